@@ -1,0 +1,1 @@
+"""The agent kind and its loop."""

@@ -1,0 +1,1 @@
+"""What every other package shares: actions, types, templates, errors and the workspace."""

@@ -1,0 +1,73 @@
+"""An action: anything that can be called by name."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from deskhand.core.principal import Principal
+from deskhand.core.settings import Settings
+from deskhand.core.types import Inputs
+from deskhand.core.values import Json
+
+if TYPE_CHECKING:
+    from deskhand.core.context import Caller, Context
+
+
+class Example(Settings):
+    """A request, and the input that answers it. A small model learns an action from these."""
+
+    ask: str
+    """What a person would say."""
+    input: dict[str, Any] = {}
+    """The input that the action should then get."""
+
+
+@dataclass(frozen=True)
+class Guide:
+    """What a model needs to write the one text input of an open-ended action, such as SQL."""
+
+    instructions: str
+    examples: tuple[Example, ...] = ()
+    notes: str = ""
+    """Facts that bear on this request only, kept apart so that the rest can be cached."""
+    opening: str = ""
+    """How every valid value begins."""
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    kind: str
+    description: str
+    inputs: Inputs
+    run: Callable[["Context", Json], Awaitable[Json]]
+    writes: bool = False
+    outputs: Inputs = field(default_factory=dict)
+    examples: tuple[Example, ...] = ()
+    before: str | None = None
+    administrative: bool = False
+    """Left out of a role's `*`."""
+    for_everyone: bool = False
+    informs_only: bool = False
+    """Its result helps a model to use another action, and is not shown to the user."""
+    tailor: Callable[["Caller", "Action"], "Action | None"] | None = None
+    """Returns the action as one caller sees it, or None where it is of no use to them."""
+    guide: Callable[["Caller", str], Guide] | None = None
+
+    @property
+    def owner(self) -> str:
+        """The definition that offers it: `Shop` for `Shop.query`."""
+        return self.name.partition(".")[0]
+
+    def granted_to(self, principal: Principal) -> bool:
+        if principal.is_admin or self.for_everyone or self.name in principal.actions:
+            return True
+        return not self.administrative and not principal.actions.isdisjoint({"*", self.owner})
+
+    def offered_to(self, caller: "Caller") -> "Action | None":
+        if not self.granted_to(caller.principal):
+            return None
+        return self.tailor(caller, self) if self.tailor else self
+
+
+Actions = Mapping[str, Action]

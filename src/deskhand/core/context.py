@@ -1,0 +1,88 @@
+"""What an action is given when it runs."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Protocol, TypeVar
+
+from deskhand.core.principal import Principal
+from deskhand.core.values import Json
+from deskhand.core.workspace import Workspace
+
+S = TypeVar("S")
+
+COMMIT = "commit"
+"""The kind of the step that commits a write. Its output holds the `receipts`."""
+
+
+class Services:
+    """The long-lived objects of one open workspace, found by their class."""
+
+    def __init__(self, *services: object) -> None:
+        self._services = services
+
+    def __getitem__(self, wanted: type[S]) -> S:
+        return next(service for service in self._services if isinstance(service, wanted))
+
+
+@dataclass(frozen=True)
+class Event:
+    """Progress of a run: `started` and `finished` for a step, or `text` as a model writes."""
+
+    type: str
+    path: str
+    data: Json
+
+
+class Caller(Protocol):
+    """Who asks, when, and against which definitions. Enough to read, but not to write."""
+
+    @property
+    def workspace(self) -> Workspace: ...
+
+    @property
+    def principal(self) -> Principal: ...
+
+    @property
+    def now(self) -> datetime: ...
+
+    @property
+    def services(self) -> Services: ...
+
+
+@dataclass(frozen=True)
+class Visitor:
+    """A caller outside any run."""
+
+    workspace: Workspace
+    principal: Principal
+    now: datetime
+    services: Services
+
+
+class Context(Caller, Protocol):
+    """One step of a run. Its `principal` is read afresh; `now` is the same on a replay."""
+
+    @property
+    def run_id(self) -> str: ...
+
+    @property
+    def path(self) -> str:
+        """The step's id, which is the same each time that the run is replayed."""
+
+    @property
+    def conversation(self) -> str | None: ...
+
+    async def call(self, action: str, given: Mapping[str, Any]) -> Json:
+        """Call another action, as the same user."""
+
+    async def step(
+        self, kind: str, name: str, given: Any, work: Callable[["Context"], Awaitable[Json]]
+    ) -> Json:
+        """Do `work` as the next step in the journal, or return what it gave before."""
+
+    async def receipts(self) -> list[Json]:
+        """What has been committed beneath this step."""
+
+    def emit(self, event_type: str, data: Json) -> None:
+        """Tell whoever is watching. Nothing is stored."""

@@ -1,0 +1,109 @@
+"""The base of every kind. A kind is one subclass, named in the `deskhand.kinds` entry points."""
+
+import re
+from collections.abc import Awaitable, Callable, Iterable
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from pydantic import field_validator
+
+from deskhand.core.action import Action, Example
+from deskhand.core.declarations import check_action, expanded
+from deskhand.core.problems import Report
+from deskhand.core.settings import Many, Settings
+from deskhand.core.types import Input, Inputs
+from deskhand.core.values import Json
+
+if TYPE_CHECKING:
+    from deskhand.core.context import Caller, Context
+    from deskhand.core.workspace import Workspace
+
+ACTION = "action"
+
+
+class Definition(Settings):
+    namespace: ClassVar[str]
+    """The set of names that it belongs to."""
+    read_afresh: ClassVar[bool] = False
+    """Rights and credentials: left out of stored snapshots, and taken from today's files."""
+    name_pattern: ClassVar[tuple[str, str]] = (r"\S(.{0,198}\S)?", "1 to 200 characters")
+
+    kind: str
+    """The kind of definition."""
+    name: str
+    """The name that other definitions use for it."""
+    description: str = ""
+    """What it is for. People and models read this."""
+
+    @field_validator("name")
+    @classmethod
+    def _well_formed(cls, name: str) -> str:
+        pattern, rule = cls.name_pattern
+        if not re.fullmatch(pattern, name):
+            raise ValueError(f"'{name}' cannot be a name here. Use {rule}.")
+        return name
+
+    @classmethod
+    def built_in(cls) -> Iterable["Definition"]:
+        """Definitions that exist unless the workspace has its own of that name."""
+        return ()
+
+    def actions(self, workspace: "Workspace") -> Iterable[Action]:
+        return ()
+
+    def secrets(self) -> Iterable[str]:
+        """Values to keep out of traces and messages."""
+        return ()
+
+    def check(self, workspace: "Workspace", report: Report) -> None:
+        """Report the mistakes that show without a database. Runs at every load."""
+
+    def check_live(self, caller: "Caller", report: Report) -> None:
+        """Report the mistakes that show against the live schemas. Runs in `deskhand check`."""
+
+
+class ActionDefinition(Definition):
+    namespace = ACTION
+    name_pattern = (
+        r"[^\W\d][\w-]{0,47}",
+        "at most 48 letters, digits, '_' and '-', starting with a letter",
+    )
+
+    examples: Many[Example] = ()
+    """Requests with their inputs. Two or three make a small model far more reliable."""
+    before: str | None = None
+    """An action that runs first, with the inputs that the two share. It needs no grant of its
+    own. Inputs read its output with `from: before.NAME`."""
+    outputs: dict[str, Input] = {}
+    """The names, types and meanings of what it returns, for models and programs to read."""
+
+    def declared_inputs(self, workspace: "Workspace") -> Inputs:
+        return {}
+
+    def build_action(
+        self,
+        workspace: "Workspace",
+        run: Callable[["Context", Json], Awaitable[Json]],
+        **overrides: Any,
+    ) -> Action:
+        """The action that this definition describes."""
+        shared: dict[str, Any] = {
+            "name": self.name,
+            "kind": self.kind,
+            "description": self.description,
+            "inputs": expanded(self.declared_inputs(workspace), workspace),
+            "outputs": expanded(self.outputs, workspace),
+            "examples": self.examples,
+            "before": self.before,
+        }
+        return Action(run=run, **(shared | overrides))
+
+    def check(self, workspace: "Workspace", report: Report) -> None:
+        check_action(self, workspace, report)
+
+
+class WithInputs(ActionDefinition):
+    inputs: dict[str, Input] = {}
+    """The inputs, by name."""
+
+    def declared_inputs(self, workspace: "Workspace") -> Inputs:
+        return self.inputs

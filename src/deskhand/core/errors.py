@@ -1,0 +1,92 @@
+"""Errors, sorted by who can act on them. Codes are stable; messages are for people."""
+
+import difflib
+from collections.abc import Iterable
+from typing import Any
+
+
+class DeskhandError(Exception):
+    """An expected failure, with a message that names the cause."""
+
+    code = "failed"
+
+    def __init__(self, message: str, *, code: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.code = code or self.code
+
+    def to_json(self) -> dict[str, str]:
+        return {"code": self.code, "message": self.message, "family": _family_of(self).__name__}
+
+    @staticmethod
+    def from_json(stored: dict[str, Any]) -> "DeskhandError":
+        family = next(family for family in _FAMILIES if family.__name__ == stored["family"])
+        return family(stored["message"], code=stored["code"])
+
+
+class DefinitionError(DeskhandError):
+    """The developer can fix this, in the workspace."""
+
+    code = "invalid_definition"
+
+
+class InputError(DeskhandError):
+    """The caller can fix this, by calling differently."""
+
+    code = "invalid_input"
+
+
+class QueryError(DeskhandError):
+    """Whoever wrote the SQL can fix this."""
+
+    code = "invalid_query"
+
+
+class Refused(DeskhandError):
+    """The call was understood, and a right or a rule forbids it."""
+
+    code = "forbidden"
+
+
+class SourceError(DeskhandError):
+    """The operator can fix this, at a database."""
+
+    code = "source_unavailable"
+
+
+class ModelError(DeskhandError):
+    """The operator can fix this, at a model or its provider."""
+
+    code = "model_unavailable"
+
+
+_FAMILIES = (
+    DefinitionError,
+    InputError,
+    QueryError,
+    Refused,
+    SourceError,
+    ModelError,
+    DeskhandError,
+)
+
+
+def _family_of(error: DeskhandError) -> type[DeskhandError]:
+    return next(family for family in _FAMILIES if isinstance(error, family))
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence to append to a message: the nearest valid name, or else the valid ones."""
+    by_folded = {each.casefold(): each for each in known}
+    nearest = difflib.get_close_matches(name[:200].casefold(), by_folded, n=1, cutoff=0.6)
+    if nearest:
+        return f" Did you mean '{by_folded[nearest[0]]}'?"
+    if 0 < len(by_folded) <= 20:
+        return f" Choose from: {', '.join(by_folded.values())}."
+    return ""
+
+
+def shortened(value: object, most: int = 60) -> str:
+    """A value as a message quotes it."""
+    text = repr(value) if isinstance(value, str) else str(value)
+    return text if len(text) <= most else text[: most - 1] + "…"

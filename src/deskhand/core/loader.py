@@ -1,0 +1,121 @@
+"""Loads a folder into a workspace, collecting every mistake on the way."""
+
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from deskhand.core.context import Caller
+from deskhand.core.definition import ACTION, Definition
+from deskhand.core.errors import DefinitionError
+from deskhand.core.kinds import kinds
+from deskhand.core.problems import Document, InvalidWorkspace, Problem, Report
+from deskhand.core.validation import validate
+from deskhand.core.values import Json
+from deskhand.core.workspace import Workspace
+from deskhand.core.yaml_files import read_documents, yaml_files
+
+
+def read_workspace(folder: Path) -> tuple[Workspace, list[Problem]]:
+    """Whatever could be loaded, and the mistakes that show without a database."""
+    files = yaml_files(folder)
+    if not files:
+        raise DefinitionError(
+            f"There are no definitions in {folder}. Name the workspace with -C FOLDER, "
+            "or make one with `deskhand init URL` or `deskhand init --demo`."
+        )
+    problems: list[Problem] = []
+    documents = [
+        document
+        for path in files
+        for document in read_documents(path, path.relative_to(folder).as_posix(), problems)
+    ]
+    workspace = _assemble(folder, documents, problems)
+    for definition, document in workspace.written():
+        report = Report(document, problems)
+        with report.catching():
+            definition.check(workspace, report)
+    return workspace, in_file_order(problems)
+
+
+def load_workspace(folder: Path) -> Workspace:
+    workspace, problems = read_workspace(folder)
+    if errors := [problem for problem in problems if not problem.advice]:
+        raise InvalidWorkspace(errors)
+    return workspace
+
+
+def live_problems(caller: Caller) -> list[Problem]:
+    problems: list[Problem] = []
+    for definition, document in caller.workspace.written():
+        report = Report(document, problems)
+        with report.catching():
+            definition.check_live(caller, report)
+    return problems
+
+
+def in_file_order(problems: Iterable[Problem]) -> list[Problem]:
+    return sorted(dict.fromkeys(problems), key=lambda problem: (problem.file, problem.line))
+
+
+def restore_workspace(snapshot: list[Json], current: Workspace) -> Workspace:
+    """A stored snapshot, with today's rights and credentials."""
+    documents = [Document("snapshot", data) for data in snapshot]
+    documents += [origin for each, origin in current.written() if each.read_afresh]
+    problems: list[Problem] = []
+    workspace = _assemble(current.folder, [(each, True) for each in documents], problems)
+    if problems:
+        raise InvalidWorkspace(problems)
+    return workspace
+
+
+def _assemble(
+    folder: Path, documents: Iterable[tuple[Document, bool]], problems: list[Problem]
+) -> Workspace:
+    entries: dict[tuple[str, str], tuple[Definition, Document]] = {}
+    broken = []
+    for document, whole in documents:
+        definition = validate(document, problems) if whole else None
+        if definition is None:
+            broken += _claimed_names(document)
+        elif (key := (definition.namespace, definition.name)) in entries:
+            problems.append(_repeated(definition, document, entries[key][1]))
+        else:
+            entries[key] = (definition, document)
+    built_in = [(each, None) for kind in kinds().values() for each in kind.built_in()]
+    return Workspace(folder, [*built_in, *entries.values()], broken)
+
+
+def _claimed_names(document: Document) -> list[tuple[str, str]]:
+    if not isinstance(document.data, dict) or "name" not in document.data:
+        return []
+    kind = kinds().get(str(document.data.get("kind")))
+    spaces = {kind.namespace} if kind else {ACTION, *(each.namespace for each in kinds().values())}
+    return [(space, str(document.data["name"])) for space in spaces]
+
+
+def _repeated(definition: Definition, document: Document, first: Document) -> Problem:
+    place = first.problem(("name",), "")
+    message = f"The name '{definition.name}' is already taken, at {place.file}:{place.line}."
+    return document.problem(("name",), message)
+
+
+class LiveWorkspace:
+    """Follows a folder's edits. While an edit is broken, the last good definitions serve."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._lock = threading.Lock()
+        self._stamps = self._read_stamps()
+        self._workspace = load_workspace(folder)
+
+    def current(self) -> Workspace:
+        with self._lock, suppress(DefinitionError, FileNotFoundError):
+            if (stamps := self._read_stamps()) != self._stamps:
+                self._stamps = stamps
+                self._workspace = load_workspace(self._folder)
+        return self._workspace
+
+    def _read_stamps(self) -> list[tuple[Path, int, int]]:
+        found = [(path, path.stat()) for path in yaml_files(self._folder) if path.exists()]
+        return [(path, status.st_mtime_ns, status.st_size) for path, status in found]

@@ -1,0 +1,23 @@
+"""The `type` kind."""
+
+from deskhand.core.declarations import check_fields
+from deskhand.core.definition import Definition
+from deskhand.core.problems import Report
+from deskhand.core.scalars import SCALARS
+from deskhand.core.types import OBJECT, Input
+from deskhand.core.workspace import Workspace
+
+
+class NamedType(Definition):
+    """A named object, for inputs that have several parts, such as the lines of an order."""
+
+    namespace = "type"
+    name_pattern = (r"[^\W\d]\w{0,63}", "letters, digits and '_', starting with a letter")
+
+    fields: dict[str, Input]
+    """Its fields, each declared like an input."""
+
+    def check(self, workspace: Workspace, report: Report) -> None:
+        if self.name in (*SCALARS, OBJECT):
+            report.at("name").error(f"'{self.name}' is a built-in type. Choose another name.")
+        check_fields(self.fields, workspace, report.at("fields"))

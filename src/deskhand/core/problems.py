@@ -1,0 +1,70 @@
+"""Mistakes in definitions, and where they are."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from deskhand.core.errors import DefinitionError, DeskhandError, SourceError
+
+KeyPath = tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class Problem:
+    file: str
+    line: int
+    message: str
+    advice: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {'advice: ' if self.advice else ''}{self.message}"
+
+
+class InvalidWorkspace(DefinitionError):
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = list(problems)
+        super().__init__("\n".join(str(problem) for problem in self.problems))
+
+
+@dataclass(frozen=True)
+class Document:
+    """One YAML document, and the line of each of its keys."""
+
+    file: str
+    data: Any
+    lines: Mapping[KeyPath, int] = field(default_factory=dict)
+
+    def problem(self, at: KeyPath, message: str, *, advice: bool = False) -> Problem:
+        nearest = next((at[:end] for end in range(len(at), 0, -1) if at[:end] in self.lines), ())
+        return Problem(self.file, self.lines.get(nearest, 1), message, advice)
+
+
+@dataclass(frozen=True)
+class Report:
+    """Collects the problems of one definition. `at` narrows it to a key."""
+
+    document: Document
+    problems: list[Problem]
+    path: KeyPath = ()
+
+    def at(self, *keys: str | int) -> "Report":
+        return Report(self.document, self.problems, (*self.path, *keys))
+
+    def error(self, message: str) -> None:
+        self.problems.append(self.document.problem(self.path, message))
+
+    def advise(self, message: str) -> None:
+        self.problems.append(self.document.problem(self.path, message, advice=True))
+
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        """Report what the block raises, unless it only follows from a mistake elsewhere."""
+        try:
+            yield
+        except SourceError as error:
+            if error.code not in ("source_unavailable", "missing_table"):
+                self.error(error.message)
+        except DeskhandError as error:
+            if error.code != "broken_reference":
+                self.error(error.message)

@@ -1,0 +1,97 @@
+"""How an input is declared, and its JSON Schema."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import Field
+
+from deskhand.core.scalars import SCALARS
+from deskhand.core.settings import Settings
+from deskhand.core.values import Json, plain
+
+OBJECT = "object"
+
+
+class Input(Settings):
+    """One input of an action, or one field of a type."""
+
+    type: str = "string"
+    """`string`, `integer`, `decimal`, `boolean`, `date`, `datetime`, `object` or a named type.
+    Add `[]` for a list."""
+    description: str = ""
+    """What the value means. Models read this."""
+    required: bool = True
+    """Whether a caller must give it. An optional input accepts null."""
+    default: Any = None
+    """The value to use when the caller gives none."""
+    options: tuple[Any, ...] | None = None
+    """The only values allowed."""
+    min: Any = None
+    """The least value, or the shortest text. In a list it holds for each entry."""
+    max: Any = None
+    """The greatest value, or the longest text. In a list it holds for each entry."""
+    fields: dict[str, "Input"] | None = None
+    """The fields of an `object`. Without them any object passes."""
+    from_: str | None = Field(None, alias="from")
+    """`user.ATTRIBUTE` or `before.NAME`: the runtime fills the input in, and no caller can."""
+    default_from: str | None = None
+    """Like `from`, but a caller may give another value."""
+
+    @classmethod
+    def keys_that_need_a_value(cls) -> set[str]:
+        return {"from"}
+
+    @property
+    def is_list(self) -> bool:
+        return self.type.endswith("[]")
+
+    @property
+    def base_type(self) -> str:
+        return self.type.replace("[]", "")
+
+    @property
+    def entry(self) -> "Input":
+        """The declaration of one entry of this list."""
+        return self.model_copy(update={"type": self.type.removesuffix("[]"), "required": True})
+
+    @property
+    def must_be_given(self) -> bool:
+        return self.required and self.default is None and not (self.from_ or self.default_from)
+
+
+Inputs = Mapping[str, Input]
+
+
+def open_to_callers(inputs: Inputs) -> dict[str, Input]:
+    return {name: declared for name, declared in inputs.items() if not declared.from_}
+
+
+def object_schema(inputs: Inputs) -> Json:
+    """The JSON Schema of what a caller may send."""
+    offered = open_to_callers(inputs)
+    return {
+        "type": "object",
+        "properties": {name: _property_schema(declared) for name, declared in offered.items()},
+        "required": [name for name, declared in offered.items() if declared.must_be_given],
+        "additionalProperties": False,
+    }
+
+
+def _property_schema(declared: Input) -> Json:
+    notes = {"description": declared.description or None, "default": plain(declared.default)}
+    return _value_schema(declared) | _present(notes)
+
+
+def _value_schema(declared: Input) -> Json:
+    if declared.is_list:
+        return {"type": "array", "items": _value_schema(declared.entry)}
+    if declared.type not in SCALARS:
+        return {"type": "object"} if declared.fields is None else object_schema(declared.fields)
+    limits = {"enum": plain(declared.options)}
+    if declared.type in ("integer", "decimal"):
+        limits |= {"minimum": plain(declared.min), "maximum": plain(declared.max)}
+    return SCALARS[declared.type].schema | _present(limits)
+
+
+def _present(entries: Json) -> Json:
+    return {key: value for key, value in entries.items() if value is not None}

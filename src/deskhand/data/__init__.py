@@ -1,0 +1,1 @@
+"""Business data: sources, tables, roles, users, and the gate in front of them."""

@@ -1,0 +1,1 @@
+"""What differs from one database product to the next."""

@@ -1,0 +1,1 @@
+"""Reads SQL, resolves its names and writes it again."""

@@ -1,0 +1,1 @@
+"""Language models: aliases, providers and the embedded engine."""

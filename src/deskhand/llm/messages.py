@@ -1,0 +1,80 @@
+"""What is sent to a model and what comes back, in one form for every provider."""
+
+from collections.abc import Callable
+from typing import Any, Literal, Protocol
+
+from pydantic import BaseModel, ConfigDict
+
+from deskhand.core.values import Json
+
+Decoding = Literal["native", "constrained"]
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class ToolCall(_Frozen):
+    id: str
+    name: str
+    arguments: str = "{}"
+    """JSON text, exactly as the model wrote it. It may be empty or broken."""
+
+
+class Message(_Frozen):
+    role: Literal["system", "user", "assistant", "tool"]
+    text: str = ""
+    calls: tuple[ToolCall, ...] = ()
+    answers: ToolCall | None = None
+    """In a tool message: the call whose result `text` is."""
+    opaque: Json | None = None
+    """In an assistant message: what its provider wants back, such as signatures."""
+
+
+class ToolSpec(_Frozen):
+    name: str
+    """As the action spells it. A client adapts it where its provider allows fewer characters."""
+    description: str
+    parameters: Json
+
+
+class ModelRequest(_Frozen):
+    messages: tuple[Message, ...]
+    tools: tuple[ToolSpec, ...] = ()
+    reply_schema: Json | None = None
+    """The JSON Schema that the reply's text must follow."""
+    opening: str = ""
+    """How a one-line reply must begin. Only a client that decodes by grammar can enforce it."""
+    temperature: float | None = None
+    fixed: int = 0
+    """How many leading messages are the same in every such request, and worth caching."""
+
+
+class ModelReply(_Frozen):
+    text: str = ""
+    calls: tuple[ToolCall, ...] = ()
+    opaque: Json | None = None
+    model: str = ""
+    """The model that answered, as its provider names it."""
+    input_tokens: int = 0
+    """All of the prompt, cached or not."""
+    cached_tokens: int = 0
+    output_tokens: int = 0
+    wire: dict[str, Any] | None = None
+    """The bodies of the `request` and the `response`, without addresses or headers."""
+
+    def as_message(self) -> Message:
+        return Message(role="assistant", text=self.text, calls=self.calls, opaque=self.opaque)
+
+
+class Client(Protocol):
+    """One model. It raises ModelError, with a message that says what to do."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def decoding(self) -> Decoding: ...
+
+    async def complete(self, request: ModelRequest, on_text: Callable[[str], None]) -> ModelReply:
+        """Ask once. `on_text` gets the reply's text as it is written."""

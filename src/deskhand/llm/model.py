@@ -1,0 +1,77 @@
+"""The `model` kind."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from pydantic import Field
+
+from deskhand.core import environment
+from deskhand.core.context import Caller
+from deskhand.core.definition import Definition
+from deskhand.core.problems import Report
+from deskhand.core.workspace import Workspace
+from deskhand.llm.messages import Decoding
+
+Provider = Literal["embedded", "openai", "anthropic", "google", "openai-compatible"]
+
+KEY_VARIABLES = {
+    "openai": ("OPENAI_API_KEY",),
+    "anthropic": ("ANTHROPIC_API_KEY",),
+    "google": ("GOOGLE_API_KEY", "GEMINI_API_KEY"),
+    "openai-compatible": ("DESKHAND_MODEL_KEY",),
+}
+
+
+class Model(Definition):
+    """A language model, hosted or on this machine."""
+
+    namespace = "model"
+    read_afresh = True
+
+    provider: Provider
+    """`embedded`, `openai`, `anthropic`, `google` or `openai-compatible`."""
+    id: str | None = None
+    """The provider's name for the model. For `embedded`, a GGUF file: a path, or
+    `owner/repository/file.gguf` on huggingface.co. Without it, the provider's presets fill the
+    built-in aliases."""
+    base_url: str | None = None
+    """The server's address, such as `http://localhost:11434/v1`. May use `${env:NAME}`."""
+    api_key: str | None = None
+    """Usually `${env:NAME}`. Unless said, the provider's usual environment variable."""
+    decoding: Decoding | None = None
+    """`native` uses the provider's tool calling, and `constrained` asks for JSON under a grammar.
+    Unless said, `constrained` for `embedded` and `native` for the rest."""
+    timeout: float = Field(120, gt=0)
+    """Seconds that a hosted model may take over one reply."""
+    retries: int = Field(2, ge=0, le=10)
+    """How often a request is sent again after a rate limit, a server error or a lost connection."""
+    max_tokens: int | None = Field(None, gt=0)
+    """The longest reply."""
+    stream: bool = True
+    """Whether replies are streamed. Turn it off for a server that cannot."""
+    window: int = Field(8192, ge=512)
+    """For `embedded`: the tokens that a prompt and its reply may take together."""
+
+    @property
+    def effective_decoding(self) -> Decoding:
+        return self.decoding or ("constrained" if self.provider == "embedded" else "native")
+
+    def secrets(self) -> Iterable[str]:
+        yield from environment.values_in(f"{self.api_key} {self.base_url}")
+        if self.api_key and "${" not in self.api_key:
+            yield self.api_key
+
+    def check(self, workspace: Workspace, report: Report) -> None:
+        if self.provider == "openai-compatible":
+            for key in ("id", "base_url"):
+                if getattr(self, key) is None:
+                    report.error(f"An openai-compatible model needs `{key}`.")
+        if self.provider == "embedded" and self.decoding == "native":
+            report.at("decoding").error("An embedded model uses `constrained` decoding.")
+        if self.api_key and "${env:" not in self.api_key:
+            report.at("api_key").advise("Keep the key out of the file: write ${env:NAME}.")
+
+    def check_live(self, caller: Caller, report: Report) -> None:
+        for key in ("base_url", "api_key"):
+            with report.at(key).catching():
+                environment.resolve(getattr(self, key) or "")

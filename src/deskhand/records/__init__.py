@@ -1,0 +1,1 @@
+"""The kinds that read and write records."""

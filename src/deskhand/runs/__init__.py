@@ -1,0 +1,1 @@
+"""Durable runs: the journal, the state database and recovery."""
