@@ -1,0 +1,41 @@
+"""What differs from one provider to the next."""
+
+import re
+from abc import ABC, abstractmethod
+
+from pydantic_ai.models import Model as LibraryModel
+from pydantic_ai.settings import ModelSettings
+
+from deskhand.llm.hosted.endpoint import Endpoint
+from deskhand.llm.hosted.recording import RecordingClient
+from deskhand.llm.messages import ModelRequest
+
+
+class Dialect(ABC):
+    call_ids = re.compile(r"[A-Za-z0-9_-]{1,64}")
+    """The ids that the provider accepts for calls in the history."""
+    marks_cache = False
+    """Whether the provider wants to be told where the fixed part of a prompt ends."""
+    needs_plain_root = False
+    """Whether a reply's schema must be a plain object at its root."""
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.endpoint = endpoint
+
+    def http_client(self) -> RecordingClient:
+        return RecordingClient(self.endpoint)
+
+    @abstractmethod
+    def connect(self, http: RecordingClient) -> LibraryModel:
+        """The model, with its SDK's own retries turned off."""
+
+    def settings(self, model: LibraryModel, request: ModelRequest) -> ModelSettings:
+        settings = ModelSettings()
+        if self.endpoint.model.max_tokens:
+            settings["max_tokens"] = self.endpoint.model.max_tokens
+        if request.temperature is not None and self.accepts_temperature(model):
+            settings["temperature"] = request.temperature
+        return settings
+
+    def accepts_temperature(self, model: LibraryModel) -> bool:
+        return True
