@@ -13,6 +13,8 @@ S = TypeVar("S")
 
 COMMIT = "commit"
 """The kind of the step that commits a write. Its output holds the `receipts`."""
+MODEL = "model"
+"""The kind of the step that asks a model. Its output holds `input_tokens` and `output_tokens`."""
 
 
 class Services:

@@ -40,6 +40,16 @@ def convert_all(inputs: Inputs, given: Any, within: str = "") -> Json:
     return converted
 
 
+def convert_callers_part(inputs: Inputs, given: Mapping[str, Any]) -> Json:
+    """Like `convert_all`, before the runtime has filled in `from` and `default_from`."""
+    part = {
+        name: declared
+        for name, declared in open_to_callers(inputs).items()
+        if name in given or not declared.default_from
+    }
+    return convert_all(part, given)
+
+
 def convert(declared: Input, value: Any, name: str) -> Any:
     if value is None:
         if declared.required:

@@ -3,12 +3,12 @@
 import re
 from typing import TYPE_CHECKING, Any
 
-from deskhand.core.conversion import convert, convert_all
+from deskhand.core.conversion import convert, convert_callers_part
 from deskhand.core.errors import DefinitionError, suggestion
 from deskhand.core.problems import Report
 from deskhand.core.scalars import SCALARS
 from deskhand.core.scope import CLOCK_NAMES, USER_PREFIX
-from deskhand.core.types import OBJECT, Input, Inputs, open_to_callers
+from deskhand.core.types import OBJECT, Input, Inputs
 
 if TYPE_CHECKING:
     from deskhand.core.definition import ActionDefinition
@@ -48,9 +48,7 @@ def check_action(definition: "ActionDefinition", workspace: "Workspace", report:
         _check_origins(declared, definition.before, at)
     for position, example in enumerate(definition.examples):
         with report.at("examples", position, "input").catching():
-            offered = open_to_callers(expanded(inputs, workspace))
-            needed = {n: d for n, d in offered.items() if n in example.input or not d.default_from}
-            convert_all(needed, example.input)
+            convert_callers_part(expanded(inputs, workspace), example.input)
 
 
 def check_fields(fields: Inputs, workspace: "Workspace", report: Report) -> None:

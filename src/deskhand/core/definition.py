@@ -47,7 +47,12 @@ class Definition(Settings):
         """Definitions that exist unless the workspace has its own of that name."""
         return ()
 
-    def actions(self, workspace: "Workspace") -> Iterable[Action]:
+    def offers(self, workspace: "Workspace") -> Iterable[Action]:
+        return ()
+
+    @classmethod
+    def ambient_secrets(cls) -> Iterable[str]:
+        """Secrets that this kind reads from the environment without any definition."""
         return ()
 
     def secrets(self) -> Iterable[str]:

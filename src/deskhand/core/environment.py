@@ -4,18 +4,23 @@ import os
 import re
 from collections.abc import Iterable
 from typing import Any
+from urllib.parse import quote
 
 from deskhand.core.errors import DefinitionError
 
 _REFERENCE = re.compile(r"\$\{env:(\w+)(?::-([^}]*))?\}")
+# A password may hold any character, so one that stands alone in a URL is escaped for its place.
+_PASSWORD = re.compile(rf"(?<=:){_REFERENCE.pattern}(?=@)")
 _MASK = "[secret]"
 # A short password may be an everyday word, and masking that in rows would make them untrue.
 _SHORTEST_MASKED_IN_DATA = 12
 _SHORTEST_MASKED_IN_MESSAGES = 4
 
 
-def resolve(setting: str) -> str:
+def resolve(setting: str, *, within_url: bool = False) -> str:
     """The setting with the environment's values filled in. Never store what this returns."""
+    if within_url:
+        setting = _PASSWORD.sub(lambda found: quote(resolve(found[0]), safe=""), setting)
     return _REFERENCE.sub(_value_of, setting)
 
 

@@ -5,9 +5,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from deskhand.core.errors import DefinitionError, DeskhandError, SourceError
+from deskhand.core.errors import DefinitionError, DeskhandError
 
 KeyPath = tuple[str | int, ...]
+
+_REPORTED_AT_THEIR_ORIGIN = (
+    "broken_reference",
+    "invalid_source",
+    "source_unavailable",
+    "missing_table",
+    "invalid_rule",
+)
 
 
 @dataclass(frozen=True)
@@ -62,9 +70,6 @@ class Report:
         """Report what the block raises, unless it only follows from a mistake elsewhere."""
         try:
             yield
-        except SourceError as error:
-            if error.code not in ("source_unavailable", "missing_table"):
-                self.error(error.message)
         except DeskhandError as error:
-            if error.code != "broken_reference":
+            if error.code not in _REPORTED_AT_THEIR_ORIGIN:
                 self.error(error.message)

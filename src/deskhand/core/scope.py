@@ -60,7 +60,9 @@ def is_attribute(path: str) -> bool:
 
 
 def _declared_field(declared: Input | None, name: str) -> Input | None:
-    return (declared.fields or {}).get(name) if declared else None
+    fields = (declared.fields or {}) if declared else {}
+    alike = (each for key, each in fields.items() if key.casefold() == name.casefold())
+    return fields.get(name) or next(alike, None)
 
 
 def _field(value: Any, name: str, declared: Input | None, path: str) -> Any:
@@ -70,7 +72,7 @@ def _field(value: Any, name: str, declared: Input | None, path: str) -> Any:
     for key in (name, *(key for key in fields if key.casefold() == name.casefold())):
         if key in fields:
             return fields[key]
-    if declared and declared.fields and name not in declared.fields:
+    if declared and declared.fields and _declared_field(declared, name) is None:
         fields = declared.fields
     elif value is None or value is ABSENT:
         return value

@@ -9,7 +9,9 @@ from typing import TypeVar, cast
 
 from deskhand.core.action import Actions
 from deskhand.core.definition import ACTION, Definition
+from deskhand.core.environment import Secrets
 from deskhand.core.errors import DefinitionError, DeskhandError, suggestion
+from deskhand.core.kinds import kinds
 from deskhand.core.problems import Document, Report
 from deskhand.core.values import Json, plain, to_text
 
@@ -72,8 +74,12 @@ class Workspace:
         for definition in self:
             # A definition that cannot build its actions says why in its own check.
             with suppress(DeskhandError):
-                actions.update({action.name: action for action in definition.actions(self)})
+                actions.update({action.name: action for action in definition.offers(self)})
         return actions
+
+    def secrets(self) -> Secrets:
+        ambient = [secret for kind in kinds().values() for secret in kind.ambient_secrets()]
+        return Secrets([*ambient, *(secret for each in self for secret in each.secrets())])
 
     @cached_property
     def snapshot(self) -> list[Json]:

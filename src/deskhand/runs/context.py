@@ -1,0 +1,130 @@
+"""The Context that actions get: it numbers their steps, and journals or replays each."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from deskhand.core.context import COMMIT, Context, Event, Services
+from deskhand.core.environment import Secrets
+from deskhand.core.errors import DeskhandError
+from deskhand.core.principal import Principal
+from deskhand.core.values import Json, plain
+from deskhand.core.workspace import Workspace
+from deskhand.runs.crash_points import crash_point
+from deskhand.runs.journal import Journal
+from deskhand.runs.log import RunRequest
+
+MAX_NESTING = 40
+
+Dispatch = Callable[[Context, str, Mapping[str, Any]], Awaitable[Json]]
+Listener = Callable[[Event], None]
+Work = Callable[[Context], Awaitable[Json]]
+
+logger = logging.getLogger("deskhand")
+
+
+@dataclass(frozen=True)
+class Run:
+    """What all steps of one run share."""
+
+    request: RunRequest
+    workspace: Workspace
+    services: Services
+    journal: Journal
+    secrets: Secrets
+    dispatch: Dispatch
+    read_principal: Callable[[str], Principal]
+    listener: Listener | None
+
+
+class StepContext:
+    def __init__(self, run: Run, path: str = "") -> None:
+        self._run = run
+        self._steps_begun = 0
+        self.path = path
+        self.run_id = run.request.id
+        self.conversation = run.request.conversation
+        self.workspace = run.workspace
+        self.services = run.services
+        self.now = datetime.fromisoformat(run.request.started_at)
+        self.principal = run.read_principal(run.request.user_name)
+
+    async def call(self, action: str, given: Mapping[str, Any]) -> Json:
+        return await self._run.dispatch(self, action, given)
+
+    async def step(self, kind: str, name: str, given: Any, work: Work) -> Json:
+        if self.path.count(".") >= MAX_NESTING:
+            raise DeskhandError(
+                f"Calls are nested more than {MAX_NESTING} deep, at {name}.", code="too_deep"
+            )
+        self._steps_begun += 1
+        path = f"{self.path}.{self._steps_begun}".lstrip(".")
+        attempt = self._journalled(path, kind, name, self._run.secrets.mask(plain(given)), work)
+        outcome = await (_to_its_end(attempt) if kind == COMMIT else attempt)
+        if outcome["status"] != "done":
+            raise DeskhandError.from_json(outcome["error"])
+        return dict(outcome["output"])
+
+    async def receipts(self) -> list[Json]:
+        return await asyncio.to_thread(self._run.journal.receipts, self.path)
+
+    def emit(self, event_type: str, data: Json) -> None:
+        self._tell(Event(event_type, self.path, data))
+
+    async def _journalled(self, path: str, kind: str, name: str, given: Any, work: Work) -> Json:
+        journal = self._run.journal
+        if earlier := await asyncio.to_thread(journal.begin, path, kind, name, given):
+            return earlier
+        self._tell(Event("started", path, {"kind": kind, "name": name, "input": given}))
+        began = time.perf_counter()
+        try:
+            outcome = await self._outcome(path, work)
+        except asyncio.CancelledError:
+            stopped = DeskhandError("The run was cancelled.", code="cancelled").to_json()
+            cancelled = {"status": "cancelled", "error": stopped}
+            journal.end(path, kind, time.perf_counter() - began, cancelled)
+            raise
+        crash_point(f"before_journal:{kind}")
+        await asyncio.to_thread(journal.end, path, kind, time.perf_counter() - began, outcome)
+        crash_point(f"after_journal:{kind}")
+        self._tell(Event("finished", path, {"kind": kind, "name": name, **outcome}))
+        return outcome
+
+    async def _outcome(self, path: str, work: Work) -> Json:
+        try:
+            output = await work(StepContext(self._run, path))
+        except Exception as error:
+            return {"status": "failed", "error": stored_error(error, self._run.secrets)}
+        return {"status": "done", "output": self._run.secrets.mask(plain(output))}
+
+    def _tell(self, event: Event) -> None:
+        try:
+            if self._run.listener:
+                self._run.listener(event)
+        except Exception:
+            logger.exception("A listener failed. The run goes on.")
+
+
+def stored_error(error: Exception, secrets: Secrets) -> Json:
+    if not isinstance(error, DeskhandError):
+        logger.debug("An unexpected error ended a step.", exc_info=error)
+        error = DeskhandError(
+            f"Deskhand met an unexpected {type(error).__name__}: {error}. "
+            "Set DESKHAND_DEBUG=1 to see where.",
+            code="internal_error",
+        )
+    return error.to_json() | {"message": secrets.mask_message(error.message)}
+
+
+async def _to_its_end(attempt: Awaitable[Json]) -> Json:
+    """A commit cannot be called back, so a cancelled run waits to record how it ended."""
+    task = asyncio.ensure_future(attempt)
+    try:
+        return await asyncio.shield(task)
+    except asyncio.CancelledError:
+        await task
+        raise

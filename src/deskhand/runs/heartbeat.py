@@ -1,0 +1,48 @@
+"""Says that this process is alive, since DBOS cannot tell a dead one."""
+
+import threading
+import uuid
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+import sqlalchemy as sa
+
+from deskhand.runs.state import State, StateError, timestamp
+from deskhand.runs.tables import workers
+
+BEAT_SECONDS = 5.0
+DEAD_AFTER_SECONDS = 20.0
+
+
+class Heartbeat:
+    def __init__(self, state: State) -> None:
+        self.worker_id = uuid.uuid4().hex
+        self._state = state
+        self._own = workers.c.id == self.worker_id
+        self._stopped = threading.Event()
+        self._beat()
+        self._thread = threading.Thread(target=self._keep_beating, daemon=True)
+        self._thread.start()
+
+    def alive(self, silent_for: float) -> set[str]:
+        """The workers heard from in the last `silent_for` seconds, and this one."""
+        since = (datetime.now(UTC) - timedelta(seconds=silent_for)).isoformat("T", "microseconds")
+        with self._state.transaction() as connection:
+            heard = connection.scalars(sa.select(workers.c.id).where(workers.c.seen_at > since))
+            return {self.worker_id, *heard}
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self._thread.join()
+        with suppress(StateError), self._state.transaction() as connection:
+            connection.execute(workers.delete().where(self._own))
+
+    def _keep_beating(self) -> None:
+        while not self._stopped.wait(BEAT_SECONDS):
+            with suppress(StateError):
+                self._beat()
+
+    def _beat(self) -> None:
+        with self._state.transaction() as connection:
+            connection.execute(workers.delete().where(self._own))
+            connection.execute(workers.insert(), {"id": self.worker_id, "seen_at": timestamp()})

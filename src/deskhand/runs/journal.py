@@ -1,0 +1,75 @@
+"""A run's steps. The one record serves replay, the trace and the audit."""
+
+import sqlalchemy as sa
+
+from deskhand.core.context import COMMIT, MODEL
+from deskhand.core.errors import DeskhandError
+from deskhand.core.values import Json
+from deskhand.runs.result import public_error
+from deskhand.runs.state import State, timestamp
+from deskhand.runs.tables import steps
+
+
+class Journal:
+    def __init__(self, state: State, run_id: str) -> None:
+        self._state, self._run_id = state, run_id
+        self._own = steps.c.run == run_id
+
+    def begin(self, path: str, kind: str, name: str, given: object) -> Json | None:
+        """Record a step's start. On a replay, return the step if it had ended."""
+        row = {"run": self._run_id, "path": path, "kind": kind, "name": name, "input": given}
+        row |= {"status": "running", "started_at": timestamp()}
+        with self._state.transaction() as connection:
+            insert = self._state.insert_once(steps).returning(steps.c.path)
+            if connection.execute(insert, row).first():
+                return None
+            earlier = connection.execute(
+                steps.select().where(self._own, steps.c.path == path)
+            ).one()
+        if (earlier.kind, earlier.name) != (kind, name):
+            raise DeskhandError(
+                f"The run cannot be carried on: step {path} was {earlier.name}, and is now {name}.",
+                code="run_diverged",
+            )
+        return None if earlier.status == "running" else earlier._asdict()
+
+    def end(self, path: str, kind: str, seconds: float, outcome: Json) -> None:
+        """`outcome` holds the `status`, and the `output` or the `error`."""
+        values = {**outcome, "seconds": round(seconds, 4)}
+        if kind == MODEL and (output := outcome.get("output")):
+            values |= {name: output[name] for name in ("input_tokens", "output_tokens")}
+        with self._state.transaction() as connection:
+            connection.execute(steps.update().where(self._own, steps.c.path == path), values)
+
+    def receipts(self, beneath: str = "") -> list[Json]:
+        query = sa.select(steps.c.path, steps.c.output).where(
+            self._own,
+            steps.c.kind == COMMIT,
+            steps.c.status == "done",
+            steps.c.path.startswith(f"{beneath}." if beneath else ""),
+        )
+        return [receipt for row in self._in_order(query) for receipt in row["output"]["receipts"]]
+
+    def usage(self) -> Json:
+        query = sa.select(
+            sa.func.count().label("model_calls"),
+            sa.func.coalesce(sa.func.sum(steps.c.input_tokens), 0).label("input_tokens"),
+            sa.func.coalesce(sa.func.sum(steps.c.output_tokens), 0).label("output_tokens"),
+        ).where(self._own, steps.c.kind == MODEL)
+        with self._state.transaction() as connection:
+            return connection.execute(query).one()._asdict()
+
+    def tree(self) -> list[Json]:
+        """The steps in order, each holding its own under `steps`."""
+        by_path: dict[str, Json] = {"": {"steps": []}}
+        for row in self._in_order(steps.select().where(self._own)):
+            del row["run"]
+            step: Json = row | {"error": public_error(row["error"]), "steps": []}
+            by_path[row["path"]] = step
+            by_path[row["path"].rpartition(".")[0]]["steps"].append(step)
+        return list(by_path[""]["steps"])
+
+    def _in_order(self, query: sa.Executable) -> list[Json]:
+        with self._state.transaction() as connection:
+            rows = [row._asdict() for row in connection.execute(query)]
+        return sorted(rows, key=lambda row: [int(part) for part in row["path"].split(".")])

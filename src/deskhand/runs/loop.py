@@ -1,0 +1,46 @@
+"""The event loop that runs share, on a thread of its own."""
+
+import asyncio
+import concurrent.futures
+import contextvars
+import threading
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any
+
+# A Python action holds a thread while the calls that it makes take others.
+_MOST_THREADS = 512
+
+
+class BackgroundLoop:
+    def __init__(self) -> None:
+        self._loop = asyncio.new_event_loop()
+        self._loop.set_default_executor(concurrent.futures.ThreadPoolExecutor(_MOST_THREADS))
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
+
+    def run(self, work: Coroutine[Any, Any, None]) -> None:
+        """Wait for `work`. Ctrl-C cancels it, and still waits until it has tidied up."""
+        # A fresh context keeps DBOS's record of the current workflow out of users' functions.
+        start = contextvars.Context().run
+        task = start(asyncio.run_coroutine_threadsafe, _spawn(work), self._loop).result()
+        ended = asyncio.run_coroutine_threadsafe(asyncio.wait([task]), self._loop)
+        try:
+            ended.result()
+        except KeyboardInterrupt:
+            self._loop.call_soon_threadsafe(task.cancel)
+            ended.result()
+        with suppress(asyncio.CancelledError):
+            task.result()
+
+    def close(self) -> None:
+        if self._loop.is_closed():
+            return
+        asyncio.run_coroutine_threadsafe(self._loop.shutdown_asyncgens(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+
+async def _spawn(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+    return asyncio.create_task(work)

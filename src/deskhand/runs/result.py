@@ -1,0 +1,38 @@
+"""What a run gives: the same on the command line and in Python."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Literal
+
+from deskhand.core.errors import DeskhandError
+from deskhand.core.values import Json
+
+Status = Literal["done", "waiting", "failed", "rejected", "cancelled", "running"]
+
+
+def _no_usage() -> Json:
+    return {"model_calls": 0, "input_tokens": 0, "output_tokens": 0}
+
+
+@dataclass(frozen=True)
+class Result:
+    run: str | None
+    """None where the call was turned away before a run began."""
+    status: Status
+    conversation: str | None = None
+    output: Json = field(default_factory=dict)
+    waiting: Json | None = None
+    error: Json | None = None
+    usage: Json = field(default_factory=_no_usage)
+    receipts: list[Json] = field(default_factory=list)
+    """What the run committed, also where it failed afterwards."""
+
+    @classmethod
+    def turned_away(cls, error: DeskhandError) -> "Result":
+        return cls(run=None, status="failed", error=public_error(error.to_json()))
+
+    def to_json(self) -> Json:
+        return asdict(self)
+
+
+def public_error(stored: Json | None) -> Json | None:
+    return stored and {"code": stored["code"], "message": stored["message"]}

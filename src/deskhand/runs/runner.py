@@ -1,0 +1,104 @@
+"""Starts runs, and carries on those that a dead process left behind."""
+
+import asyncio
+import uuid
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from deskhand.core.context import Services
+from deskhand.core.environment import Secrets
+from deskhand.core.loader import LiveWorkspace, restore_workspace
+from deskhand.core.principal import Principal
+from deskhand.core.values import Json, plain
+from deskhand.core.workspace import Workspace
+from deskhand.runs.context import Dispatch, Listener, Run, StepContext, stored_error
+from deskhand.runs.durable import host
+from deskhand.runs.journal import Journal
+from deskhand.runs.log import RunLog, RunRequest
+from deskhand.runs.loop import BackgroundLoop
+from deskhand.runs.result import Result
+from deskhand.runs.state import State, timestamp
+
+
+class Runner:
+    def __init__(
+        self,
+        definitions: LiveWorkspace,
+        services: Services,
+        dispatch: Dispatch,
+        find_principal: Callable[[Workspace, str], Principal],
+    ) -> None:
+        self._definitions, self._services = definitions, services
+        self._dispatch, self._find_principal = dispatch, find_principal
+        self._state, self._log = services[State], services[RunLog]
+        self._listeners: dict[str, Listener | None] = {}
+        self._loop = BackgroundLoop()
+
+    def run(
+        self,
+        action: str,
+        given: Any,
+        user: str,
+        conversation: str | None,
+        listener: Listener | None,
+    ) -> Result:
+        workspace = self._definitions.current()
+        self._log.keep_snapshot(workspace)
+        request = RunRequest(
+            id=uuid.uuid4().hex[:16],
+            action=action,
+            input=workspace.secrets().mask(plain(given)),
+            user_name=user,
+            conversation=conversation,
+            snapshot=workspace.hash,
+            started_at=timestamp(),
+        )
+        self._listeners[request.id] = listener
+        try:
+            host.run(self._state, vars(request), self._execute)
+        finally:
+            del self._listeners[request.id]
+        return self._log.result(request.id)
+
+    def recover(self, silent_for: float) -> list[Result]:
+        return [
+            self._log.result(run) for run in host.recover(self._state, self._execute, silent_for)
+        ]
+
+    def close(self) -> None:
+        host.release(self._state)
+        self._loop.close()
+
+    def _execute(self, stored_request: Json) -> None:
+        request = RunRequest(**stored_request)
+        self._log.begin(request)
+        self._loop.run(self._carry_out(request))
+
+    async def _carry_out(self, request: RunRequest) -> None:
+        secrets = self._definitions.current().secrets()
+        end = partial(self._log.end, request.id)
+        try:
+            context = StepContext(self._run_of(request, secrets))
+            output = await context.call(request.action, request.input)
+        except asyncio.CancelledError:
+            await asyncio.to_thread(end, "cancelled")
+        except Exception as error:
+            await asyncio.to_thread(end, "failed", error=stored_error(error, secrets))
+        else:
+            await asyncio.to_thread(end, "done", output=output)
+
+    def _run_of(self, request: RunRequest, secrets: Secrets) -> Run:
+        workspace = self._definitions.current()
+        if workspace.hash != request.snapshot:
+            workspace = restore_workspace(self._log.snapshot(request.snapshot), workspace)
+        return Run(
+            request=request,
+            workspace=workspace,
+            services=self._services,
+            journal=Journal(self._state, request.id),
+            secrets=secrets,
+            dispatch=self._dispatch,
+            read_principal=lambda user: self._find_principal(self._definitions.current(), user),
+            listener=self._listeners.get(request.id),
+        )

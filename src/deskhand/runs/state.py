@@ -1,0 +1,103 @@
+"""The state database: SQLite in `.deskhand/`, or the one that DESKHAND_STATE_URL names."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
+
+from deskhand.core.errors import DeskhandError
+from deskhand.runs.migrations.history import migrate
+
+STATE_FOLDER = ".deskhand"
+STATE_URL = "DESKHAND_STATE_URL"
+
+metadata = sa.MetaData()
+"""Each package declares its own tables here, and adds a version under `migrations/`."""
+
+
+class StateError(DeskhandError):
+    code = "state_unavailable"
+
+
+class State:
+    def __init__(self, workspace_folder: Path) -> None:
+        self._folder = workspace_folder / STATE_FOLDER
+        self._named = os.environ.get(STATE_URL)
+
+    @cached_property
+    def url(self) -> sa.URL:
+        if not self._named:
+            return sa.URL.create("sqlite", database=str(self._folder / "state.db"))
+        try:
+            url = sa.make_url(self._named)
+        except (sa.exc.ArgumentError, ValueError):
+            raise StateError(f"{STATE_URL} is not a database URL.") from None
+        if url.get_backend_name() in ("postgres", "postgresql"):
+            return url.set(drivername="postgresql+psycopg")
+        if url.get_backend_name() != "sqlite" or not url.database:
+            raise StateError(f"{STATE_URL} must name a PostgreSQL database or a SQLite file.")
+        return url
+
+    @cached_property
+    def engine(self) -> sa.Engine:
+        with self.explaining():
+            if not self._named:
+                self._folder.mkdir(mode=0o700, exist_ok=True)
+                (self._folder / ".gitignore").write_text("*\n")
+            engine = _create_engine(self.url)
+            migrate(engine)
+        return engine
+
+    @contextmanager
+    def transaction(self) -> Iterator[sa.Connection]:
+        with self.explaining(), self.engine.begin() as connection:
+            yield connection
+
+    def insert_once(self, table: sa.Table) -> Any:
+        """An INSERT that leaves an existing row as it is, which a replay needs."""
+        dialect = sqlite if self.url.get_backend_name() == "sqlite" else postgresql
+        return dialect.insert(table).on_conflict_do_nothing()
+
+    def close(self) -> None:
+        if engine := self.__dict__.pop("engine", None):
+            engine.dispose()
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except ImportError:
+            raise StateError(
+                "State on PostgreSQL needs a driver. Install Deskhand's `postgres` extra."
+            ) from None
+        except (sa.exc.DBAPIError, OSError) as error:
+            cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
+            if self._named:
+                raise StateError(f"The database in {STATE_URL} cannot be used: {cause}") from error
+            raise StateError(
+                f"The state in {self._folder} cannot be used: {cause}. "
+                f"Make the folder writable, or set {STATE_URL}."
+            ) from error
+
+
+def timestamp() -> str:
+    """The present in UTC, as text that sorts in order of time."""
+    return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+def _create_engine(url: sa.URL) -> sa.Engine:
+    if url.get_backend_name() != "sqlite":
+        return sa.create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 10})
+    engine = sa.create_engine(url, connect_args={"timeout": 30, "isolation_level": "IMMEDIATE"})
+
+    @sa.event.listens_for(engine, "connect")
+    def _enforce_references(connection: Any, _record: Any) -> None:
+        connection.execute("PRAGMA foreign_keys = ON")
+
+    return engine

@@ -1,0 +1,54 @@
+"""The state tables of runs."""
+
+import sqlalchemy as sa
+
+from deskhand.runs.state import metadata
+
+snapshots = sa.Table(
+    "deskhand_snapshots",
+    metadata,
+    sa.Column("hash", sa.Text, primary_key=True),
+    sa.Column("documents", sa.JSON),
+)
+
+workers = sa.Table(
+    "deskhand_workers",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("seen_at", sa.Text, nullable=False),
+)
+
+runs = sa.Table(
+    "deskhand_runs",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("action", sa.Text, nullable=False),
+    sa.Column("user_name", sa.Text, nullable=False),
+    sa.Column("snapshot", sa.Text, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("started_at", sa.Text, nullable=False),
+    sa.Column("conversation", sa.Text),
+    sa.Column("ended_at", sa.Text),
+    sa.Column("input", sa.JSON),
+    sa.Column("output", sa.JSON),
+    sa.Column("error", sa.JSON),
+    sa.Index("deskhand_runs_by_start", "started_at"),
+    sa.Index("deskhand_runs_by_user", "user_name", "started_at"),
+)
+
+steps = sa.Table(
+    "deskhand_steps",
+    metadata,
+    sa.Column("run", sa.Text, primary_key=True),
+    sa.Column("path", sa.Text, primary_key=True),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("started_at", sa.Text, nullable=False),
+    sa.Column("input", sa.JSON),
+    sa.Column("output", sa.JSON),
+    sa.Column("error", sa.JSON),
+    sa.Column("seconds", sa.Float),
+    sa.Column("input_tokens", sa.Integer),
+    sa.Column("output_tokens", sa.Integer),
+)
