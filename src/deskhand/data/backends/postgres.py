@@ -1,0 +1,165 @@
+"""PostgreSQL, through psycopg."""
+
+import json
+from datetime import date, datetime
+from decimal import Decimal
+from functools import partial
+from typing import Any
+
+import sqlalchemy as sa
+from sqlglot import exp
+
+from deskhand.core.errors import SourceError
+from deskhand.core.values import to_text
+from deskhand.data.backends.base import Backend, Trouble
+from deskhand.data.shape import Column
+from deskhand.data.sql.binding import Bound
+from deskhand.data.sql.dialects import GatePostgres
+from deskhand.data.sql.functions import POSTGRES_FUNCTIONS, POSTGRES_FUNCTIONS_THAT_CANNOT_FAIL
+from deskhand.data.sql.language import Language
+
+_CONNECT_SECONDS = 10
+_CREATE_TABLES_LOCK = 0x6C656467
+_NULL_TYPES = {
+    "integer": "INT",
+    "decimal": "NUMERIC",
+    "boolean": "BOOLEAN",
+    "date": "DATE",
+    "datetime": "TIMESTAMP",
+}
+_TAKE_ANY_TYPE = ("concat", "concat_ws", "format", "count", "to_json", "to_jsonb")
+_TROUBLES: dict[str, Trouble] = {
+    "40001": "conflict",
+    "40P01": "conflict",
+    "55P03": "locked",
+    "25006": "read_only",
+    "42501": "denied",
+    "57014": "time_limit",
+    "23": "constraint",
+    "P0": "constraint",
+    "21": "bad_value",
+    "22": "bad_value",
+    "42": "bad_query",
+    "0A": "bad_query",
+    "54": "bad_query",
+}
+# libpq words a failed connection with the host and the user, which may be secrets.
+_CONNECTION_CAUSES: tuple[tuple[str, Trouble, str], ...] = (
+    ("password", "sign_in", "the password was refused"),
+    ("pg_hba", "sign_in", "the server does not accept this user from here"),
+    ('role "', "sign_in", "the server has no such user"),
+    ("does not exist", "down", "the server has no such database"),
+    ("resolve", "down", "its host name is unknown"),
+    ("timeout", "down", "the server did not answer in time"),
+    ("refused", "down", "the connection was refused"),
+    ("too many", "down", "the server has no free connection"),
+    ("SSL", "down", "the encrypted connection failed"),
+)
+
+
+class Postgres(Backend):
+    language = Language(
+        "PostgreSQL",
+        GatePostgres(),
+        POSTGRES_FUNCTIONS,
+        POSTGRES_FUNCTIONS_THAT_CANNOT_FAIL,
+        loosely_typed=False,
+    )
+    marker = "%s"
+    row_identity = "ctid"
+
+    def create_engine(self) -> sa.Engine:
+        url = self.settings.url.set(drivername="postgresql+psycopg")
+        try:
+            engine = sa.create_engine(
+                url.update_query_dict({"connect_timeout": str(_CONNECT_SECONDS), **url.query}),
+                pool_pre_ping=True,
+                max_overflow=25,
+                json_deserializer=partial(json.loads, parse_float=Decimal),
+                # A prepared statement may get a plan that ignores its values.
+                connect_args={"prepare_threshold": None, "client_encoding": "utf8"},
+            )
+        except ImportError:
+            raise SourceError(
+                'PostgreSQL needs a driver. In Deskhand\'s folder, run: pip install ".[postgres]"'
+            ) from None
+        sa.event.listen(engine, "connect", _read_every_value)
+        return engine
+
+    def begin(self, connection: sa.Connection, *, writing: bool) -> None:
+        mode = "ISOLATION LEVEL SERIALIZABLE" if writing else "READ ONLY"
+        connection.exec_driver_sql(f"SET TRANSACTION {mode}")
+        settings = {
+            "statement_timeout": f"{self.settings.timeout * 1000:.0f}",
+            "lock_timeout": f"{self.settings.lock_timeout * 1000:.0f}",
+            "TimeZone": self.settings.zone.key,
+            "standard_conforming_strings": "on",
+            "cursor_tuple_fraction": "1",
+        }
+        calls = ", ".join(["set_config(%s, %s, true)"] * len(settings))
+        connection.exec_driver_sql(f"SELECT {calls}", sum(settings.items(), ()))
+
+    def start_clock(self, connection: sa.Connection) -> None:
+        """The server times each statement."""
+
+    def wait_to_create_tables(self, connection: sa.Connection) -> None:
+        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_CREATE_TABLES_LOCK)))
+
+    def type_placeholder(self, placeholder: exp.Placeholder, bound: Bound) -> None:
+        if type_name := _type_of(bound, placeholder.parent):
+            cast = exp.Cast(to=exp.DataType.build(type_name))
+            placeholder.replace(cast)
+            cast.set("this", placeholder)
+
+    def for_driver(self, value: Any) -> Any:
+        return to_text(value) if isinstance(value, dict) else value
+
+    def for_column(self, value: Any, column: Column) -> Any:
+        if column.type == "json" and value is not None and not isinstance(value, str):
+            return to_text(value)
+        return value
+
+    def masked(self, column: exp.Column, visible_when: exp.Expr) -> exp.Expr:
+        return exp.Case(ifs=[exp.If(this=visible_when, true=column)])
+
+    def diagnose(self, error: BaseException) -> tuple[Trouble, str]:
+        state = getattr(error, "sqlstate", None)
+        if state is not None:
+            # The detail and the hint are left out: they quote whole rows.
+            cause = getattr(error, "diag").message_primary or type(error).__name__  # noqa: B009
+            return _TROUBLES.get(state) or _TROUBLES.get(state[:2], "down"), cause
+        if type(error).__name__ in ("DataError", "ProgrammingError"):
+            return "bad_value", str(error)
+        found = (each[1:] for each in _CONNECTION_CAUSES if each[0] in str(error))
+        return next(found, ("down", "there is no connection to the server"))
+
+
+def _type_of(bound: Bound, parent: exp.Expr | None) -> str | None:
+    value = bound.value
+    if type(value) is int:
+        # The driver would send the smallest type that fits, and products of those overflow.
+        return "INT" if abs(value) < 2**31 else "BIGINT" if abs(value) < 2**63 else None
+    if isinstance(value, float):
+        return "NUMERIC"
+    if value is None and bound.type in _NULL_TYPES and not isinstance(parent, exp.Any | exp.Paren):
+        return _NULL_TYPES[bound.type]
+    # Text stays untyped where it can, so that it also matches a UUID or an enum.
+    takes_any = isinstance(parent, exp.Anonymous) and parent.name.lower() in _TAKE_ANY_TYPE
+    untyped = value is None or isinstance(value, str)
+    return "TEXT" if untyped and (takes_any or isinstance(parent, exp.Is)) else None
+
+
+def _read_every_value(connection: Any, _record: Any) -> None:
+    """Read as text the times that Python cannot hold, such as 'infinity' or a month."""
+    from psycopg.adapt import Loader
+
+    class Lenient(Loader):
+        def load(self, data: Any) -> date | str:
+            text = bytes(data).decode()
+            try:
+                return (date if len(text) == 10 else datetime).fromisoformat(text)
+            except ValueError:
+                return text
+
+    for type_name in ("date", "timestamp", "timestamptz", "interval"):
+        connection.adapters.register_loader(type_name, Lenient)

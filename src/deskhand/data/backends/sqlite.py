@@ -1,0 +1,125 @@
+"""SQLite."""
+
+import sqlite3
+import time
+from datetime import date, datetime
+from decimal import ROUND_HALF_UP, Context, Decimal
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+import sqlalchemy as sa
+from sqlglot import exp
+
+from deskhand.core.errors import DefinitionError
+from deskhand.core.values import plain, to_text
+from deskhand.data.backends.base import Backend, Trouble
+from deskhand.data.shape import Column
+from deskhand.data.sql.binding import Bound
+from deskhand.data.sql.dialects import GateSQLite
+from deskhand.data.sql.functions import SQLITE_FUNCTIONS, SQLITE_FUNCTIONS_THAT_CANNOT_FAIL
+from deskhand.data.sql.language import Language
+
+_LONGEST_VALUE_BYTES = 200_000_000
+_INSTRUCTIONS_BETWEEN_CLOCK_CHECKS = 20_000
+_ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
+_TROUBLES: dict[int, Trouble] = {
+    sqlite3.SQLITE_BUSY: "locked",
+    sqlite3.SQLITE_LOCKED: "locked",
+    sqlite3.SQLITE_READONLY: "read_only",
+    sqlite3.SQLITE_INTERRUPT: "time_limit",
+    sqlite3.SQLITE_CONSTRAINT: "constraint",
+    sqlite3.SQLITE_MISMATCH: "constraint",
+    sqlite3.SQLITE_ERROR: "bad_query",
+    sqlite3.SQLITE_TOOBIG: "bad_query",
+}
+
+
+class SQLite(Backend):
+    language = Language(
+        "SQLite",
+        GateSQLite(),
+        SQLITE_FUNCTIONS,
+        SQLITE_FUNCTIONS_THAT_CANNOT_FAIL,
+        loosely_typed=True,
+    )
+    marker = "?"
+    row_identity = "_rowid_"
+
+    def create_engine(self) -> sa.Engine:
+        if self.settings.url.database in (None, "", ":memory:"):
+            raise DefinitionError(
+                "A SQLite source needs a file, as in sqlite:///company.db.", code="invalid_source"
+            )
+        # Without a pool, a file that was replaced is never read through an old handle.
+        return sa.create_engine("sqlite://", creator=self._connect, poolclass=sa.NullPool)
+
+    @property
+    def _file(self) -> Path:
+        written = str(self.settings.url.database).removeprefix("file:")
+        return self.settings.folder / Path(written).expanduser()
+
+    def _connect(self) -> sqlite3.Connection:
+        mode = "ro" if self.settings.url.query.get("mode") == "ro" else "rw"
+        connection = sqlite3.connect(
+            f"{self._file.as_uri()}?mode={mode}",
+            uri=True,
+            timeout=self.settings.lock_timeout,
+            isolation_level=None,
+            check_same_thread=False,
+        )
+        connection.text_factory = lambda stored: stored.decode(errors="replace")
+        connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _LONGEST_VALUE_BYTES)
+        return connection
+
+    def begin(self, connection: sa.Connection, *, writing: bool) -> None:
+        connection.exec_driver_sql(f"PRAGMA {'foreign_keys' if writing else 'query_only'} = ON")
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
+
+    def start_clock(self, connection: sa.Connection) -> None:
+        deadline = time.monotonic() + self.settings.timeout
+        driver: Any = connection.connection.driver_connection
+        driver.set_progress_handler(
+            lambda: time.monotonic() > deadline, _INSTRUCTIONS_BETWEEN_CLOCK_CHECKS
+        )
+
+    def wait_to_create_tables(self, connection: sa.Connection) -> None:
+        """A writer is alone already."""
+
+    def type_placeholder(self, placeholder: exp.Placeholder, bound: Bound) -> None:
+        """Values carry their own types."""
+
+    def for_driver(self, value: Any) -> Any:
+        if isinstance(value, datetime):
+            local = value.astimezone(self.settings.zone) if value.tzinfo else value
+            return local.replace(tzinfo=None).isoformat(" ")
+        if isinstance(value, Decimal):
+            # A whole decimal is still no integer: `7 / :two` must not round down.
+            return float(value) if not isinstance(plain(value), str) else plain(value)
+        if isinstance(value, dict | list | tuple):
+            return to_text(value)
+        return plain(value) if isinstance(value, date | UUID) else value
+
+    def for_column(self, value: Any, column: Column) -> Any:
+        """SQLite stores whatever it is given, so this does what a column's type promises."""
+        if column.type == "date" and isinstance(value, datetime):
+            return self.for_driver(value)[:10]
+        if column.type == "datetime" and type(value) is date:
+            return f"{value} 00:00:00"
+        if isinstance(value, Decimal) and column.type == "string":
+            return str(value)
+        if column.scale is not None and isinstance(value, float | Decimal):
+            number = Decimal(str(value))
+            if number.is_finite():
+                return number.quantize(Decimal(1).scaleb(-column.scale), context=_ROUNDING)
+        return value
+
+    def masked(self, column: exp.Column, visible_when: exp.Expr) -> exp.Expr:
+        # Unlike CASE, a subquery keeps the column's affinity, which comparisons rely on.
+        return exp.select(column).where(visible_when, copy=False).subquery(copy=False)
+
+    def diagnose(self, error: BaseException) -> tuple[Trouble, str]:
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+        if code == sqlite3.SQLITE_CANTOPEN and not self._file.exists():
+            return "down", f"the file {self._file.name} does not exist"
+        return _TROUBLES.get(code, "down"), str(error)

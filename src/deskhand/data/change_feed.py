@@ -1,0 +1,34 @@
+"""Every row that a write changed, in order, for whatever wants to follow them."""
+
+import sqlalchemy as sa
+
+from deskhand.core.values import Json
+from deskhand.runs.state import State, metadata
+
+changes = sa.Table(
+    "deskhand_changes",
+    metadata,
+    sa.Column("id", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True),
+    sa.Column("run", sa.Text, nullable=False),
+    sa.Column("path", sa.Text, nullable=False),
+    sa.Column("position", sa.Integer, nullable=False),
+    sa.Column("table_name", sa.Text, nullable=False),
+    sa.Column("operation", sa.Text, nullable=False),
+    sa.Column("key", sa.JSON),
+    sa.Column("before", sa.JSON),
+    sa.Column("after", sa.JSON),
+    sa.UniqueConstraint("run", "path", "position"),
+    sqlite_autoincrement=True,
+)
+
+
+def publish(state: State, run: str, path: str, made: list[Json]) -> None:
+    """Kept apart from the step, because these rows hold fields that its user may not see."""
+    rows = [
+        {"run": run, "path": path, "position": position, "table_name": change["table"]}
+        | {part: change[part] for part in ("operation", "key", "before", "after")}
+        for position, change in enumerate(made)
+    ]
+    if rows:
+        with state.transaction() as connection:
+            connection.execute(state.insert_once(changes), rows)

@@ -1,0 +1,104 @@
+"""An open source: its connections, and the shapes of its tables."""
+
+import threading
+import time
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+from zoneinfo import ZoneInfo
+
+import sqlalchemy as sa
+
+from deskhand.core.errors import DefinitionError, suggestion
+from deskhand.data.backends.base import Connecting
+from deskhand.data.shape import Shape, reflect, table_names
+from deskhand.data.sql.names import exact, spelling
+from deskhand.data.troubles import explained
+
+if TYPE_CHECKING:
+    from deskhand.data.source import Source
+
+_SHAPES_KEPT_SECONDS = 60
+
+
+class Database:
+    def __init__(self, source: "Source", folder: Path) -> None:
+        self.source = source
+        zone = ZoneInfo(source.timezone)
+        settings = Connecting(
+            source.resolved_url(), folder, zone, source.timeout, source.lock_timeout
+        )
+        self.backend = source.backend()(settings)
+        self._engine = self.backend.create_engine()
+        self._shapes: dict[tuple[str | None, str], tuple[float, Shape]] = {}
+
+    @contextmanager
+    def transaction(self, *, writing: bool = False) -> Iterator[sa.Connection]:
+        """Rolls back, unless the block commits."""
+        with self.explaining(), self._engine.connect() as connection:
+            self.backend.begin(connection, writing=writing)
+            yield connection
+
+    @contextmanager
+    def explaining(self, hidden: Collection[str] | None = None) -> Iterator[None]:
+        try:
+            yield
+        except (sa.exc.DBAPIError, sa.exc.TimeoutError, OverflowError) as error:
+            trouble, cause = self.backend.diagnose(getattr(error, "orig", error))
+            raise explained(
+                trouble, cause, self.source.name, self.backend.settings, hidden
+            ) from None
+
+    def schema_in_use(self, connection: sa.Connection, schema: str | None = None) -> str:
+        return schema or self.source.schema_ or connection.dialect.default_schema_name or "public"
+
+    def table_names(self, schema: str | None = None) -> list[str]:
+        with self.transaction() as connection:
+            return table_names(connection, self.schema_in_use(connection, schema))
+
+    def shape(self, schema: str | None, name: str, within: sa.Connection | None = None) -> Shape:
+        """`within` is a transaction that is open already, and that a new one would wait for."""
+        read_at, shape = self._shapes.get((schema, name), (0.0, None))
+        if shape is None or time.monotonic() - read_at > _SHAPES_KEPT_SECONDS:
+            if within is None:
+                with self.transaction() as connection:
+                    return self.shape(schema, name, connection)
+            shape = self._reflect(within, self.schema_in_use(within, schema), name)
+            self._shapes[schema, name] = (time.monotonic(), shape)
+        return shape
+
+    def _reflect(self, connection: sa.Connection, schema: str, name: str) -> Shape:
+        known = table_names(connection, schema)
+        physical = spelling(exact(name), known)
+        if physical is None:
+            raise DefinitionError(
+                f"The database '{self.source.name}' has no table '{name}'."
+                + suggestion(name, known),
+                code="missing_table",
+            )
+        return reflect(connection, schema, physical)
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+
+class Databases:
+    """The open sources of one workspace."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._lock = threading.Lock()
+        self._open: dict[tuple[Source, sa.URL], Database] = {}
+
+    def open(self, source: "Source") -> Database:
+        key = (source, source.resolved_url())
+        with self._lock:
+            if key not in self._open:
+                self._open[key] = Database(source, self._folder)
+            return self._open[key]
+
+    def close(self) -> None:
+        with self._lock:
+            while self._open:
+                self._open.popitem()[1].close()

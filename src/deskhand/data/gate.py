@@ -1,0 +1,67 @@
+"""The gate: the only way to business data. It applies the caller's roles to all that passes."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from zoneinfo import ZoneInfo
+
+from sqlglot import exp
+
+from deskhand.core.context import Caller
+from deskhand.core.errors import QueryError
+from deskhand.core.scope import Scope
+from deskhand.core.values import Json
+from deskhand.data.database import Databases
+from deskhand.data.session import Session
+from deskhand.data.sight import Narrowing, Sight
+from deskhand.data.source import Source
+from deskhand.data.sql.binding import bind
+from deskhand.data.sql.names import Names
+
+
+class Gate:
+    """One source, for one caller. Its methods block, so a run calls them on a thread."""
+
+    def __init__(self, caller: Caller, source: str, narrowing: Narrowing | None = None) -> None:
+        self._caller, self._narrowing = caller, narrowing
+        self.database = caller.services[Databases].open(caller.workspace.get(Source, source))
+        self.language = self.database.backend.language
+
+    @cached_property
+    def scope(self) -> Scope:
+        """The user, and the clock in the source's time zone."""
+        now = self._caller.now.astimezone(ZoneInfo(self.database.source.timezone))
+        return Scope.of(self._caller.principal, now.replace(microsecond=0))
+
+    @cached_property
+    def sight(self) -> Sight:
+        caller = self._caller
+        return Sight(caller.workspace, caller.principal, self.database, self._narrowing)
+
+    @contextmanager
+    def session(self, *, writing: bool = False) -> Iterator[Session]:
+        with self.database.transaction(writing=writing) as connection:
+            yield Session(self._caller, self.database, connection, self.scope, self._narrowing)
+
+    def query(self, sql: str, scope: Scope | None = None, loose: Collection[str] = ()) -> Json:
+        query = self.language.query(sql)
+        bind(query, scope or self.scope)
+        return self.read(query, loose=loose)
+
+    def read(self, bound: exp.Query, most: int | None = None, loose: Collection[str] = ()) -> Json:
+        with self.session() as session:
+            return session.read(bound, most, loose)
+
+    def knows_every_name(self, query: exp.Query) -> bool:
+        """Whether all the tables and columns in a query exist for this caller."""
+        try:
+            Names(query, self.language, self.sight.find)
+        except QueryError:
+            return False
+        return True
+
+    def rehearse(self, query: exp.Query, scope: Scope) -> None:
+        """Raise what running the query would, short of errors that depend on the rows."""
+        bind(query, scope)
+        with self.session() as session:
+            session.rehearse(session.restricted(query))

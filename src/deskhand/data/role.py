@@ -1,0 +1,55 @@
+"""The `role` kind."""
+
+from deskhand.core.context import Caller
+from deskhand.core.definition import Definition
+from deskhand.core.principal import Grant
+from deskhand.core.problems import Report
+from deskhand.core.settings import Many
+from deskhand.core.workspace import Workspace
+from deskhand.data.gate import Gate
+from deskhand.data.rewriting import select_from
+from deskhand.data.table import Table
+
+
+class Role(Definition):
+    """What a group of users may call, and which rows and fields they may reach."""
+
+    namespace = "role"
+    read_afresh = True
+
+    actions: Many[str] = ()
+    """The actions and agents that it may call: names, or `*` for all."""
+    tables: dict[str, Grant] = {}
+    """What it may do with each table. A table that is not listed does not exist for it."""
+
+    def check(self, workspace: Workspace, report: Report) -> None:
+        for position, name in enumerate(self.actions):
+            if name != "*":
+                workspace.expect_action(name, report.at("actions", position))
+        for table, grant in self.tables.items():
+            at = report.at("tables", table)
+            workspace.expect(Table.namespace, table, at)
+            for position, name in enumerate(grant.via or ()):
+                workspace.expect_action(name, at.at("via", position))
+            if "read" not in grant.allow and {"update", "delete"} & set(grant.allow):
+                at.at("allow").advise("An update or delete reaches only rows that a role can read.")
+
+    def check_live(self, caller: Caller, report: Report) -> None:
+        for name, grant in self.tables.items():
+            with report.at("tables", name).catching():
+                _check_grant(
+                    caller, caller.workspace.get(Table, name), grant, report.at("tables", name)
+                )
+
+
+def _check_grant(caller: Caller, table: Table, grant: Grant, report: Report) -> None:
+    gate = Gate(caller, table.source)
+    if grant.rows is not None:
+        with report.at("rows").catching():
+            rule = gate.language.expression(grant.rows)
+            gate.rehearse(select_from(table.name).where(rule, copy=False), gate.scope)
+    columns = table.shape(gate.database).columns
+    for key, fields in (("hide", grant.hide), ("writable", grant.writable or ())):
+        for position, field in enumerate(fields):
+            with report.at(key, position).catching():
+                table.field_named(field, columns)

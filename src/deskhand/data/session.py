@@ -1,0 +1,122 @@
+"""One connection, used for one principal: the only place where the gate's SQL is sent."""
+
+import time
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import Any
+
+import sqlalchemy as sa
+from sqlglot import exp
+from sqlglot.errors import ErrorLevel, UnsupportedError
+
+from deskhand.core.context import Caller
+from deskhand.core.errors import QueryError
+from deskhand.core.principal import ADMIN, Principal
+from deskhand.core.scope import Scope
+from deskhand.core.values import Json
+from deskhand.data.database import Database
+from deskhand.data.matching import match_stored_values
+from deskhand.data.results import capped, label_unnamed_columns
+from deskhand.data.rewriting import Rewriter
+from deskhand.data.sight import Narrowing, Sight
+from deskhand.data.sql.binding import bound_to
+from deskhand.data.sql.dialects import MARK
+from deskhand.data.troubles import explained
+
+_STREAMING = {"stream_results": True, "max_row_buffer": 200}
+
+Row = Sequence[Any]
+
+
+class Session:
+    def __init__(
+        self,
+        caller: Caller,
+        database: Database,
+        connection: sa.Connection,
+        scope: Scope,
+        narrowing: Narrowing | None = None,
+    ) -> None:
+        self.database, self.connection = database, connection
+        self.backend, self.language = database.backend, database.backend.language
+        self.sight = Sight(caller.workspace, caller.principal, database, narrowing, connection)
+        whole = Sight(caller.workspace, Principal(ADMIN), database, within=connection)
+        self.rewriter = Rewriter(self.backend, self.sight, whole, scope)
+
+    def read(self, query: exp.Query, most: int | None = None, loose: Collection[str] = ()) -> Json:
+        """The rows of a caller's bound query. Inputs in `loose` match stored text in any case."""
+        most = min(most or self.database.source.max_rows, self.database.source.max_rows)
+        with _within_nesting_limit():
+            label_unnamed_columns(query, self.language)
+            names = self.rewriter.resolve(query)
+            match_stored_values(query, names, loose, self)
+            self.rewriter.restrict(query, names)
+        if not query.args.get("limit") and not isinstance(query, exp.Subquery):
+            query.limit(most + 1, copy=False)
+        with self._executing(query, _STREAMING) as result:
+            return capped(list(result.keys()), self._in_time(result), most)
+
+    def restricted(self, query: exp.Query) -> exp.Query:
+        with _within_nesting_limit():
+            self.rewriter.restrict(query, self.rewriter.resolve(query))
+        return query
+
+    def stream(self, statement: exp.Expr) -> Iterator[Row]:
+        """The rows of a statement that the rewriter has finished with, without a cap."""
+        with self._executing(statement, _STREAMING) as result:
+            yield from self._in_time(result)
+
+    def execute(self, statement: exp.Expr) -> list[Row]:
+        with self._executing(statement, {}) as result:
+            return list(result) if result.returns_rows else []
+
+    def rehearse(self, statement: exp.Expr) -> None:
+        """Have the database plan a statement, without running it."""
+        with self._executing(statement, {}, prefix="EXPLAIN "):
+            pass
+
+    @contextmanager
+    def _executing(
+        self, statement: exp.Expr, options: Json, prefix: str = ""
+    ) -> Iterator[sa.CursorResult[Any]]:
+        text, values = self._rendered(statement)
+        self.backend.start_clock(self.connection)
+        with (
+            self.database.explaining(self.sight.unmentionable()),
+            closing(self.connection.exec_driver_sql(prefix + text, values, options)) as result,
+        ):
+            yield result
+
+    def _rendered(self, statement: exp.Expr) -> tuple[str, tuple[Any, ...]]:
+        values = []
+        for number, placeholder in enumerate(list(statement.find_all(exp.Placeholder))):
+            bound = bound_to(placeholder)
+            placeholder.meta["number"] = number
+            values.append(self.backend.for_driver(bound.value))
+            self.backend.type_placeholder(placeholder, bound)
+        try:
+            with _within_nesting_limit():
+                text = self.language.dialect.generate(
+                    statement, copy=False, comments=False, unsupported_level=ErrorLevel.RAISE
+                )
+        except UnsupportedError as error:
+            raise QueryError(f"{self.language.title} cannot run this: {error}") from None
+        parts = (text.replace("%", "%%") if "%" in self.backend.marker else text).split(MARK)
+        return self.backend.marker.join(parts[::2]), tuple(values[int(n)] for n in parts[1::2])
+
+    def _in_time(self, rows: sa.CursorResult[Any]) -> Iterator[Row]:
+        """A server times each fetch by itself, so the limit on the whole is kept here."""
+        settings = self.backend.settings
+        deadline = time.monotonic() + settings.timeout
+        for row in rows:
+            if time.monotonic() > deadline:
+                raise explained("time_limit", "", self.database.source.name, settings, None)
+            yield row
+
+
+@contextmanager
+def _within_nesting_limit() -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise QueryError("The SQL is nested too deeply.") from None

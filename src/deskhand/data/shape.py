@@ -1,0 +1,83 @@
+"""What a database says about one of its tables."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+_TYPE_NAMES: tuple[tuple[type | tuple[type, ...], str], ...] = (
+    (sa.Boolean, "boolean"),
+    (sa.Integer, "integer"),
+    ((sa.Numeric, sa.Float), "decimal"),
+    (sa.DateTime, "datetime"),
+    (sa.Date, "date"),
+    (sa.Enum, "choice"),
+    (sa.String, "string"),
+    (sa.JSON, "json"),
+    (sa.LargeBinary, "binary"),
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: str
+    """A built-in type's name, or `choice`, `json`, `binary` or `other`."""
+    scale: int | None = None
+    comment: str = ""
+
+
+@dataclass(frozen=True)
+class ForeignKey:
+    columns: tuple[str, ...]
+    table: str
+    """The other table's physical name."""
+    targets: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Shape:
+    schema: str
+    physical: str
+    columns: Mapping[str, Column]
+    key: tuple[str, ...]
+    foreign_keys: tuple[ForeignKey, ...]
+
+
+def table_names(connection: sa.Connection, schema: str) -> list[str]:
+    """The tables of a schema, then its views."""
+    inspector = sa.inspect(connection)
+    names = [*inspector.get_table_names(schema), *inspector.get_view_names(schema)]
+    if connection.dialect.name == "postgresql":
+        names += inspector.get_materialized_view_names(schema)
+    return names
+
+
+def reflect(connection: sa.Connection, schema: str, physical: str) -> Shape:
+    inspector = sa.inspect(connection)
+    with warnings.catch_warnings(action="ignore", category=sa.exc.SAWarning):
+        columns = inspector.get_columns(physical, schema)
+        key = inspector.get_pk_constraint(physical, schema)["constrained_columns"]
+        foreign_keys = inspector.get_foreign_keys(physical, schema)
+    return Shape(
+        schema=schema,
+        physical=physical,
+        columns={each["name"]: _column(each) for each in columns},
+        key=tuple(key),
+        foreign_keys=tuple(
+            ForeignKey(
+                tuple(each["constrained_columns"]),
+                each["referred_table"],
+                tuple(each["referred_columns"]),
+            )
+            for each in foreign_keys
+        ),
+    )
+
+
+def _column(reflected: sa.engine.interfaces.ReflectedColumn) -> Column:
+    stored = reflected["type"]
+    name = next((name for kind, name in _TYPE_NAMES if isinstance(stored, kind)), "other")
+    scale = getattr(stored, "scale", None)
+    return Column(reflected["name"], name, scale, reflected.get("comment") or "")

@@ -1,0 +1,86 @@
+"""Decides whether a caller's expressions must be kept away from rows that a rule hides.
+
+A planner may run a caller's filter before the rule. If that filter can fail, its error tells of
+a hidden row. A fence stops this, at the price of indexes, so harmless tests are copied inside.
+"""
+
+from collections.abc import Iterator
+
+from sqlglot import exp
+
+from deskhand.data.sql.language import Language
+from deskhand.data.sql.names import Names, Relation
+
+_COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE)
+_VALUES = (exp.Literal, exp.Placeholder, exp.Boolean)
+_NEVER_FAIL = (
+    *_COMPARISONS,
+    *_VALUES,
+    *(exp.Null, exp.Column, exp.Star, exp.Identifier, exp.Alias, exp.Paren, exp.Tuple),
+    *(exp.And, exp.Or, exp.Not, exp.Is, exp.In, exp.Between, exp.Exists, exp.Case, exp.If),
+    *(exp.NullSafeEQ, exp.NullSafeNEQ, exp.DataType, exp.DataTypeParam, exp.CurrentDate),
+    *(exp.Select, exp.SetOperation, exp.With, exp.CTE, exp.From, exp.Join, exp.Table),
+    *(exp.TableAlias, exp.Where, exp.Group, exp.Having, exp.Order, exp.Ordered, exp.Distinct),
+)
+_NEVER_FAIL_WHEN_LOOSELY_TYPED = (
+    exp.Add,
+    exp.Sub,
+    exp.Mul,
+    exp.Div,
+    exp.Neg,
+    exp.Cast,
+    exp.Subquery,
+)
+_AFTER_THE_FILTERS = ("expressions", "group", "order", "limit", "offset")
+
+
+def can_fail(query: exp.Query, language: Language) -> bool:
+    """Whether anything that could run before a rule might raise an error."""
+    return not all(_is_harmless(node, language) for node in _movable(query))
+
+
+def _movable(query: exp.Query) -> Iterator[exp.Expr]:
+    """Every node but the outermost results and sorts, which run once the rows are chosen."""
+    for child in query.iter_expressions():
+        if isinstance(query, exp.Select) and child.arg_key in _AFTER_THE_FILTERS:
+            for inner in child.walk(prune=lambda node: isinstance(node, exp.Query)):
+                if isinstance(inner, exp.Query):
+                    yield from inner.walk()
+        else:
+            yield from child.walk()
+
+
+def _is_harmless(node: exp.Expr, language: Language) -> bool:
+    if isinstance(node, exp.Anonymous):
+        return node.name.lower() in language.functions_that_cannot_fail
+    if isinstance(node, _NEVER_FAIL):
+        return True
+    if language.loosely_typed:
+        return isinstance(node, _NEVER_FAIL_WHEN_LOOSELY_TYPED)
+    # A subquery that stands for one value fails when it finds two.
+    holds_rows = isinstance(node.parent, exp.From | exp.Join) and node.arg_key == "this"
+    return isinstance(node, exp.Subquery) and (holds_rows or node.arg_key == "query")
+
+
+def harmless_tests(relation: Relation, names: Names) -> Iterator[tuple[str, exp.Expr]]:
+    """The WHERE's tests of one of this table's columns against values, with the column's name."""
+    select = relation.node.find_ancestor(exp.Select) if relation.node else None
+    where = select.args.get("where") if select else None
+    for test in _conjuncts(where.this) if where else ():
+        operands = list(test.iter_expressions())
+        columns = [each for each in operands if not isinstance(each, _VALUES)]
+        # NULL fails each of these tests, so a copy is sound under an outer join too.
+        plain = isinstance(test, _COMPARISONS) or (
+            isinstance(test, exp.In | exp.Between) and columns[:1] == [test.this]
+        )
+        if plain and len(columns) == 1 and names.origin(columns[0]) is relation:
+            copy = test.copy()
+            for column in copy.find_all(exp.Column):
+                column.set("table", None)
+            yield columns[0].name, copy
+
+
+def _conjuncts(condition: exp.Expr) -> Iterator[exp.Expr]:
+    for node in condition.walk(prune=lambda each: not isinstance(each, exp.And | exp.Paren)):
+        if not isinstance(node, exp.And | exp.Paren):
+            yield node

@@ -1,0 +1,103 @@
+"""The syntax that the gate lets through. Whatever is not listed here is refused."""
+
+import re
+
+from sqlglot import exp
+
+from deskhand.core.errors import QueryError, shortened, suggestion
+
+_STRUCTURE = """
+    Select Union Intersect Except Subquery With CTE From Join Lateral Table TableAlias Values
+    Where Group Having Order Ordered Limit Offset Fetch LimitOptions Distinct Rollup Cube
+    GroupingSets Window WindowSpec Filter WithinGroup Alias Column Star Identifier Var
+"""
+_EXPRESSIONS = """
+    Literal Null Boolean Placeholder HexString ByteString RawString Interval Tuple Array Bracket
+    Paren And Or Not EQ NEQ GT GTE LT LTE NullSafeEQ NullSafeNEQ Is In Between Exists Any All
+    Like ILike Glob SimilarTo RegexpLike RegexpILike Escape Collate Case If
+    Add Sub Mul Div Mod Pow Neg Pos DPipe BitwiseAnd BitwiseOr BitwiseNot BitwiseLeftShift
+    BitwiseRightShift Cast DataType DataTypeParam Anonymous Extract Substring Trim StrPosition
+    AtTimeZone CurrentDate CurrentTime CurrentTimestamp Localtime Localtimestamp Overlaps
+    JSONExtract JSONExtractScalar JSONBExtract JSONBExtractScalar JSONBContainsTopKey
+    JSONPath JSONPathRoot JSONPathKey JSONPathSubscript ArrayContainsAll ArrayOverlaps
+"""
+_NODES = frozenset(getattr(exp, name) for name in (_STRUCTURE + _EXPRESSIONS).split())
+
+_ENDINGS = {"with_", "order", "limit", "offset"}
+_SET_PARTS = {"this", "expression", "distinct", *_ENDINGS}
+_PARTS: dict[type[exp.Expr], set[str]] = {
+    exp.Select: {"expressions", "distinct", "from_", "joins", "where", "group", "having", "windows"}
+    | _ENDINGS,
+    exp.Union: _SET_PARTS,
+    exp.Intersect: _SET_PARTS,
+    exp.Except: _SET_PARTS,
+    exp.Subquery: {"this", "alias", "joins", *_ENDINGS},
+    exp.With: {"expressions", "recursive"},
+    exp.Table: {"this", "db", "alias", "joins"},
+    exp.Join: {"this", "on", "using", "side", "kind", "method"},
+    exp.Lateral: {"this", "alias"},
+    exp.Column: {"this", "table", "db"},
+    exp.In: {"this", "expressions", "query"},
+    exp.Star: set(),
+}
+_TYPES = frozenset(
+    exp.DType[name]
+    for name in """
+        BOOLEAN SMALLINT INT BIGINT DECIMAL FLOAT DOUBLE MONEY TEXT VARCHAR CHAR BPCHAR UUID DATE
+        TIME TIMETZ TIMESTAMP TIMESTAMPTZ INTERVAL JSON JSONB VARBINARY ARRAY INET
+    """.split()  # noqa: SIM905
+)
+_WORD = re.compile(r"[A-Za-z][\w ]*|\"[\w.@-]+\"", re.ASCII)
+
+
+def check_syntax(tree: exp.Expr, functions: frozenset[str]) -> None:
+    for node in tree.walk():
+        if type(node) not in _NODES:
+            raise _not_allowed(node)
+        allowed_parts = _PARTS.get(type(node))
+        for part, value in node.args.items():
+            if value and allowed_parts is not None and part not in allowed_parts:
+                raise _not_allowed(node)
+        if isinstance(node, exp.Anonymous):
+            _check_function(node, functions)
+        elif not _is_plain(node):
+            raise _not_allowed(node)
+
+
+def _check_function(call: exp.Anonymous, functions: frozenset[str]) -> None:
+    if not isinstance(call.this, str) or call.name.lower() not in functions:
+        raise QueryError(
+            f"The function {shortened(call.name)} is not available."
+            + suggestion(call.name, sorted(functions)),
+            code="sql_refused",
+        )
+
+
+def _is_plain(node: exp.Expr) -> bool:
+    if isinstance(node, exp.Var):
+        return bool(_WORD.fullmatch(node.name))
+    if isinstance(node, exp.DataType):
+        # The SQLite parser keeps a type's name as a plain word; a catalog's type is an identifier.
+        kind = node.args.get("kind")
+        return node.this in _TYPES or (isinstance(kind, str) and bool(_WORD.fullmatch(kind)))
+    if isinstance(node, exp.Table):
+        return isinstance(node.this, exp.Identifier)
+    if isinstance(node, exp.Join):
+        return node.kind in ("", "INNER", "OUTER", "CROSS") and node.method in ("", "NATURAL")
+    if isinstance(node, exp.Identifier) and isinstance(node.parent, exp.Alias | exp.TableAlias):
+        # SQLite would read the TRUE or FALSE in a row rule as a caller's column of that name.
+        return node.name.lower() not in ("true", "false")
+    return not isinstance(node, exp.Interval) or isinstance(node.this, exp.Literal)
+
+
+def _not_allowed(node: exp.Expr) -> QueryError:
+    if isinstance(node, exp.DML | exp.DDL | exp.Command) or node.args.get("into"):
+        return read_only()
+    return QueryError(f"This SQL is not allowed: {shortened(node.sql(), 80)}.", code="sql_refused")
+
+
+def read_only() -> QueryError:
+    return QueryError(
+        "Only one plain SELECT is allowed here. Data changes through a write action.",
+        code="sql_refused",
+    )

@@ -1,0 +1,87 @@
+"""The `table` kind."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic import Field
+
+from deskhand.core.context import Caller
+from deskhand.core.definition import Definition
+from deskhand.core.errors import DefinitionError, suggestion
+from deskhand.core.problems import Report
+from deskhand.core.scope import CLOCK_NAMES, is_attribute
+from deskhand.core.settings import Many, Settings
+from deskhand.core.templates import placeholders
+from deskhand.core.workspace import Workspace
+from deskhand.data.database import Database, Databases
+from deskhand.data.shape import Shape
+from deskhand.data.source import Source
+from deskhand.data.sql.names import exact, spelling
+
+
+class FieldNote(Settings):
+    """What people and models should know about one field."""
+
+    description: str = ""
+    """What the field holds."""
+
+
+class Table(Definition):
+    """A table or view that Deskhand may use. One that is not declared does not exist for it."""
+
+    namespace = "table"
+
+    source: str
+    """The source that holds it."""
+    schema_: str | None = Field(None, alias="schema")
+    """Its schema, where it is not the source's."""
+    physical: str | None = None
+    """Its name in the database, where that is not `name`."""
+    key: Many[str] = ()
+    """The fields that identify a row, where the database declares no primary key."""
+    fields: dict[str, FieldNote] = {}
+    """Notes on fields. A field that is not listed still exists."""
+    on_create: dict[str, Any] = {}
+    """Values stamped on every new row, such as `${now}` or `${user_name}`."""
+    on_update: dict[str, Any] = {}
+    """Values stamped on every changed row."""
+
+    def database(self, caller: Caller) -> Database:
+        return caller.services[Databases].open(caller.workspace.get(Source, self.source))
+
+    def shape(self, database: Database, within: sa.Connection | None = None) -> Shape:
+        shape = database.shape(self.schema_, self.physical or self.name, within)
+        key = tuple(self.field_named(name, shape.columns) for name in self.key)
+        return replace(shape, key=key or shape.key)
+
+    def field_named(self, name: str, known: Iterable[str]) -> str:
+        """A field as the database spells it."""
+        known = list(known)
+        if (found := spelling(exact(name), known)) is None:
+            raise DefinitionError(f"{self.name} has no field '{name}'.{suggestion(name, known)}")
+        return found
+
+    def check(self, workspace: Workspace, report: Report) -> None:
+        workspace.expect(Source.namespace, self.source, report.at("source"))
+        for key, stamps in (("on_create", self.on_create), ("on_update", self.on_update)):
+            for field, template in stamps.items():
+                for path in placeholders(template):
+                    if path not in CLOCK_NAMES and not is_attribute(path):
+                        nearest = suggestion(path, [*CLOCK_NAMES, "user_name"])
+                        report.at(key, field).error(f"A stamp cannot use '{path}'.{nearest}")
+
+    def check_live(self, caller: Caller, report: Report) -> None:
+        try:
+            shape = self.database(caller).shape(self.schema_, self.physical or self.name)
+        except DefinitionError as error:
+            if error.code == "missing_table":
+                report.at("physical" if self.physical else "name").error(error.message)
+            return
+        named: list[tuple[str, str | int, str]] = [("key", n, f) for n, f in enumerate(self.key)]
+        for key in ("fields", "on_create", "on_update"):
+            named += [(key, field, field) for field in getattr(self, key)]
+        for key, place, field in named:
+            with report.at(key, place).catching():
+                self.field_named(field, shape.columns)

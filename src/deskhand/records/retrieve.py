@@ -1,0 +1,145 @@
+"""The `retrieve` kind."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pydantic import Field, GetJsonSchemaHandler, model_validator
+from pydantic.json_schema import JsonSchemaValue
+from pydantic_core import CoreSchema
+from sqlglot import exp
+
+from deskhand.core.action import Action
+from deskhand.core.context import Caller, Context
+from deskhand.core.declarations import expanded
+from deskhand.core.definition import WithInputs
+from deskhand.core.errors import QueryError
+from deskhand.core.problems import Report
+from deskhand.core.scope import ABSENT, Scope
+from deskhand.core.settings import Many, Settings
+from deskhand.core.values import Json
+from deskhand.core.workspace import Workspace
+from deskhand.data.gate import Gate
+from deskhand.data.rewriting import select_from
+from deskhand.data.sql.binding import bind, bind_condition
+from deskhand.data.sql.language import bound_names
+from deskhand.data.sql.names import exact, spelling
+from deskhand.data.table import Table
+from deskhand.records.authored import naming_nothing_hidden, typed_by_people
+
+
+class Shown(Settings):
+    """A field to show. `Total` is short for `{field: Total}`, and `Total: Amount` adds a label."""
+
+    field: str
+    """The field's name."""
+    label: str | None = None
+    """The column's name in the result, where it is not the field's."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _short_forms(cls, raw: Any) -> Any:
+        if isinstance(raw, dict) and len(raw) == 1 and "field" not in raw:
+            return dict(zip(("field", "label"), next(iter(raw.items())), strict=True))
+        return raw if isinstance(raw, dict) else {"field": raw}
+
+    @classmethod
+    def __get_pydantic_json_schema__(
+        cls, schema: CoreSchema, handler: GetJsonSchemaHandler
+    ) -> JsonSchemaValue:
+        labelled = {"type": "object", "maxProperties": 1}
+        return {"anyOf": [{"type": "string"}, labelled, handler(schema)]}
+
+
+class Retrieve(WithInputs):
+    """Lists the rows of one table that pass its filters."""
+
+    table: str
+    """The table to read."""
+    where: Many[str] = ()
+    """SQL conditions that must all hold. A line is dropped when the caller leaves out its
+    optional input, or gives null for it."""
+    show: Many[Shown] = ()
+    """The fields to return, in order; all unless said. A hidden one is left out."""
+    order: Many[str] = ()
+    """What to sort by, as in SQL's ORDER BY."""
+    limit: int | None = Field(None, gt=0)
+    """The most rows to return."""
+
+    def offers(self, workspace: Workspace) -> Iterable[Action]:
+        yield self.build_action(workspace, self._run, tailor=self._tailor)
+
+    def check(self, workspace: Workspace, report: Report) -> None:
+        super().check(workspace, report)
+        workspace.expect(Table.namespace, self.table, report.at("table"))
+
+    def check_live(self, caller: Caller, report: Report) -> None:
+        gate = self._gate(caller)
+        scope = gate.scope.plus({}, expanded(self.inputs, caller.workspace))
+        for position, line in enumerate(self.where):
+            with report.at("where", position).catching():
+                gate.rehearse(select_from(self.table).where(gate.language.expression(line)), scope)
+        view = gate.sight.view(self.table)
+        for position, shown in enumerate(self.show):
+            with report.at("show", position).catching():
+                view.table.field_named(shown.field, view.fields)
+        with report.at("order").catching():
+            gate.rehearse(self._sorted(gate, view.fields), scope)
+
+    async def _run(self, context: Context, given: Json) -> Json:
+        return await asyncio.to_thread(self._read, context, given)
+
+    def _read(self, caller: Caller, given: Json) -> Json:
+        gate, inputs = self._gate(caller), caller.workspace.actions[self.name].inputs
+        scope = gate.scope.plus(given, inputs)
+        with naming_nothing_hidden(caller, self.name):
+            query = self._sorted(gate, gate.sight.view(self.table).fields)
+            bind(query, scope)
+            for line in map(gate.language.expression, self.where):
+                if not _needs_input_left_out(line, scope):
+                    query.where(bind_condition(line, scope), copy=False)
+            return gate.read(query, self.limit, loose=typed_by_people(inputs))
+
+    def _sorted(self, gate: Gate, visible: Sequence[str]) -> exp.Select:
+        columns = [
+            exp.Column(this=exact(field)).as_(exact(shown.label or field))
+            for shown in self.show
+            if (field := spelling(exact(shown.field), visible))
+        ]
+        if self.show and not columns:
+            raise QueryError(f"{self.table} has none of the fields to show.", code="unknown_name")
+        query = select_from(self.table, columns)
+        if self.order:
+            query.order_by(*gate.language.ordering(", ".join(self.order)), copy=False)
+        return query
+
+    def _tailor(self, caller: Caller, action: Action) -> Action | None:
+        """Without the inputs that filter on what this caller cannot see."""
+        if not caller.principal.grants_on(self.table, "read"):
+            return None
+        gate, unusable = self._gate(caller), set()
+        for line in map(gate.language.expression, self.where):
+            if not gate.knows_every_name(select_from(self.table).where(line)):
+                used = {name.partition(".")[0] for name in bound_names(line)} & action.inputs.keys()
+                unusable |= (optional := {n for n in used if _may_be_left_out(action, n)})
+                if not optional:
+                    return None
+        return replace(
+            action,
+            inputs={name: each for name, each in action.inputs.items() if name not in unusable},
+            examples=tuple(each for each in action.examples if unusable.isdisjoint(each.input)),
+        )
+
+    def _gate(self, caller: Caller) -> Gate:
+        return Gate(caller, caller.workspace.get(Table, self.table).source)
+
+
+def _needs_input_left_out(line: exp.Expr, scope: Scope) -> bool:
+    inputs = [path for path in bound_names(line) if path.partition(".")[0] in scope.declared]
+    return any(scope.get(path) in (ABSENT, None) for path in inputs)
+
+
+def _may_be_left_out(action: Action, name: str) -> bool:
+    declared = action.inputs[name]
+    return not declared.required and declared.default is None and not declared.from_
