@@ -1,5 +1,6 @@
 """The `model` kind."""
 
+import os
 from collections.abc import Iterable
 from typing import Literal
 
@@ -55,6 +56,11 @@ class Model(Definition):
     @property
     def effective_decoding(self) -> Decoding:
         return self.decoding or ("constrained" if self.provider == "embedded" else "native")
+
+    @classmethod
+    def ambient_secrets(cls) -> Iterable[str]:
+        names = [name for names in KEY_VARIABLES.values() for name in names]
+        return filter(None, map(os.environ.get, [*names, "DESKHAND_MODEL_URL", "HF_TOKEN"]))
 
     def secrets(self) -> Iterable[str]:
         yield from environment.values_in(f"{self.api_key} {self.base_url}")

@@ -1,0 +1,116 @@
+"""Conversations, and what each agent remembers of one."""
+
+import textwrap
+import uuid
+from collections.abc import Sequence
+
+import sqlalchemy as sa
+
+from deskhand.agents.turn import Exchange
+from deskhand.core.context import Context
+from deskhand.core.errors import InputError, shortened
+from deskhand.core.values import Json
+from deskhand.llm.messages import Message
+from deskhand.runs.state import State, metadata, timestamp
+
+_LONGEST_NAME = 60
+
+conversations = sa.Table(
+    "deskhand_conversations",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("user_name", sa.Text, nullable=False),
+    sa.Column("agent", sa.Text, nullable=False),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("started_at", sa.Text, nullable=False),
+    sa.Column("used_at", sa.Text, nullable=False),
+    sa.Index("deskhand_conversations_by_user", "user_name", "used_at"),
+)
+
+exchanges = sa.Table(
+    "deskhand_exchanges",
+    metadata,
+    sa.Column("conversation", sa.Text, primary_key=True),
+    sa.Column("run", sa.Text, primary_key=True),
+    sa.Column("path", sa.Text, primary_key=True),
+    sa.Column("agent", sa.Text, nullable=False),
+    sa.Column("ended_at", sa.Text, nullable=False),
+    sa.Column("messages", sa.JSON),
+)
+
+
+class Conversations:
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    def start(self, user: str, agent: str, first_message: str) -> str:
+        row = {"id": uuid.uuid4().hex[:16], "user_name": user, "agent": agent}
+        row |= {
+            "name": _name_from(first_message),
+            "started_at": timestamp(),
+            "used_at": timestamp(),
+        }
+        with self._state.transaction() as connection:
+            connection.execute(conversations.insert(), row)
+        return row["id"]
+
+    def resume(self, conversation: str, user: str) -> str:
+        """The agent that it began with. Nobody can carry on another's, not even admin."""
+        own = (conversations.c.id == conversation, conversations.c.user_name == user)
+        touch = conversations.update().where(*own).values(used_at=timestamp())
+        with self._state.transaction() as connection:
+            agent = (
+                connection.scalar(touch.returning(conversations.c.agent))
+                if conversation.isprintable()
+                else None
+            )
+        if agent is None:
+            raise InputError(
+                f"{user} has no conversation {shortened(conversation)}. "
+                "`deskhand conversations` lists them.",
+                code="unknown_conversation",
+            )
+        return str(agent)
+
+    def recent(self, user: str, limit: int) -> list[Json]:
+        columns = conversations.c
+        shown = (columns.id.label("conversation"), columns.name, columns.agent, columns.used_at)
+        query = sa.select(*shown).where(columns.user_name == user).order_by(columns.used_at.desc())
+        with self._state.transaction() as connection:
+            return [row._asdict() for row in connection.execute(query.limit(limit))]
+
+    def recall(self, context: Context, agent: str, most: int) -> list[Exchange]:
+        """Whole exchanges, so that no result ever comes without its call."""
+        if context.conversation is None or most == 0:
+            return []
+        query = sa.select(exchanges.c.messages).where(
+            exchanges.c.conversation == context.conversation,
+            exchanges.c.agent == agent,
+            exchanges.c.run != context.run_id,
+        )
+        with self._state.transaction() as connection:
+            stored = list(
+                connection.scalars(query.order_by(exchanges.c.ended_at.desc()).limit(most))
+            )
+        return [
+            [Message.model_validate(each) for each in messages] for messages in reversed(stored)
+        ]
+
+    def remember(self, context: Context, agent: str, messages: Sequence[Message]) -> None:
+        if context.conversation is None:
+            return
+        row: Json = {
+            "conversation": context.conversation,
+            "run": context.run_id,
+            "path": context.path,
+        }
+        row |= {"agent": agent, "ended_at": timestamp()}
+        row["messages"] = [message.model_dump(exclude_defaults=True) for message in messages]
+        with self._state.transaction() as connection:
+            connection.execute(self._state.insert_once(exchanges), row)
+
+
+def _name_from(message: str) -> str:
+    printable = "".join(each if each.isprintable() else " " for each in message[:1000])
+    name = textwrap.shorten(printable, _LONGEST_NAME, placeholder="…")
+    return name if name.strip("…") else printable.strip()[:_LONGEST_NAME]

@@ -1,0 +1,65 @@
+"""The part of a result that a model gets. The user gets the whole of it, as a table."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from deskhand.agents.tools import AGENT
+from deskhand.agents.turn import Outcome
+from deskhand.core.action import Action, Actions
+from deskhand.core.values import Json, to_text
+from deskhand.llm.messages import Message
+
+MOST_ROWS = 20
+MOST_CHARACTERS = 4000
+_LONGEST_CELL = 300
+_SCHEMA_ALLOWANCE = 10
+
+
+def told_to_model(outcome: Outcome, tools: Actions) -> Message:
+    if outcome.error:
+        text = f"Error: {outcome.error.message[:MOST_CHARACTERS]}"
+    else:
+        text = _excerpt(tools[outcome.call.name], outcome.output)
+    return Message(role="tool", text=text, answers=outcome.call)
+
+
+def is_rows(output: Json) -> bool:
+    rows = output.get("rows")
+    return isinstance(rows, list) and all(isinstance(row, dict) for row in rows)
+
+
+def _excerpt(tool: Action, output: Json) -> str:
+    if tool.kind == AGENT:
+        return _cut(output["text"], MOST_CHARACTERS)
+    if not is_rows(output):
+        return _cut(to_text(output), MOST_CHARACTERS)
+    rows = output["rows"]
+    kept = _first_rows(rows, _SCHEMA_ALLOWANCE if tool.informs_only else 1)
+    notes = [f"{len(rows)} row{'' if len(rows) == 1 else 's'}."]
+    if output.get("truncated"):
+        notes.append("The result was truncated: there is more than this.")
+    if len(kept) < len(rows):
+        notes.append(f"Only the first {len(kept)} follow, so do not count or add them up.")
+    rest = {key: value for key, value in output.items() if key not in ("rows", "truncated")}
+    lines = [to_text(list(rows[0])), *kept] if rows else []
+    return "\n".join([" ".join(notes), *lines, *([_cut(to_text(rest), 1000)] if rest else [])])
+
+
+def _first_rows(rows: Sequence[Json], allowance: int) -> list[str]:
+    kept: list[str] = []
+    room = MOST_CHARACTERS * allowance
+    for row in rows[: MOST_ROWS * allowance]:
+        line = _cut(to_text([_cell(value) for value in row.values()]), MOST_CHARACTERS)
+        if (room := room - len(line)) < 0 and kept:
+            break
+        kept.append(line)
+    return kept
+
+
+def _cell(value: Any) -> Any:
+    text = value if isinstance(value, str) else to_text(value)
+    return value if len(text) <= _LONGEST_CELL else _cut(text, _LONGEST_CELL)
+
+
+def _cut(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[:most]}… (cut short)"

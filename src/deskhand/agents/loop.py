@@ -1,0 +1,51 @@
+"""The one loop: decide, act, and tell the model what came of it."""
+
+import asyncio
+
+from deskhand.agents.answer import answer_of
+from deskhand.agents.calling import make_calls
+from deskhand.agents.conversations import Conversations
+from deskhand.agents.excerpt import told_to_model
+from deskhand.agents.setup import AgentSetup
+from deskhand.agents.turn import Reasoning, Turn
+from deskhand.core.context import Context
+from deskhand.core.errors import DeskhandError, InputError
+from deskhand.core.values import Json
+from deskhand.llm.messages import Message
+
+MOST_FAILED_STEPS = 3
+
+
+async def converse(context: Context, agent: AgentSetup, reasoning: Reasoning, request: str) -> Json:
+    if not request.strip():
+        raise InputError("The message is empty.")
+    conversations = context.services[Conversations]
+    earlier = await asyncio.to_thread(conversations.recall, context, agent.name, agent.memory)
+    turn = Turn(request, earlier, [Message(role="user", text=request)])
+    await _until_answered(context, agent, reasoning, turn)
+    await asyncio.to_thread(conversations.remember, context, agent.name, turn.messages)
+    return answer_of(turn, agent.tools, await context.receipts())
+
+
+async def _until_answered(
+    context: Context, agent: AgentSetup, reasoning: Reasoning, turn: Turn
+) -> None:
+    steps = failed_steps = 0
+    while (decision := await reasoning.decide(turn)).calls:
+        if (steps := steps + 1) > agent.max_steps:
+            raise DeskhandError(
+                f"{agent.name} took {agent.max_steps} steps without reaching an answer. Ask for "
+                "less at once, or raise its max_steps.",
+                code="step_limit",
+            )
+        outcomes = await make_calls(context, agent.tools, turn, decision.calls)
+        turn.outcomes += outcomes
+        turn.messages += [decision, *(told_to_model(each, agent.tools) for each in outcomes)]
+        errors = [each.error for each in outcomes if each.error]
+        if errors and (failed_steps := failed_steps + 1) > MOST_FAILED_STEPS:
+            raise DeskhandError(
+                f"{agent.name} gave up after {failed_steps} failed tries. The last one: "
+                + errors[-1].message,
+                code="too_many_failures",
+            )
+    turn.messages.append(decision)

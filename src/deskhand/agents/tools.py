@@ -1,0 +1,33 @@
+"""The actions that an agent is offered."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+
+from deskhand.core.action import Action, Actions, Example
+from deskhand.core.context import Caller
+
+AGENT = "agent"
+
+
+async def tools_of(caller: Caller, names: Sequence[str]) -> Actions:
+    return await asyncio.to_thread(_offered, caller, names)
+
+
+def _offered(caller: Caller, names: Sequence[str]) -> Actions:
+    actions = caller.workspace.actions.values()
+    named = [each for name in names for each in actions if name in (each.name, each.owner)]
+    offered = [each.offered_to(caller) for each in named if not each.administrative]
+    return {each.name: _as_tool(caller, each) for each in offered if each}
+
+
+def _as_tool(caller: Caller, action: Action) -> Action:
+    """A child agent takes no input from the model: it gets the user's own words."""
+    if action.kind != AGENT:
+        return action
+    own_tools = getattr(caller.workspace.named("action", action.name), "tools", ())
+    inherited = [
+        each for tool in _offered(caller, own_tools).values() for each in tool.examples[:2]
+    ]
+    examples = tuple(Example(ask=each.ask) for each in action.examples or inherited)
+    return replace(action, inputs={}, examples=examples)

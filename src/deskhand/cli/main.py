@@ -1,0 +1,65 @@
+"""The `deskhand` command. Each command imports what it needs, so that `--help` is quick."""
+
+import logging
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from deskhand.cli import calling, checking, history, talking
+from deskhand.cli.options import As, AsJson, Options
+
+DEBUG_VARIABLE = "DESKHAND_DEBUG"
+
+app = typer.Typer(
+    help="Agents on the database that you already have, with each user's own rights.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(checking.check)
+app.command()(checking.schema)
+app.command()(calling.actions)
+app.command()(calling.call)
+app.command()(talking.ask)
+app.command()(talking.chat)
+app.command()(history.conversations)
+app.command()(history.runs)
+app.command()(history.trace)
+app.command()(history.recover)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(version("deskhand"))
+        raise typer.Exit
+
+
+@app.callback()
+def _shared_options(
+    context: typer.Context,
+    folder: Annotated[
+        Path, typer.Option("-C", metavar="WORKSPACE", help="The workspace's folder.")
+    ] = Path(),
+    user: As = None,
+    as_json: AsJson = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    context.obj = Options(folder, user or Options.user, as_json)
+
+
+def main() -> None:
+    if os.environ.get(DEBUG_VARIABLE):
+        logging.basicConfig()
+        logging.getLogger("deskhand").setLevel(logging.DEBUG)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    app()

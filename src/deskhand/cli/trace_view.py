@@ -1,0 +1,79 @@
+"""Prints a trace as a tree."""
+
+import json
+
+from rich.text import Text
+from rich.tree import Tree
+
+from deskhand.cli.display import brief, counted, local_time, out, printable
+from deskhand.core.context import COMMIT, MODEL
+from deskhand.core.values import Json
+
+_BRIEF = 200
+
+
+def show_trace(trace: Json, *, full: bool = False) -> None:
+    usage = trace["usage"]
+    heading = (
+        f"Run {trace['run']} by {trace['user']} at {local_time(trace['started_at'])}: "
+        f"{trace['status']}, {counted(usage['model_calls'], 'model call')}, "
+        f"{usage['input_tokens']:,} tokens in and {usage['output_tokens']:,} out"
+    )
+    tree = Tree(Text(printable(heading), style="bold"))
+    _add_steps(tree, trace["steps"], full)
+    out.print(tree)
+
+
+def _add_steps(tree: Tree, steps: list[Json], full: bool) -> None:
+    for step in steps:
+        _add_steps(tree.add(_label(step, full)), step["steps"], full)
+
+
+def _label(step: Json, full: bool) -> Text:
+    output = step["output"] or {}
+    name = output.get("model") if step["kind"] == MODEL and output.get("model") else step["name"]
+    label = Text(printable(f"{step['kind']} {name}"), style="cyan")
+    label.append(f"  {_measures(step)}", style="dim")
+    for title, text in (_whole(step) if full else _in_brief(step)).items():
+        label.append(printable(f"\n{title}: {text}"), style="default")
+    if step["error"]:
+        label.append(printable(f"\nerror: {step['error']['message']}"), style="red")
+    return label
+
+
+def _measures(step: Json) -> str:
+    measures = [step["status"] if step["seconds"] is None else f"{step['seconds']:.2f} s"]
+    if step["input_tokens"] is not None:
+        cached = step["output"].get("cached_tokens", 0)
+        measures.append(f"{step['input_tokens']:,} tokens in ({cached:,} cached)")
+        measures.append(f"{step['output_tokens']:,} out")
+    return ", ".join(measures)
+
+
+def _whole(step: Json) -> dict[str, str]:
+    parts = {"in": step["input"], "out": step["output"]}
+    return {
+        title: json.dumps(value, indent=1, ensure_ascii=False)
+        for title, value in parts.items()
+        if value
+    }
+
+
+def _in_brief(step: Json) -> dict[str, str]:
+    output = step["output"]
+    if step["kind"] == COMMIT:
+        return {"out": brief(output["receipts"], _BRIEF)} if output else {}
+    if step["kind"] == MODEL:
+        calls = [f"{each['name']} {each['arguments']}" for each in (output or {}).get("calls", ())]
+        said = " ".join([output["text"], *calls]) if output else ""
+        return {"out": brief({"message": said}, 2 * _BRIEF)} if output else {}
+    shown = {"in": brief(step["input"], 2 * _BRIEF)}
+    if output and isinstance(output.get("rows"), list):
+        truncated = ", truncated" if output.get("truncated") else ""
+        shown["out"] = counted(len(output["rows"]), "row") + truncated
+    elif output:
+        shown["out"] = brief(
+            {"message": output["text"]} if "calls" in output and "text" in output else output,
+            _BRIEF,
+        )
+    return shown

@@ -1,0 +1,62 @@
+"""Chooses the embedded model at first use, and remembers the choice."""
+
+import json
+
+from filelock import FileLock
+
+from deskhand.core.errors import ModelError
+from deskhand.llm.embedded.cache import cache_folder
+from deskhand.llm.embedded.engine import Engine, engine_for
+from deskhand.llm.embedded.weights import DEFAULTS, Published
+from deskhand.llm.messages import Message, ModelRequest
+
+_SELF_CHECK = ModelRequest(
+    messages=(
+        Message(role="system", text="Choose the action for the request, and reply in JSON."),
+        Message(role="user", text="Is it raining?"),
+        Message(role="assistant", text='{"action": "Weather"}'),
+        Message(role="user", text="Wake me at six."),
+        Message(role="assistant", text='{"action": "Alarm"}'),
+        Message(role="user", text="Will it be sunny tomorrow?"),
+    ),
+    reply_schema={
+        "type": "object",
+        "properties": {"action": {"enum": ["Alarm", "Music", "Weather"]}},
+        "required": ["action"],
+        "additionalProperties": False,
+    },
+)
+
+
+def default_model(window: int) -> Published:
+    """The first of the list that downloads, and makes one simple decision rightly."""
+    remembered = cache_folder("models") / "chosen.txt"
+    with FileLock(f"{remembered}.lock"):
+        name = remembered.read_text().strip() if remembered.exists() else None
+        for candidate in DEFAULTS:
+            if candidate.repository == name and candidate.path.exists():
+                return candidate
+        chosen = _first_that_works(window)
+        remembered.write_text(chosen.repository)
+        return chosen
+
+
+def _first_that_works(window: int) -> Published:
+    failures = []
+    for candidate in DEFAULTS:
+        try:
+            _self_check(engine_for(candidate.fetch(), window))
+        except ModelError as error:
+            failures.append(f"{candidate.repository}: {error.message.rstrip('.')}")
+        else:
+            return candidate
+    raise ModelError(
+        f"No embedded model could be set up ({'; '.join(failures)}). The first start needs "
+        "huggingface.co: connect and try again, and the download carries on. Or set "
+        "DESKHAND_MODEL=embedded:PATH to use a GGUF file that you have."
+    )
+
+
+def _self_check(engine: Engine) -> None:
+    if json.loads(engine.complete(_SELF_CHECK).text) != {"action": "Weather"}:
+        raise ModelError("it failed its self-check")

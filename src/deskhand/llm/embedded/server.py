@@ -1,0 +1,94 @@
+"""llama.cpp's server, running inside this process.
+
+Its Python binding cannot tokenize or save a prompt's state, so it is spoken to over its loopback
+port, with a key that only this process knows.
+"""
+
+import json
+import os
+import secrets
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import httpx2
+
+from deskhand.core.errors import ModelError
+from deskhand.core.values import Json
+
+THREADS_VARIABLE = "DESKHAND_THREADS"
+_SECONDS_OF_SILENCE = 1800
+
+
+class LlamaServer:
+    def __init__(self, file: Path, window: int, saved_states: Path) -> None:
+        key = secrets.token_hex(16)
+        self._server = _start(file, window, saved_states, key)
+        self._http = httpx2.Client(
+            base_url=self._server.listening_address,
+            headers={"Authorization": f"Bearer {key}"},
+            timeout=_SECONDS_OF_SILENCE,
+            trust_env=False,
+            verify=False,
+        )
+        # The model's own limit may be the lower one.
+        self.window: int = self._http.get("/props").json()["default_generation_settings"]["n_ctx"]
+
+    def post(self, path: str, body: Json) -> Json:
+        reply = self._http.post(path, content=json.dumps(body))
+        return _checked(reply.json())
+
+    def stream(self, path: str, body: Json) -> Iterator[Json]:
+        with self._http.stream("POST", path, content=json.dumps(body | {"stream": True})) as reply:
+            if reply.is_error:
+                _checked(json.loads(reply.read()))
+            pending = b""
+            for chunk in reply.iter_bytes():
+                *lines, pending = (pending + chunk).split(b"\n")
+                events = (line[6:] for line in lines if line.startswith(b"data: "))
+                yield from (_checked(json.loads(event)) for event in events)
+
+    def close(self) -> None:
+        self._http.close()
+        del self._server
+
+
+def _checked(body: Json) -> Json:
+    if "error" in body:
+        raise ModelError(f"The embedded model failed: {body['error'].get('message')}.")
+    return body
+
+
+def _start(file: Path, window: int, saved_states: Path, key: str) -> Any:
+    import xllamacpp
+
+    with file.open("rb") as opened:
+        if opened.read(4) != b"GGUF":
+            raise ModelError(f"{file} is not a GGUF file. Name a model that llama.cpp can run.")
+    settings = xllamacpp.CommonParams()
+    settings.model.path = str(file)
+    settings.n_ctx, settings.n_parallel = window, 1
+    settings.cpuparams.n_threads = settings.cpuparams_batch.n_threads = _threads()
+    settings.slot_save_path = f"{saved_states}{os.sep}"
+    settings.hostnames, settings.api_keys = ["127.0.0.1"], [key]
+    settings.ui = settings.warmup = settings.fit_params = False
+    settings.cache_ram_mib = 0
+    # Small batches let a cancelled request stop soon, at no cost on a processor.
+    settings.n_batch = 128
+    settings.verbosity = -1
+    try:
+        return xllamacpp.Server(settings)
+    except RuntimeError:
+        raise ModelError(
+            f"llama.cpp cannot load {file}. It may be damaged, or too large for this machine."
+        ) from None
+
+
+def _threads() -> int:
+    if (said := os.environ.get(THREADS_VARIABLE, "")).isdigit() and int(said) > 0:
+        return int(said)
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+    # On a larger machine half of them are hyperthreads or slow cores, which hold the rest back.
+    return cores if cores <= 4 else max(4, cores // 2)

@@ -1,0 +1,80 @@
+"""The way to a language model: fallback in order, and every request in the journal."""
+
+import threading
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from deskhand.core.context import MODEL, Context
+from deskhand.core.errors import ModelError
+from deskhand.core.values import Json
+from deskhand.llm.alias import models_for
+from deskhand.llm.embedded.client import EmbeddedClient
+from deskhand.llm.hosted.client import HostedClient
+from deskhand.llm.messages import Client, Decoding, ModelReply, ModelRequest
+from deskhand.llm.model import Model
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Asker:
+    """One model, as one step of a run uses it."""
+
+    context: Context
+    client: Client
+
+    @property
+    def decoding(self) -> Decoding:
+        return self.client.decoding
+
+    async def ask(self, request: ModelRequest, *, spoken: bool = False) -> ModelReply:
+        """With `spoken`, the reply's text is for the user, who gets it as it is written."""
+
+        async def complete(step: Context) -> Json:
+            def on_text(text: str) -> None:
+                if spoken:
+                    step.emit("text", {"text": text})
+
+            return (await self.client.complete(request, on_text)).model_dump(exclude_none=True)
+
+        shown = request.model_dump(exclude_defaults=True)
+        return ModelReply.model_validate(
+            await self.context.step(MODEL, self.client.name, shown, complete)
+        )
+
+
+class Models:
+    def __init__(self, stand_in: Client | None = None) -> None:
+        """A `stand_in` answers for every model and alias."""
+        self._stand_in = stand_in
+        self._lock = threading.Lock()
+        self._clients: dict[Model, Client] = {}
+
+    async def first_answer(
+        self, context: Context, name: str, attempt: Callable[[Asker], Awaitable[T]]
+    ) -> T:
+        """Make the attempt with each of an alias's models in turn, until one answers."""
+        failures: list[ModelError] = []
+        for client in self._candidates(context, name):
+            try:
+                return await attempt(Asker(context, client))
+            except ModelError as error:
+                failures.append(error)
+        messages = dict.fromkeys(error.message for error in failures)
+        raise ModelError(" ".join(messages), code=failures[0].code)
+
+    def _candidates(self, context: Context, name: str) -> list[Client]:
+        if self._stand_in:
+            return [self._stand_in]
+        return [self._client(context, model) for model in models_for(context.workspace, name)]
+
+    def _client(self, context: Context, model: Model) -> Client:
+        with self._lock:
+            if model not in self._clients:
+                embedded = model.provider == "embedded"
+                folder = context.workspace.folder
+                self._clients[model] = (
+                    EmbeddedClient(model, folder) if embedded else HostedClient(model)
+                )
+            return self._clients[model]
