@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: setup test lint demo lock
+
+setup: .venv/ready
+
+.venv/ready: pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint requirements.txt uv
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
+		--requirements requirements.txt --editable ".[all]"
+	touch $@
+
+# The embedded model needs every core, so its tests run after the others, alone.
+test: setup
+	$(BIN)/pytest --numprocesses 2 -m "not embedded"
+	$(BIN)/pytest -m embedded
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+demo: setup
+	$(BIN)/python examples/tour.py .demo
+
+lock:
+	$(BIN)/uv pip compile --quiet --universal --all-extras --group dev --python-version 3.11 \
+		--no-header --no-annotate pyproject.toml --output-file requirements.txt

@@ -1,0 +1,49 @@
+import os
+
+import pytest
+
+from tests.support import postgres
+from tests.support.databases import PostgresDatabase, SQLiteDatabase
+from tests.support.workspaces import Office
+
+_KEPT_FROM_THE_ENVIRONMENT = ("DESKHAND_CACHE", "DESKHAND_THREADS", "DESKHAND_TEST_POSTGRES")
+
+
+@pytest.fixture(autouse=True)
+def _no_settings_from_outside(monkeypatch):
+    for name in list(os.environ):
+        is_setting = name.startswith("DESKHAND_") and name not in _KEPT_FROM_THE_ENVIRONMENT
+        if is_setting or name.endswith("_API_KEY"):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    """The URL of a PostgreSQL server on which tests may create databases."""
+    with postgres.server() as url:
+        yield url
+
+
+@pytest.fixture
+def sqlite_db(tmp_path):
+    return SQLiteDatabase(tmp_path / "company.db")
+
+
+@pytest.fixture
+def postgres_db(postgres_server):
+    database = PostgresDatabase(postgres_server)
+    yield database
+    database.drop()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def db(request):
+    """An empty database of each product."""
+    return request.getfixturevalue(f"{request.param}_db")
+
+
+@pytest.fixture
+def office(tmp_path):
+    """An empty workspace folder."""
+    with Office(tmp_path / "workspace") as made:
+        yield made
