@@ -35,7 +35,7 @@ class _JsonSerializer(Serializer):
         return "deskhand_json"
 
 
-class _Host:
+class Host:
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._state: State | None = None
@@ -121,6 +121,8 @@ def _start_dbos(state: State, worker_id: str) -> None:
             "executor_id": worker_id,
             "serializer": _JsonSerializer(),
             "use_listen_notify": False,
+            # Stopping DBOS waits out one sleep of this listener, which is a second unless said.
+            "notification_listener_polling_interval_sec": 0.05,
             "log_level": "ERROR",
         }
     )
@@ -132,5 +134,5 @@ def _run_workflow(request: Json) -> None:
     host.execute(request)
 
 
-host = _Host()
+host = Host()
 atexit.register(host.release)

@@ -3,8 +3,8 @@
 import asyncio
 import uuid
 from collections.abc import Callable
-from functools import partial
-from typing import Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
 from deskhand.core.context import Services
 from deskhand.core.environment import Secrets
@@ -13,12 +13,14 @@ from deskhand.core.principal import Principal
 from deskhand.core.values import Json, plain
 from deskhand.core.workspace import Workspace
 from deskhand.runs.context import Dispatch, Listener, Run, StepContext, stored_error
-from deskhand.runs.durable import host
 from deskhand.runs.journal import Journal
 from deskhand.runs.log import RunLog, RunRequest
 from deskhand.runs.loop import BackgroundLoop
 from deskhand.runs.result import Result
 from deskhand.runs.state import State, timestamp
+
+if TYPE_CHECKING:
+    from deskhand.runs.durable import Host
 
 
 class Runner:
@@ -56,19 +58,26 @@ class Runner:
         )
         self._listeners[request.id] = listener
         try:
-            host.run(self._state, vars(request), self._execute)
+            self._host.run(self._state, vars(request), self._execute)
         finally:
             del self._listeners[request.id]
         return self._log.result(request.id)
 
     def recover(self, silent_for: float) -> list[Result]:
-        return [
-            self._log.result(run) for run in host.recover(self._state, self._execute, silent_for)
-        ]
+        recovered = self._host.recover(self._state, self._execute, silent_for)
+        return [self._log.result(run) for run in recovered]
 
     def close(self) -> None:
-        host.release(self._state)
+        if "_host" in vars(self):
+            self._host.release(self._state)
         self._loop.close()
+
+    @cached_property
+    def _host(self) -> "Host":
+        """Imported at the first run, which spares the commands that only read a quarter second."""
+        from deskhand.runs.durable import host
+
+        return host
 
     def _execute(self, stored_request: Json) -> None:
         request = RunRequest(**stored_request)
