@@ -1,0 +1,112 @@
+# yaml-language-server: $schema=deskhand.schema.json
+
+kind: agent
+name: Finance
+description: Invoices, money owed, payments and credit holds.
+parents: [Assistant]
+tools: [ListInvoices, ListPayments, ListHolds, RecordPayment, ReleaseHold, FinanceData.query]
+---
+kind: sql
+name: ListInvoices
+description: Lists invoices.
+source: company
+inputs:
+  customer: {required: false}
+  status: {required: false, options: [paid, unpaid, overdue]}
+query: |
+  SELECT i.id AS Invoice, c.name AS Customer, i.due_date AS Due, i.amount AS Amount, i.owed AS Owed
+  FROM invoices i JOIN customers c ON c.id = i.customer_id
+  WHERE (:customer IS NULL OR c.name = :customer)
+    AND CASE :status
+          WHEN 'paid' THEN i.owed = 0
+          WHEN 'unpaid' THEN i.owed > 0
+          WHEN 'overdue' THEN i.owed > 0 AND i.due_date < :today
+          ELSE TRUE
+        END
+  ORDER BY i.id DESC
+examples:
+  - {ask: "Which invoices are overdue?", input: {status: overdue}}
+  - {ask: Show the invoices of Old Mill Inn, input: {customer: Old Mill Inn}}
+  - {ask: Unpaid invoices for Harbour Deli, input: {customer: Harbour Deli, status: unpaid}}
+---
+# No role lists this one: an action named in `before` needs no grant, though its table does.
+kind: retrieve
+name: FindCustomer
+description: Finds a customer's key.
+table: customers
+inputs:
+  customer: {type: string}
+where: name = :customer
+show: [id]
+examples:
+  - {ask: Find Little Wren, input: {customer: Little Wren}}
+  - {ask: "Which number has Harbour Deli?", input: {customer: Harbour Deli}}
+---
+# A filter from another action, which runs first with the inputs that the two share.
+kind: retrieve
+name: ListPayments
+description: Lists the payments of one customer.
+table: payments
+before: FindCustomer
+inputs:
+  customer: {type: string}
+  found: {type: "integer[]", from: before.id}
+where: customer_id IN :found
+show: [payment_date: Date, invoice_id: Invoice, amount: Amount]
+order: payment_date DESC
+examples:
+  - {ask: Show the payments from Hotel Marlowe, input: {customer: Hotel Marlowe}}
+  - {ask: "When did Fox and Fig pay?", input: {customer: Fox and Fig}}
+---
+kind: sql
+name: ListHolds
+description: Lists the customers on hold.
+source: company
+query: |
+  SELECT c.name AS Customer, h.reason AS Reason, h.start_date AS Since
+  FROM holds h JOIN customers c ON c.id = h.customer_id
+  WHERE h.release_date IS NULL
+  ORDER BY c.name
+examples:
+  - {ask: "Who is on hold?", input: {}}
+  - {ask: Show the credit holds, input: {}}
+---
+kind: python
+name: RecordPayment
+description: Records a new payment.
+function: actions:record_payment
+examples:
+  - {ask: Harbour Deli paid 120.50, input: {customer: Harbour Deli, amount: 120.50}}
+  - {ask: Record a payment of 75 from Fox and Fig, input: {customer: Fox and Fig, amount: 75}}
+---
+# A write with one change. It must reach exactly one row, or nothing is written.
+kind: write
+name: ReleaseHold
+description: Takes a customer off hold.
+inputs:
+  customer: {type: string}
+table: holds
+operation: update
+where:
+  - customer_id = (SELECT id FROM customers WHERE name = :customer)
+  - release_date IS NULL
+values: {release_date: "${today}", released_by: "${user_name}"}
+examples:
+  - {ask: Release the hold on Quayside Grill, input: {customer: Quayside Grill}}
+  - {ask: Take Fox and Fig off hold, input: {customer: Fox and Fig}}
+---
+kind: explore
+name: FinanceData
+description: Counts, totals and rankings of invoices and payments, in SQL.
+source: company
+columns: [invoices, payments, "customers.{id,name,city,credit_limit}", "!*.{entered_by,order_id}"]
+examples:
+  - ask: How much are we owed in total?
+    input:
+      sql: SELECT round(sum(owed), 2) AS owed FROM invoices
+  - ask: Which 3 customers owe the most?
+    input:
+      sql: >-
+        SELECT customers.name, round(sum(invoices.owed), 2) AS owed
+        FROM invoices JOIN customers ON customers.id = invoices.customer_id
+        GROUP BY customers.name ORDER BY owed DESC LIMIT 3

@@ -1,0 +1,91 @@
+# yaml-language-server: $schema=deskhand.schema.json
+# Who may do what. Try one question with `--as maya`, then with `--as tom`.
+# The rules hold for every action, and for any SQL that a model writes.
+
+kind: role
+name: sales
+description: Sees their own customers and what hangs on them, and no cost prices.
+actions:
+  [Sales, ListCustomers, ListOrders, ShowOrder, MyTargets, PlaceOrder, SalesData,
+   Finance, ListInvoices, ListPayments, ListHolds, FinanceData,
+   Warehouse, ListItems, CheckStock, LowStock, WarehouseData]
+tables:
+  customers:
+    allow: [read]
+    rows: rep = :user_name
+  orders:
+    allow: [read, create, update]
+    rows: &own_customers customer_id IN (SELECT id FROM customers WHERE rep = :user_name)
+    via: [PlaceOrder] # No other action may write here, so its rules cannot be skipped.
+  order_lines:
+    allow: [read, create]
+    rows: >-
+      order_id IN (SELECT o.id FROM orders o JOIN customers c ON c.id = o.customer_id
+                   WHERE c.rep = :user_name)
+    via: [PlaceOrder]
+  invoices: {allow: [read], rows: *own_customers}
+  payments: {allow: [read], rows: *own_customers}
+  holds: {allow: [read], rows: *own_customers}
+  targets: {allow: [read]}
+  items: {allow: [read], hide: [cost]} # A hidden field cannot be shown, filtered or sorted by.
+  stock: {allow: [read, update], writable: [reserved], via: [PlaceOrder]}
+---
+kind: role
+name: finance
+description: Sees every account, records payments and releases holds.
+actions:
+  [Finance, ListInvoices, ListPayments, ListHolds, RecordPayment, ReleaseHold, FinanceData,
+   Sales, ListCustomers, ListOrders, ShowOrder, SalesData]
+tables:
+  customers: {allow: [read]}
+  orders: {allow: [read]}
+  order_lines: {allow: [read]}
+  items: {allow: [read]}
+  invoices: {allow: [read, update], writable: [owed], via: [RecordPayment]}
+  payments: {allow: [read, create], via: [RecordPayment]}
+  holds: {allow: [read, update], writable: [release_date, released_by]}
+---
+kind: role
+name: warehouse
+description: Looks after the stock, and sees no customers or invoices.
+actions: [Warehouse, ListItems, CheckStock, LowStock, ListSuppliers, ReceiveStock, WarehouseData]
+tables:
+  items: {allow: [read]}
+  suppliers: {allow: [read]}
+  stock: {allow: [read, update], writable: [on_hand], via: [ReceiveStock]}
+---
+kind: role
+name: manager
+description: Reads everything.
+actions: ["*"]
+tables:
+  customers: {allow: [read]}
+  targets: {allow: [read]}
+  orders: {allow: [read]}
+  order_lines: {allow: [read]}
+  invoices: {allow: [read]}
+  payments: {allow: [read]}
+  holds: {allow: [read]}
+  suppliers: {allow: [read]}
+  items: {allow: [read]}
+  stock: {allow: [read]}
+---
+kind: user
+name: maya
+roles: [sales]
+---
+kind: user
+name: tom
+roles: [sales]
+---
+kind: user
+name: fiona
+roles: [finance]
+---
+kind: user
+name: walt
+roles: [warehouse]
+---
+kind: user
+name: morgan
+roles: [manager, finance] # Roles add up.
