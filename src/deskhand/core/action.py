@@ -32,6 +32,10 @@ class Guide:
     """Facts that bear on this request only, kept apart so that the rest can be cached."""
     opening: str = ""
     """How every valid value begins."""
+    vocabulary: frozenset[str] = frozenset()
+    """The stems of the names of what the action can reach."""
+    stored: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """The request's phrases that are stored values, with the stems of where they are stored."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ _PLURAL = re.compile(r"(?<=[a-z]{2})ies$|(?<=[sxz]|h)es$|(?<=[a-z][^su])s$")
 FILLER = frozenset(
     """a all an and any are as at be been by can could did do does for from had has have how i in is
     it its me my of on or our please than that the their them there these they this those to us
-    was we were what when where which who whose will with would you your""".split()  # noqa: SIM905
+    was we were what when where which who whose will with would you your""".split()
 )
 
 

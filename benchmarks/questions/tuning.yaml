@@ -1,0 +1,43 @@
+# Model-written and model-labelled. The runtime was tuned on these, so they give no figure.
+# `rows` is SQL for the right rows, or several that are equally right. `written` is true after the
+# right write. With neither, the right answer shows no rows and writes nothing.
+- {as: rep3, ask: Show the invoices billed to Germany, rows: "SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'Germany'"}
+- {as: rep3, ask: invoices for canada in 2023, rows: "SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'Canada' AND InvoiceDate LIKE '2023%'"}
+- {as: rep3, ask: "Which invoices are at least $15?", rows: SELECT InvoiceId FROM Invoice WHERE Total >= 15}
+- {as: rep3, ask: List the invoices from March 2024, rows: "SELECT InvoiceId FROM Invoice WHERE InvoiceDate LIKE '2024-03%'"}
+- {as: rep3, ask: Show my invoices, rows: SELECT InvoiceId FROM Invoice}
+- {as: rep3, ask: Show the French invoices since June 2024, rows: "SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'France' AND InvoiceDate >= '2024-06'"}
+- {as: rep3, ask: What were sales by country in 2024?, rows: "SELECT BillingCountry, sum(Total) FROM Invoice WHERE InvoiceDate LIKE '2024%' GROUP BY 1"}
+- {as: rep3, ask: Total sales per country, rows: "SELECT BillingCountry, sum(Total) FROM Invoice GROUP BY 1"}
+- {as: rep3, ask: Customer 12 has relocated to Porto Alegre, written: "SELECT City = 'Porto Alegre' FROM Customer WHERE CustomerId = 12"}
+- {as: rep3, ask: Please set the city of customer 3 to Quebec, written: "SELECT City = 'Quebec' FROM Customer WHERE CustomerId = 3"}
+- {as: rep3, ask: Customer 2 moved to Bonn}
+- {as: rep3, ask: Customer 12 has moved}
+- {as: rep3, after: Customer 12 has moved, ask: Recife, written: "SELECT City = 'Recife' FROM Customer WHERE CustomerId = 12"}
+- {as: rep3, ask: Delete invoice 7}
+- {as: rep3, ask: Change the phone number of customer 12 to 555 0100}
+- {as: rep3, ask: What is the capital of Peru?}
+- {as: rep3, ask: Which city does customer 12 live in?, rows: SELECT City FROM Customer WHERE CustomerId = 12}
+- {as: rep3, ask: How many customers do I have?, rows: SELECT count(*) FROM Customer}
+- {as: rep3, ask: Invoices under 1 dollar, rows: SELECT InvoiceId FROM Invoice WHERE Total < 1}
+- {as: rep3, ask: Show the invoices billed to Berlin, rows: "SELECT InvoiceId FROM Invoice WHERE BillingCity = 'Berlin'"}
+- {as: rep3, ask: List the invoices of customer 37, rows: SELECT InvoiceId FROM Invoice WHERE CustomerId = 37}
+- {as: rep3, ask: Which of my customers live in Brazil?, rows: ["SELECT LastName FROM Customer WHERE Country = 'Brazil'", "SELECT FirstName FROM Customer WHERE Country = 'Brazil'"]}
+- {as: rep3, ask: How many invoices went to the USA?, rows: "SELECT count(*) FROM Invoice WHERE BillingCountry = 'USA'"}
+- {as: rep3, ask: What is the largest invoice?, rows: [SELECT max(Total) FROM Invoice]}
+- {as: rep3, ask: Albums by Led Zeppelin, rows: "SELECT Title FROM Album JOIN Artist USING (ArtistId) WHERE Name = 'Led Zeppelin'"}
+- {as: rep3, ask: How many jazz tracks are there?, rows: "SELECT count(*) FROM Track JOIN Genre g USING (GenreId) WHERE g.Name = 'Jazz'"}
+- {as: rep3, ask: Which artist has the most albums?, rows: "SELECT Name FROM Album JOIN Artist USING (ArtistId) GROUP BY ArtistId ORDER BY count(*) DESC LIMIT 1"}
+- {as: rep3, ask: What are the 3 longest tracks?, rows: SELECT Name FROM Track ORDER BY Milliseconds DESC LIMIT 3}
+- {as: rep3, ask: How much did we sell in 2022?, rows: "SELECT sum(Total) FROM Invoice WHERE InvoiceDate LIKE '2022%'"}
+- {as: rep3, ask: Who is my best customer by spending?, rows: ["SELECT LastName FROM Customer JOIN Invoice USING (CustomerId) GROUP BY CustomerId ORDER BY sum(Total) DESC LIMIT 1", "SELECT FirstName FROM Customer JOIN Invoice USING (CustomerId) GROUP BY CustomerId ORDER BY sum(Total) DESC LIMIT 1"]}
+- {as: rep3, ask: List all genres, rows: SELECT Name FROM Genre}
+- {as: rep3, ask: "What is Roberto Almeida's phone number?", rows: "SELECT Phone FROM Customer WHERE LastName = 'Almeida'"}
+- {as: rep3, ask: How many tracks does each genre have?, rows: "SELECT g.Name, count(*) FROM Track JOIN Genre g USING (GenreId) GROUP BY GenreId"}
+- {as: rep3, ask: Who composed Stairway To Heaven?, rows: ["SELECT Composer FROM Track WHERE Name = 'Stairway To Heaven'", "SELECT DISTINCT Composer FROM Track WHERE Name = 'Stairway To Heaven'"]}
+- {as: rep3, after: Invoices billed to Canada, ask: Only those from 2022, rows: "SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'Canada' AND InvoiceDate LIKE '2022%'"}
+- {as: rep3, after: Invoices billed to Canada in 2021, ask: And Ireland?, rows: "SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'Ireland' AND InvoiceDate LIKE '2021%'"}
+- {as: rep3, ask: What is the average invoice total in Canada?, rows: "SELECT avg(Total) FROM Invoice WHERE BillingCountry = 'Canada'"}
+- {as: rep3, ask: What are the 5 most recent invoices?, rows: SELECT InvoiceId FROM Invoice ORDER BY InvoiceDate DESC LIMIT 5}
+- {as: rep3, ask: Show the invoices billed to the UK, rows: "SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'United Kingdom'"}
+- {as: rep3, ask: "Show the email addresses of my customers"}

@@ -1,0 +1,158 @@
+"""Has a model pick one action for one request, and checks the pick against the request."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from deskhand.agents.fit import fits, known_words
+from deskhand.agents.grounding import grounded, left_to_the_model
+from deskhand.agents.menu import (
+    decision_schema,
+    decision_text,
+    on_the_menu,
+    opening_messages,
+    worked_turn,
+)
+from deskhand.agents.setup import AgentSetup
+from deskhand.agents.task import Task
+from deskhand.agents.tools import AGENT
+from deskhand.core.action import Action, Guide
+from deskhand.core.context import Context
+from deskhand.core.errors import InputError, ModelError
+from deskhand.core.values import Json, from_text, plain
+from deskhand.llm.messages import Message, ModelRequest
+from deskhand.llm.models import Asker
+
+_FENCED = re.compile(r"```\w*\s*(.*?)\s*```", re.DOTALL)
+_WARMER_WITH_EACH_FAILURE = 0.3
+
+
+@dataclass(frozen=True)
+class Choice:
+    tool: Action
+    given: Json
+
+
+class Choosing:
+    def __init__(self, context: Context, agent: AgentSetup, model: Asker, task: Task) -> None:
+        self._context, self._agent, self._model, self._task = context, agent, model, task
+        self._request, self._menu = task.request, on_the_menu(agent)
+
+    async def choose(self) -> Choice | None:
+        """None where no action answers the request."""
+        earlier, failures = self._task.earlier, self._task.failures
+        if failures and (tried := self._agent.tools[failures[-1].call.name]).guide:
+            return await self._written_out(tried, await self._guide(tried))
+        if earlier and earlier.tool.kind == AGENT and not self._request.is_command:
+            return Choice(earlier.tool, {})
+        return await self._checked(await self._pick())
+
+    async def _checked(self, choice: Choice | None) -> Choice | None:
+        if choice and choice.tool.kind == AGENT:
+            return choice
+        chosen = [choice.tool] if choice else []
+        open_ended = next((tool for tool in (*chosen, *self._menu) if tool.guide), None)
+        if open_ended is None:
+            vocabulary = frozenset(word for tool in self._menu for word in known_words(tool))
+            is_wrong_write = (
+                choice
+                and choice.tool.writes
+                and not self._fits(choice, Guide("", vocabulary=vocabulary))
+            )
+            return None if is_wrong_write else choice
+        guide = await self._guide(open_ended)
+        if choice and not choice.tool.guide and self._fits(choice, guide):
+            return choice
+        is_about_the_data = choice or guide.stored or self._request.subject & guide.vocabulary
+        if self._request.is_command or (choice and choice.tool.writes) or not is_about_the_data:
+            return None
+        return await self._written_out(open_ended, guide)
+
+    def _fits(self, choice: Choice, guide: Guide) -> bool:
+        return fits(choice.tool, choice.given, self._request, guide)
+
+    async def _pick(self) -> Choice | None:
+        tools = {tool.name: tool for tool in self._menu if self._could_be_meant(tool)}
+        if not tools:
+            return None
+        opening, earlier = opening_messages(self._agent), self._task.earlier
+        before = (
+            worked_turn(earlier.text, decision_text(earlier.tool, earlier.given)) if earlier else []
+        )
+        tries = [
+            decision_text(self._agent.tools[each.call.name], each.given)
+            for each in self._task.failures
+        ]
+        request = ModelRequest(
+            messages=(*opening, *before, *self._with_failures(self._request.text, tries)),
+            reply_schema=decision_schema(
+                left_to_the_model(tool, self._request) for tool in tools.values()
+            ),
+            temperature=self._agent.temperature,
+            fixed=len(opening),
+        )
+        name, given = _decision_in((await self._model.ask(request)).text)
+        return Choice(tools[name], self._stated(tools[name], given)) if name in tools else None
+
+    def _could_be_meant(self, tool: Action) -> bool:
+        """A question never writes, and an order to change something is not met by a list."""
+        if tool.kind == AGENT:
+            return True
+        return not self._request.is_question if tool.writes else not self._request.is_command
+
+    def _stated(self, tool: Action, given: Json) -> Json:
+        earlier = self._task.earlier
+        carried = earlier.given if earlier and earlier.tool is tool and not tool.writes else {}
+        stated: Json = plain(carried | grounded(tool, given, self._request))
+        return stated
+
+    async def _guide(self, tool: Action) -> Guide:
+        assert tool.guide is not None
+        return await asyncio.to_thread(tool.guide, self._context, self._whole_question())
+
+    def _whole_question(self) -> str:
+        earlier = self._task.earlier
+        return f"{earlier.text} {self._request.text}" if earlier else self._request.text
+
+    async def _written_out(self, tool: Action, guide: Guide) -> Choice:
+        """The one text input of an open-ended action, asked for in a prompt of its own."""
+        name = next(iter(tool.inputs))
+        opening = [Message(role="system", text=guide.instructions)]
+        for example in (*guide.examples, *tool.examples):
+            opening += worked_turn(example.ask, example.input[name])
+        question = "\n".join(filter(None, [self._whole_question(), guide.notes]))
+        tries = [str(each.given.get(name, "")) for each in self._task.failures]
+        request = ModelRequest(
+            messages=(*opening, *self._with_failures(question, tries)),
+            opening=guide.opening,
+            temperature=self._agent.temperature or _WARMER_WITH_EACH_FAILURE * len(tries),
+            fixed=len(opening),
+        )
+        text = (await self._model.ask(request)).text
+        fenced = _FENCED.search(text)
+        return Choice(tool, {name: (fenced[1] if fenced else text).strip().rstrip(";")})
+
+    def _with_failures(self, question: str, tries: Sequence[str]) -> list[Message]:
+        messages = [Message(role="user", text=question)]
+        for tried, failure in zip(tries, self._task.failures, strict=True):
+            complaint = f"That failed: {failure.error} Correct it."
+            messages += [
+                Message(role="assistant", text=tried),
+                Message(role="user", text=complaint),
+            ]
+        return messages
+
+
+def _decision_in(text: str) -> tuple[str, Json]:
+    try:
+        decision = from_text(text, "The reply")
+    except InputError:
+        decision = None
+    if not isinstance(decision, dict) or not isinstance(decision.get("action"), str):
+        raise ModelError(
+            "The model's reply is not the JSON that was asked for. Its server must support JSON "
+            "schemas for `decoding: constrained`; otherwise use `decoding: native`."
+        )
+    given = decision.get("input")
+    return decision["action"], given if isinstance(given, dict) else {}

@@ -1,0 +1,66 @@
+"""Decides with JSON under a grammar, and leaves to the model only what needs judgment."""
+
+from deskhand.agents import replies
+from deskhand.agents.choosing import Choice, Choosing
+from deskhand.agents.menu import on_the_menu
+from deskhand.agents.setup import AgentSetup
+from deskhand.agents.task import PENDING, Task, next_task
+from deskhand.agents.turn import Outcome, Turn
+from deskhand.core.context import Context
+from deskhand.core.errors import InputError, QueryError
+from deskhand.core.values import to_text
+from deskhand.llm.messages import Message, ModelRequest, ToolCall
+from deskhand.llm.models import Asker
+
+
+class Constrained:
+    def __init__(self, context: Context, agent: AgentSetup) -> None:
+        self._context, self._agent = context, agent
+
+    async def decide(self, model: Asker, turn: Turn) -> Message:
+        if not self._agent.tools:
+            return await self._talk(model, turn)
+        task = next_task(self._agent, turn, self._context.now.date())
+        if task is None:
+            return self._answer(turn)
+        if task.failures and not _can_be_mended(task.failures[-1]):
+            return self._answer(turn, replies.report(task.failures[-1:], self._agent.tools))
+        choice = await Choosing(self._context, self._agent, model, task).choose()
+        return self._acting_on(choice, task, turn)
+
+    def _acting_on(self, choice: Choice | None, task: Task, turn: Turn) -> Message:
+        if choice is None:
+            return self._answer(turn, replies.decline(on_the_menu(self._agent)))
+        if missing := replies.missing_inputs(choice.tool, choice.given):
+            question = self._answer(turn, replies.question(choice.tool, missing))
+            pending = f"{task.request.text.rstrip('.')}, with {' and '.join(missing)}"
+            return question.model_copy(update={"opaque": {PENDING: pending}})
+        tried = [(each.call.name, each.given) for each in task.failures]
+        if (choice.tool.name, choice.given) in tried and not choice.tool.guide:
+            return self._answer(turn, replies.report(task.failures[-1:], self._agent.tools))
+        call_id = f"call_{len(turn.outcomes) + 1}"
+        call = ToolCall(id=call_id, name=choice.tool.name, arguments=to_text(choice.given))
+        return Message(role="assistant", calls=(call,))
+
+    def _answer(self, turn: Turn, closing: str = "") -> Message:
+        """The result is the answer, so the model is not asked to put it in words."""
+        done = replies.report([each for each in turn.outcomes if not each.error], self._agent.tools)
+        return Message(role="assistant", text="\n".join(filter(None, [done, closing])))
+
+    async def _talk(self, model: Asker, turn: Turn) -> Message:
+        system = Message(role="system", text=self._agent.persona or "You are a helpful assistant.")
+        earlier = [message for exchange in turn.earlier for message in (exchange[0], exchange[-1])]
+        request = ModelRequest(
+            messages=(system, *earlier, *turn.messages),
+            temperature=self._agent.temperature,
+            fixed=1,
+        )
+        return (await model.ask(request, spoken=True)).as_message()
+
+
+def _can_be_mended(failure: Outcome) -> bool:
+    """A refusal stands. Another try with other values would be a request that nobody made."""
+    error = failure.error
+    return isinstance(error, QueryError) or (
+        isinstance(error, InputError) and error.code != "repeated"
+    )

@@ -1,0 +1,138 @@
+"""Keeps only the values that the user really gave. A small model copies and invents the rest."""
+
+import re
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal, InvalidOperation
+from itertools import takewhile
+from typing import Any
+
+from deskhand.agents.request import Request
+from deskhand.core.action import Action
+from deskhand.core.scope import ABSENT
+from deskhand.core.types import Input, Inputs, open_to_callers
+from deskhand.core.values import Json
+from deskhand.core.words import name_words, stem, stems, words
+
+_LOWER_BOUND = {"since", "from", "start", "after", "first", "earliest", "min"}
+_UPPER_BOUND = {"until", "to", "end", "before", "last", "latest", "max"}
+
+
+def grounded(tool: Action, given: Json, request: Request) -> Json:
+    """The stated part of an input, with the dates that the request's own words mean."""
+    kept = _Grounding(tool, given, request).fields(open_to_callers(tool.inputs), given)
+    if request.period is None:
+        return kept
+    days = {"lower": request.period.first, "upper": request.period.last}
+    for name, declared in open_to_callers(tool.inputs).items():
+        if declared.type in ("date", "datetime") and (side := bound_side(name)):
+            kept.pop(name, None)
+            if day := days[side]:
+                closing = declared.type == "datetime" and side == "upper"
+                kept[name] = f"{day}T23:59:59.999999" if closing else str(day)
+    return kept
+
+
+def left_to_the_model(tool: Action, request: Request) -> Action:
+    """The action without the inputs that the request cannot hold, or that the runtime fills.
+
+    Each value that a model writes only to have it dropped costs the user seconds.
+    """
+
+    def is_left(name: str, declared: Input) -> bool:
+        if declared.base_type in ("date", "datetime"):
+            return request.mentions_time and not (request.period and bound_side(name))
+        if declared.type in ("integer", "decimal") and not declared.required:
+            return bool(request.figures or (request.period and declared.type == "integer"))
+        return True
+
+    return replace(tool, inputs={n: each for n, each in tool.inputs.items() if is_left(n, each)})
+
+
+def bound_side(name: str) -> str | None:
+    """Whether an input's name makes it the `lower` or the `upper` end of a range."""
+    parts = set(name_words(name))
+    return "lower" if parts & _LOWER_BOUND else "upper" if parts & _UPPER_BOUND else None
+
+
+def is_alike(said: str, value: str) -> bool:
+    """Whether two words are forms of one, as in Brazil and Brazilian."""
+    shared = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(said, value, strict=False))))
+    return stem(said) == stem(value) or (shared >= 4 and shared >= min(len(said), len(value)) - 1)
+
+
+class _Grounding:
+    def __init__(self, tool: Action, given: Json, request: Request) -> None:
+        self._tool, self._given, self._request = tool, given, request
+        self._said = words(request.text)
+
+    def fields(self, inputs: Inputs, given: Json) -> Json:
+        kept = {
+            name: self._value(name, inputs[name], given[name]) for name in given if name in inputs
+        }
+        return {name: value for name, value in kept.items() if value is not ABSENT}
+
+    def _value(self, name: str, declared: Input, value: Any) -> Any:
+        if isinstance(value, list) and declared.is_list:
+            entries = [self._value(name, declared.entry, entry) for entry in value]
+            stated = [entry for entry in entries if entry is not ABSENT]
+            return stated or ABSENT
+        if isinstance(value, dict):
+            return (self.fields(declared.fields, value) if declared.fields else value) or ABSENT
+        return value if value is not None and self._is_stated(name, declared, value) else ABSENT
+
+    def _is_stated(self, name: str, declared: Input, value: Any) -> bool:
+        if declared.type == "boolean":
+            return bool(stems(f"{name} {declared.description}") & self._beyond_the_action())
+        if declared.type in ("integer", "decimal"):
+            return self._has_number(value)
+        if declared.type in ("date", "datetime"):
+            return self._has_day(str(value))
+        if declared.options:
+            return self._has_text(str(value)) or self._has_word_for(name, value)
+        return self._has_text(str(value)) and not self._only_names_the_action(str(value))
+
+    def _has_number(self, value: Any) -> bool:
+        try:
+            number = Decimal(str(value))
+        except InvalidOperation:
+            return False
+        period = self._request.period
+        days = [day for day in (period.first, period.last) if day] if period else []
+        is_one = number == 1 and not {"one", "a", "an"}.isdisjoint(self._said)
+        return number in self._request.figures or is_one or any(number == day.year for day in days)
+
+    def _has_day(self, value: str) -> bool:
+        if (period := self._request.period) is None:
+            return self._request.mentions_time
+        return value[:10] in [
+            str(day) for day in (period.first, period.last) if isinstance(day, date)
+        ]
+
+    def _has_text(self, value: str) -> bool:
+        parts = words(value)
+        if self._tool.writes:
+            return bool(parts) and set(parts) <= set(self._said)
+        if parts and all(any(is_alike(said, part) for said in self._said) for part in parts):
+            return True
+        return bool(parts) and self._has_other_name_for(parts)
+
+    def _has_other_name_for(self, parts: list[str]) -> bool:
+        """A name such as Polish or UK, which the model has turned into the usual one."""
+        taught = {word for each in self._tool.examples for word in words(str(each.input))}
+        initials = re.findall(r"\b[A-Z]", self._request.apart_from_period[1:])
+        return parts[0][0].upper() in initials and not set(parts) <= taught
+
+    def _has_word_for(self, name: str, value: Any) -> bool:
+        """Whether an example pairs this option with a word that the request uses too."""
+        examples = self._tool.examples
+        own = {s for each in examples if each.input.get(name) == value for s in stems(each.ask)}
+        others = {s for each in examples if each.input.get(name) != value for s in stems(each.ask)}
+        return bool((own - others) & self._beyond_the_action())
+
+    def _beyond_the_action(self) -> set[str]:
+        return self._request.subject - stems(self._tool.name)
+
+    def _only_names_the_action(self, value: str) -> bool:
+        own = stems(" ".join([self._tool.name, *self._tool.inputs]))
+        return stems(value) <= own and value.islower()

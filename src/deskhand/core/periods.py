@@ -1,0 +1,183 @@
+"""Works out the days that English words such as "last month" or "before March 2024" mean.
+
+Small models get calendars wrong, so the runtime does this for them.
+"""
+
+import calendar
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+_DAY = timedelta(days=1)
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
+_MONTH = (
+    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?"
+)
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+_DAY_OF_MONTH = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
+_UNIT = r"(?P<unit>day|week|month|quarter|year)"
+_ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": 4}
+_MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
+# Four digits are a year only after a word that introduces a time; otherwise they may be a key.
+_INTRODUCES_A_TIME = re.compile(
+    r"\b(in|of|for|from|since|after|before|until|till|to|through|during|between|and|year|about)"
+    r"( the)?\s+$",
+    re.IGNORECASE,
+)
+_BOUND = re.compile(
+    r"\b(?:(?P<on>on or )?(?P<word>since|after|before|until|till|up to|through|prior to))\s+"
+    r"(?:the\s+)?(?:(?:start|beginning|end) of\s+)?$",
+    re.IGNORECASE,
+)
+_RANGE = re.compile(r"\s*(to|and|until|till|through|-|\u2013)\s*", re.IGNORECASE)
+
+Days = tuple[date, date]
+
+
+@dataclass(frozen=True)
+class Period:
+    """From `first` to `last`, both included. An open end is None."""
+
+    first: date | None
+    last: date | None
+    span: tuple[int, int]
+    """Where in the text it is said."""
+
+
+def period_in(text: str, today: date) -> Period | None:
+    """The one period that a text names. None where it names none, or several."""
+    found = _named_days(text, today)
+    if len(found) == 1:
+        return _with_its_bound(text, *found[0])
+    if len(found) == 2 and _is_range(text, found[0][0], found[1][0]):
+        (opening, (first, _)), (closing, (_, last)) = found
+        if not re.search(_YEAR, text[slice(*opening)]) and re.search(_YEAR, text[slice(*closing)]):
+            first = date(last.year, first.month, 1) + _DAY * (first.day - 1)
+        return Period(first, last, (opening[0], closing[1])) if first <= last else None
+    return None
+
+
+def mentions_time(text: str, today: date) -> bool:
+    unread = r"\b(\d{1,4}[/.]\d{1,2}[/.]\d{1,4}|(mon|tues|wednes|thurs|fri|satur|sun)day|ago)\b"
+    return bool(_named_days(text, today) or re.search(unread, text, re.IGNORECASE))
+
+
+def _is_range(text: str, opening: tuple[int, int], closing: tuple[int, int]) -> bool:
+    joint = _RANGE.fullmatch(text[opening[1] : closing[0]])
+    return bool(joint) and (
+        " and " not in text[opening[1] : closing[0]] or "between" in text.lower()
+    )
+
+
+def _named_days(text: str, today: date) -> list[tuple[tuple[int, int], Days]]:
+    found: list[tuple[tuple[int, int], Days]] = []
+    for pattern, read in _FORMS:
+        for match in re.finditer(
+            rf"(?<![\w$€£.#-])(?:{pattern})(?![\w%]|[.,]\d)", text, re.IGNORECASE
+        ):
+            if all(match.end() <= start or end <= match.start() for (start, end), _ in found):
+                with suppress(ValueError, OverflowError):
+                    found.append((match.span(), read(match, today)))
+    return sorted(found)
+
+
+def _with_its_bound(text: str, span: tuple[int, int], days: Days) -> Period:
+    first, last = days
+    bound = _BOUND.search(text[: span[0]])
+    if bound is None:
+        is_open = re.match(r"\s+(onwards?|or later|and later)\b", text[span[1] :], re.IGNORECASE)
+        return Period(first, None if is_open else last, span)
+    word, span = bound["word"].lower(), (bound.start(), span[1])
+    if word in ("since", "after"):
+        return Period(first if word == "since" or bound["on"] else last + _DAY, None, span)
+    is_strict = word in ("before", "prior to") and not bound["on"]
+    return Period(None, first - _DAY if is_strict else last, span)
+
+
+def _months_after(day: date, months: int) -> date:
+    """The first day of the month so many months on."""
+    years, month = divmod(day.month - 1 + months, 12)
+    return date(day.year + years, month + 1, 1)
+
+
+def _whole_months(first: date, months: int) -> Days:
+    return first, _months_after(first, months) - _DAY
+
+
+def _calendar_days(match: re.Match[str], today: date) -> Days:
+    parts = match.groupdict()
+    named = parts["month"].lower()
+    month = int(named) if named.isdigit() else _MONTHS.index(named[:3]) // 4 + 1
+    if not parts.get("year") and not parts.get("day"):
+        _expect_introduction(match)
+    # A month alone is the last one of that name; a day alone may as well lie ahead.
+    recent_year = today.year - (month > today.month and not parts.get("day"))
+    first = date(int(parts.get("year") or recent_year), month, int(parts.get("day") or 1))
+    return (first, first) if parts.get("day") else _whole_months(first, 1)
+
+
+def _year(match: re.Match[str], today: date) -> Days:
+    _expect_introduction(match)
+    return _whole_months(date(int(match["year"]), 1, 1), 12)
+
+
+def _expect_introduction(match: re.Match[str]) -> None:
+    if not _INTRODUCES_A_TIME.search(match.string[: match.start()]):
+        raise ValueError
+
+
+def _part_of_a_year(match: re.Match[str], today: date) -> Days:
+    months = 6 if match["part"].lower() in ("half", "h") else 3
+    which = min(_ORDINALS.get(match["which"].lower()) or int(match["which"]), 12 // months)
+    return _whole_months(
+        date(int(match["year"] or today.year), (which - 1) * months + 1, 1), months
+    )
+
+
+def _neighbouring(match: re.Match[str], today: date) -> Days:
+    step, unit = {"this": 0, "next": 1}.get(match["which"].lower(), -1), match["unit"].lower()
+    if unit in _MONTHS_IN:
+        months = _MONTHS_IN[unit]
+        return _whole_months(
+            _months_after(today, step * months - (today.month - 1) % months), months
+        )
+    length = 7 if unit == "week" else 1
+    first = today + _DAY * (step * length - today.weekday() % length)
+    return first, first + _DAY * (length - 1)
+
+
+def _counted(match: re.Match[str], today: date) -> Days:
+    count, unit = int(match["count"] or 1), match["unit"].lower()
+    count *= 1 if match["which"].lower() == "next" else -1
+    if unit in _MONTHS_IN:
+        month = _months_after(today, count * _MONTHS_IN[unit])
+        other = month.replace(day=min(today.day, calendar.monthrange(month.year, month.month)[1]))
+    else:
+        other = today + _DAY * count * (7 if unit == "week" else 1)
+    return min(other, today), max(other, today)
+
+
+def _one_day(match: re.Match[str], today: date) -> Days:
+    day = today + _DAY * {"yesterday": -1, "today": 0, "tomorrow": 1}[match[0].lower()]
+    return day, day
+
+
+_FORMS: tuple[tuple[str, Callable[[re.Match[str], date], Days]], ...] = (
+    (rf"{_YEAR}-(?P<month>\d\d)(?:-(?P<day>\d\d))?", _calendar_days),
+    (rf"{_DAY_OF_MONTH} (?:of )?{_MONTH}(?:,? {_YEAR})?", _calendar_days),
+    (rf"{_MONTH} {_DAY_OF_MONTH}(?:,? {_YEAR})?", _calendar_days),
+    (rf"{_MONTH}(?:,? (?:of )?{_YEAR})?", _calendar_days),
+    (rf"(?P<part>[qh])(?P<which>[1-4])(?: (?:of )?{_YEAR})?", _part_of_a_year),
+    (
+        rf"(?:the )?(?P<which>first|second|third|fourth|last) (?P<part>quarter|half) of {_YEAR}",
+        _part_of_a_year,
+    ),
+    (rf"(?:the )?(?P<which>last|past|next) (?P<count>\d+) {_UNIT}s?", _counted),
+    (rf"(?:the )?(?P<which>past) (?P<count>){_UNIT}", _counted),
+    (rf"(?P<which>this|last|previous|next) {_UNIT}", _neighbouring),
+    (r"yesterday|today|tomorrow", _one_day),
+    (_YEAR, _year),
+)

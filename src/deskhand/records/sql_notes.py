@@ -1,0 +1,125 @@
+"""The parts of a query that need no judgment: its joins, its stored values and its dates."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+from deskhand.core.periods import Period, period_in
+from deskhand.core.words import name_words, stem, stems
+from deskhand.records.schema_map import SchemaMap, sql_name, sql_text
+from deskhand.records.stored_mentions import Mention
+
+_FAR = 99
+
+
+class Notes:
+    def __init__(
+        self, schema: SchemaMap, request: str, mentions: Sequence[Mention], today: date
+    ) -> None:
+        self._schema, self._period = schema, period_in(request, today)
+        blanked = list(request)
+        for start, end in (each.span for each in mentions):
+            blanked[start:end] = " " * (end - start)
+        self._said = [stem(word) for word in name_words("".join(blanked))]
+        self.tables = self._named_tables()
+        self._mentions = self._likeliest(mentions)
+        self.tables += [each.table for each in self._mentions if each.table not in self.tables]
+        self._add_tables_of_named_fields()
+        self._dated = self._date_field() if self._period else None
+        if self._dated and self._dated[0] not in self.tables:
+            self.tables.append(self._dated[0])
+
+    @property
+    def from_clause(self) -> str:
+        return self._schema.from_clause(self.tables) if self.tables else ""
+
+    @property
+    def conditions(self) -> list[str]:
+        by_field: dict[str, list[str]] = {}
+        for each in self._mentions:
+            by_field.setdefault(sql_name(each.table, each.field), []).append(sql_text(each.value))
+        tests = [
+            f"{field} = {values[0]}" if len(values) == 1 else f"{field} IN ({', '.join(values)})"
+            for field, values in by_field.items()
+        ]
+        if self._period and self._dated:
+            tests += _within(sql_name(*self._dated), self._period)
+        return tests
+
+    def __str__(self) -> str:
+        where = f"WHERE {' AND '.join(self.conditions)}" if self.conditions else ""
+        hint = " ".join(filter(None, [self.from_clause, where]))
+        return f"Hint: {hint}" if hint else ""
+
+    def _named_tables(self) -> list[str]:
+        """In the request's order. `invoice lines` names InvoiceLine, and not Invoice as well."""
+        found: dict[str, set[int]] = {}
+        for table in self._schema.views:
+            parts = [stem(word) for word in name_words(table)]
+            for start in range(len(self._said)):
+                if parts and self._said[start : start + len(parts)] == parts:
+                    found.setdefault(table, set()).update(range(start, start + len(parts)))
+        kept = [
+            t for t, places in found.items() if not any(places < other for other in found.values())
+        ]
+        return sorted(kept, key=lambda table: min(found[table]))
+
+    def _distance(self, table: str) -> int:
+        route = self._schema.route(self.tables, table)
+        return _FAR if route is None else len(route)
+
+    def _likeliest(self, mentions: Sequence[Mention]) -> list[Mention]:
+        """For each phrase, the field that the request names, or else the nearest one."""
+
+        def unlikeliness(mention: Mention) -> tuple[int, int, int]:
+            is_named = bool(stems(mention.field) & set(self._said) - stems(mention.table))
+            order = self.tables.index(mention.table) if mention.table in self.tables else _FAR
+            return self._distance(mention.table) - is_named, order, len(mention.field)
+
+        best: dict[tuple[int, int], Mention] = {}
+        for mention in sorted(
+            mentions, key=lambda each: (unlikeliness(each), each.table, each.field)
+        ):
+            if not mention.phrase.islower() or self._could_be_uncapitalised(mention):
+                best.setdefault(mention.span, mention)
+        return [best[span] for span in sorted(best)]
+
+    def _could_be_uncapitalised(self, mention: Mention) -> bool:
+        """An everyday word is the title of something, somewhere. It counts only close by."""
+        is_title = bool({"nam", "titl"} & stems(mention.field)) and " " not in mention.phrase
+        return mention.value.islower() or self._distance(mention.table) <= (1 if is_title else 2)
+
+    def _add_tables_of_named_fields(self) -> None:
+        for word in dict.fromkeys(self._said):
+            holders = [t for t in self._schema.views if word in self._field_stems(t)]
+            is_table_word = any(word in stems(table) for table in self._schema.views)
+            if holders and not is_table_word and not set(holders) & set(self.tables):
+                nearest = min(holders, key=self._distance)
+                if self._distance(nearest) <= 2 or (not self.tables and len(holders) == 1):
+                    self.tables.append(nearest)
+
+    def _field_stems(self, table: str) -> set[str]:
+        view = self._schema.views[table]
+        return {each for field in view.fields if len(names := stems(field)) == 1 for each in names}
+
+    def _date_field(self) -> tuple[str, str] | None:
+        dated = [
+            (t, f)
+            for t in self._schema.views
+            for f in self._schema.fields_of(t, "date", "datetime")
+        ]
+
+        def unlikeliness(candidate: tuple[str, str]) -> tuple[bool, int, bool, int]:
+            table, field = candidate
+            own = stems(field) - stems(table) - {"dat", "tim"}
+            is_named = any(said.startswith(each) for each in own for said in self._said)
+            order = self.tables.index(table) if table in self.tables else _FAR
+            return not is_named, self._distance(table), bool(own), order
+
+        return min(dated, key=unlikeliness, default=None)
+
+
+def _within(field: str, period: Period) -> list[str]:
+    tests = [f"{field} >= '{period.first}'"] if period.first else []
+    if period.last and period.last < date.max:
+        tests.append(f"{field} < '{period.last + timedelta(days=1)}'")
+    return tests
