@@ -57,7 +57,8 @@ def _without_idle_nulls(action: Action, given: Mapping[str, Any]) -> Json:
 
 async def _run_before(action: Action, given: Json, context: Context) -> Json:
     # What a caller gives is checked first, so that a wrong call sets nothing in motion.
-    given = convert_callers_part(action.inputs, given)
+    known = convert_callers_part(action.inputs, given)
+    known = filled_in(action, known, context.principal, earlier=None)
     before = find_action(context, action.before or "")
-    shared = {name: given[name] for name in open_to_callers(before.inputs) if name in given}
+    shared = {name: known[name] for name in open_to_callers(before.inputs) if name in known}
     return await context.step(before.kind, before.name, shared, partial(_perform, before, shared))

@@ -16,14 +16,14 @@ def refuse_runtime_inputs(action: Action, given: Mapping[str, Any]) -> None:
             raise InputError(f"'{name}' is filled in by Deskhand. A caller cannot set it.")
 
 
-def filled_in(action: Action, given: Json, principal: Principal, earlier: Json) -> Json:
-    """`earlier` is the output of the action named in `before`."""
+def filled_in(action: Action, given: Json, principal: Principal, earlier: Json | None) -> Json:
+    """`earlier` is the output of the action named in `before`, or None until that has run."""
     complete = dict(given)
     for name, declared in action.inputs.items():
         origin = declared.from_ or declared.default_from
-        if origin is None or name in given:
+        if origin is None or name in given or (earlier is None and origin.startswith("before.")):
             continue
-        value = _value_of(origin, declared, principal, earlier)
+        value = _value_of(origin, declared, principal, earlier or {})
         if value is not None:
             complete[name] = value
         elif declared.from_:

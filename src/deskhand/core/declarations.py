@@ -1,6 +1,8 @@
 """Expands named types in declarations, and checks what every action declares."""
 
 import re
+from collections.abc import Iterator
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from deskhand.core.conversion import convert, convert_callers_part
@@ -14,38 +16,50 @@ if TYPE_CHECKING:
     from deskhand.core.definition import ActionDefinition
     from deskhand.core.workspace import Workspace
 
+MAX_FIELDS = 2_000
+MAX_TYPE_DEPTH = 16
+
 _ORIGIN = re.compile(r"(user|before)\.\S.*")
 
 
-def expanded(inputs: Inputs, workspace: "Workspace", within: tuple[str, ...] = ()) -> Inputs:
+def expanded(inputs: Inputs, workspace: "Workspace") -> Inputs:
     """The same declarations, each carrying the fields of the named type that it uses."""
-    return {name: _expanded(declared, workspace, within) for name, declared in inputs.items()}
+    return {name: _expanded(each, workspace, (), count()) for name, each in inputs.items()}
 
 
-def _expanded(declared: Input, workspace: "Workspace", within: tuple[str, ...]) -> Input:
+def _expanded(
+    declared: Input, workspace: "Workspace", within: tuple[str, ...], seen: Iterator[int]
+) -> Input:
     name = declared.base_type
+    if name in within and name != OBJECT:
+        raise DefinitionError(f"The type '{name}' contains itself.", code="broken_reference")
+    if next(seen) > MAX_FIELDS or len(within) > MAX_TYPE_DEPTH:
+        raise DefinitionError(
+            f"A type may hold {MAX_FIELDS:,} fields in {MAX_TYPE_DEPTH} levels, and this has more."
+        )
     if name in SCALARS or (name == OBJECT and declared.fields is None):
         return declared
-    if name in within:
-        raise DefinitionError(f"The type '{name}' contains itself.")
-    if name == OBJECT:
-        fields = expanded(declared.fields or {}, workspace, within)
-    else:
-        named: Any = workspace.named("type", name)
-        fields = expanded(named.fields, workspace, (*within, name))
+    holder: Any = declared if name == OBJECT else workspace.named("type", name)
+    fields = {
+        key: _expanded(each, workspace, (*within, name), seen)
+        for key, each in holder.fields.items()
+    }
     return declared.model_copy(update={"fields": fields})
 
 
 def check_action(definition: "ActionDefinition", workspace: "Workspace", report: Report) -> None:
-    _check_before(definition, workspace, report.at("before"))
     for name, output in definition.outputs.items():
         _check_declaration(name, output, workspace, report.at("outputs", name))
     inputs = definition.declared_inputs(workspace)
+    _check_before(definition, inputs, workspace, report.at("before"))
+    mistakes_before = len(report.problems)
     for name, declared in inputs.items():
         at = report.at("inputs", name)
         _check_input_name(name, at)
         _check_declaration(name, declared, workspace, at)
         _check_origins(declared, definition.before, at)
+    if len(report.problems) > mistakes_before:
+        return  # Examples cannot be judged against declarations that are wrong.
     for position, example in enumerate(definition.examples):
         with report.at("examples", position, "input").catching():
             convert_callers_part(expanded(inputs, workspace), example.input)
@@ -70,28 +84,46 @@ def _check_input_name(name: str, report: Report) -> None:
 def _check_declaration(name: str, declared: Input, workspace: "Workspace", report: Report) -> None:
     known = [*SCALARS, OBJECT, *workspace.names("type")]
     base = declared.base_type
-    if base not in known or declared.type.rstrip("[]") != base:
+    if base not in known or not re.fullmatch(r"\w+(\[\]){0,8}", declared.type):
         report.at("type").error(f"There is no type '{declared.type}'.{suggestion(base, known)}")
         return
     if declared.fields is not None and base != OBJECT:
         report.at("fields").error("Only `type: object` has `fields`.")
     check_fields(declared.fields or {}, workspace, report.at("fields"))
     with report.at("type").catching():
-        _check_limits(name, _expanded(declared, workspace, ()), report)
+        _check_limits(name, _expanded(declared, workspace, (), count()), report)
 
 
 def _check_limits(name: str, declared: Input, report: Report) -> None:
-    bound = Input(type="integer" if declared.base_type == "string" else declared.base_type)
-    for key in ("min", "max"):
-        with report.at(key).catching():
-            if getattr(declared, key) is not None:
-                convert(bound, getattr(declared, key), key)
-    for position, option in enumerate(declared.options or ()):
-        with report.at("options", position).catching():
-            convert(Input(type=declared.base_type), option, "options")
-    with report.at("default").catching():
-        if declared.default is not None:
+    mistakes_before = len(report.problems)
+    for key in ("min", "max", "options"):
+        if getattr(declared, key) is not None and declared.base_type not in SCALARS:
+            report.at(key).error(f"`{key}` is for single values. Put it on a field of the type.")
+    if declared.base_type in SCALARS:
+        _check_bounds(declared, report)
+        _check_options(declared, report.at("options"))
+    if declared.default is not None and len(report.problems) == mistakes_before:
+        with report.at("default").catching():
             convert(declared, declared.default, name)
+
+
+def _check_bounds(declared: Input, report: Report) -> None:
+    bound = Input(type="integer" if declared.base_type == "string" else declared.base_type)
+    if declared.min is not None:
+        with report.at("min").catching():
+            convert(bound, declared.min, "min")
+            bound = bound.model_copy(update={"min": declared.min})
+    if declared.max is not None:
+        with report.at("max").catching():
+            convert(bound, declared.max, "max")
+
+
+def _check_options(declared: Input, report: Report) -> None:
+    if declared.options == ():
+        report.error("`options` is empty, so no value would pass.")
+    for position, option in enumerate(declared.options or ()):
+        with report.at(position).catching():
+            convert(Input(type=declared.base_type), option, "options")
 
 
 def _check_origins(declared: Input, before: str | None, report: Report) -> None:
@@ -104,10 +136,27 @@ def _check_origins(declared: Input, before: str | None, report: Report) -> None:
         report.at("from").error("An input with `from` has no default: it is filled or refused.")
 
 
-def _check_before(definition: "ActionDefinition", workspace: "Workspace", report: Report) -> None:
+def _check_before(
+    definition: "ActionDefinition", inputs: Inputs, workspace: "Workspace", report: Report
+) -> None:
     if definition.before is None or not workspace.expect_action(definition.before, report):
         return
-    chain, following = [definition.name], workspace.actions.get(definition.before)
+    before = workspace.actions.get(definition.before)
+    offered = [each.name for each in workspace.actions.values() if each.owner == definition.before]
+    if before is None and offered:
+        report.error(f"`before` takes one action. Choose from: {', '.join(offered)}.")
+    for name, declared in before.inputs.items() if before else ():
+        if declared.must_be_given and name not in inputs:
+            report.error(
+                f"{definition.before} needs '{name}', which is not an input of this action."
+            )
+    _check_for_a_circle(definition, workspace, report)
+
+
+def _check_for_a_circle(
+    definition: "ActionDefinition", workspace: "Workspace", report: Report
+) -> None:
+    chain, following = [definition.name], workspace.actions.get(definition.before or "")
     while following and following.name not in chain:
         chain.append(following.name)
         following = workspace.actions.get(following.before or "")

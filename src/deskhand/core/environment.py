@@ -4,9 +4,11 @@ import os
 import re
 from collections.abc import Iterable
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from deskhand.core.errors import DefinitionError
+
+STATE_URL = "DESKHAND_STATE_URL"
 
 _REFERENCE = re.compile(r"\$\{env:(\w+)(?::-([^}]*))?\}")
 # A password may hold any character, so one that stands alone in a URL is escaped for its place.
@@ -40,6 +42,12 @@ def values_in(setting: str) -> list[str]:
     return [os.environ[name] for name, _ in _REFERENCE.findall(setting) if os.environ.get(name)]
 
 
+def state_secrets() -> list[str]:
+    """The password in the state database's URL, as written and as meant."""
+    written = re.findall(r"://[^:/]*:(.+)@", os.environ.get(STATE_URL, ""))
+    return [*written, *map(unquote, written)]
+
+
 class Secrets:
     def __init__(self, values: Iterable[str]) -> None:
         self._values = sorted(set(values), key=len, reverse=True)
@@ -57,7 +65,7 @@ class Secrets:
         if not self._long:
             return value
         if isinstance(value, dict):
-            return {key: self.mask(item) for key, item in value.items()}
+            return {self.mask(key): self.mask(item) for key, item in value.items()}
         if isinstance(value, list):
             return [self.mask(item) for item in value]
         if isinstance(value, str):

@@ -1,6 +1,7 @@
 """Errors, sorted by who can act on them. Codes are stable; messages are for people."""
 
 import difflib
+import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -75,18 +76,26 @@ def _family_of(error: DeskhandError) -> type[DeskhandError]:
     return next(family for family in _FAMILIES if isinstance(error, family))
 
 
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    """The valid name that was probably meant."""
+    by_folded = {each.casefold(): each for each in known}
+    close = difflib.get_close_matches(name[:200].casefold(), by_folded, n=1, cutoff=0.6)
+    return by_folded[close[0]] if close else None
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence to append to a message: the nearest valid name, or else the valid ones."""
-    by_folded = {each.casefold(): each for each in known}
-    nearest = difflib.get_close_matches(name[:200].casefold(), by_folded, n=1, cutoff=0.6)
-    if nearest:
-        return f" Did you mean '{by_folded[nearest[0]]}'?"
-    if 0 < len(by_folded) <= 20:
-        return f" Choose from: {', '.join(by_folded.values())}."
+    known = list(dict.fromkeys(known))
+    if meant := nearest(name, known):
+        return f" Did you mean '{meant}'?"
+    if 0 < len(known) <= 20:
+        return f" Choose from: {', '.join(known)}."
     return ""
 
 
 def shortened(value: object, most: int = 60) -> str:
     """A value as a message quotes it."""
+    if value is None or isinstance(value, bool):
+        return json.dumps(value)
     text = repr(value) if isinstance(value, str) else str(value)
     return text if len(text) <= most else text[: most - 1] + "…"

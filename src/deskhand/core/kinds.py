@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 
 from pydantic.json_schema import models_json_schema
 
@@ -15,16 +15,29 @@ ENTRY_POINTS = "deskhand.kinds"
 
 @cache
 def kinds() -> Mapping[str, type[Definition]]:
-    found = {}
+    found: dict[str, type[Definition]] = {}
     for entry in entry_points(group=ENTRY_POINTS):
-        try:
-            found[entry.name] = entry.load()
-        except ImportError as error:
-            raise DefinitionError(
-                f"The kind '{entry.name}' cannot be loaded from {entry.value}: {error}. "
-                "Reinstall or remove the package that adds it."
-            ) from error
+        kind = _loaded(entry)
+        if found.setdefault(entry.name, kind) is not kind:
+            raise _unusable(entry, f"{found[entry.name].__module__} has a kind of that name too")
     return found
+
+
+def _loaded(entry: EntryPoint) -> type[Definition]:
+    try:
+        kind = entry.load()
+    except Exception as error:
+        raise _unusable(entry, f"{type(error).__name__}: {error}") from error
+    if not (isinstance(kind, type) and issubclass(kind, Definition) and hasattr(kind, "namespace")):
+        raise _unusable(entry, "it is not a subclass of Definition with a `namespace`")
+    return kind
+
+
+def _unusable(entry: EntryPoint, cause: str) -> DefinitionError:
+    return DefinitionError(
+        f"The kind '{entry.name}' cannot be loaded from {entry.value}: {cause}. "
+        "Reinstall or remove the package that adds it."
+    )
 
 
 def editor_schema() -> Json:

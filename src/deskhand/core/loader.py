@@ -1,9 +1,11 @@
 """Loads a folder into a workspace, collecting every mistake on the way."""
 
+import logging
 import threading
 from collections.abc import Iterable
-from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from deskhand.core.context import Caller
 from deskhand.core.definition import ACTION, Definition
@@ -14,28 +16,42 @@ from deskhand.core.validation import validate
 from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
 from deskhand.core.yaml_files import read_documents, yaml_files
+from deskhand.core.yaml_values import Unreadable
+
+logger = logging.getLogger("deskhand")
 
 
 def read_workspace(folder: Path) -> tuple[Workspace, list[Problem]]:
     """Whatever could be loaded, and the mistakes that show without a database."""
-    files = yaml_files(folder)
-    if not files:
+    problems: list[Problem] = []
+    documents, all_were_read = _read_folder(folder, problems)
+    if not documents and not problems:
         raise DefinitionError(
             f"There are no definitions in {folder}. Name the workspace with -C FOLDER, "
             "or make one with `deskhand init URL` or `deskhand init --demo`."
         )
-    problems: list[Problem] = []
-    documents = [
-        document
-        for path in files
-        for document in read_documents(path, path.relative_to(folder).as_posix(), problems)
-    ]
     workspace = _assemble(folder, documents, problems)
+    if not all_were_read:
+        # Any name may be in the unread file, so references cannot be judged.
+        return _assemble(folder, [], []), in_file_order(problems)
     for definition, document in workspace.written():
         report = Report(document, problems)
         with report.catching():
             definition.check(workspace, report)
     return workspace, in_file_order(problems)
+
+
+def _read_folder(folder: Path, problems: list[Problem]) -> tuple[list[tuple[Document, bool]], bool]:
+    documents: list[tuple[Document, bool]] = []
+    all_were_read = True
+    for path in yaml_files(folder):
+        file = path.relative_to(folder).as_posix()
+        try:
+            documents += read_documents(path, file, problems)
+        except Unreadable as error:
+            problems.append(Problem(file, error.line, error.message))
+            all_were_read = False
+    return documents, all_were_read
 
 
 def load_workspace(folder: Path) -> Workspace:
@@ -51,7 +67,8 @@ def live_problems(caller: Caller) -> list[Problem]:
         report = Report(document, problems)
         with report.catching():
             definition.check_live(caller, report)
-    return problems
+    secrets = caller.workspace.secrets()
+    return [replace(each, message=secrets.mask_message(each.message)) for each in problems]
 
 
 def in_file_order(problems: Iterable[Problem]) -> list[Problem]:
@@ -75,9 +92,9 @@ def _assemble(
     entries: dict[tuple[str, str], tuple[Definition, Document]] = {}
     broken = []
     for document, whole in documents:
-        definition = validate(document, problems) if whole else None
+        definition, document = validate(document, problems) if whole else (None, document)
         if definition is None:
-            broken += _claimed_names(document)
+            broken += _claimed_names(document.data)
         elif (key := (definition.namespace, definition.name)) in entries:
             problems.append(_repeated(definition, document, entries[key][1]))
         else:
@@ -86,12 +103,14 @@ def _assemble(
     return Workspace(folder, [*built_in, *entries.values()], broken)
 
 
-def _claimed_names(document: Document) -> list[tuple[str, str]]:
-    if not isinstance(document.data, dict) or "name" not in document.data:
+def _claimed_names(data: Any) -> list[tuple[str, str]]:
+    if isinstance(data, list):
+        return [claim for entry in data for claim in _claimed_names(entry)]
+    if not isinstance(data, dict) or "name" not in data:
         return []
-    kind = kinds().get(str(document.data.get("kind")))
+    kind = kinds().get(str(data.get("kind")))
     spaces = {kind.namespace} if kind else {ACTION, *(each.namespace for each in kinds().values())}
-    return [(space, str(document.data["name"])) for space in spaces]
+    return [(space, str(data["name"])) for space in spaces]
 
 
 def _repeated(definition: Definition, document: Document, first: Document) -> Problem:
@@ -110,11 +129,17 @@ class LiveWorkspace:
         self._workspace = load_workspace(folder)
 
     def current(self) -> Workspace:
-        with self._lock, suppress(DefinitionError, FileNotFoundError):
-            if (stamps := self._read_stamps()) != self._stamps:
-                self._stamps = stamps
-                self._workspace = load_workspace(self._folder)
-        return self._workspace
+        with self._lock:
+            try:
+                self._follow_edits()
+            except (DefinitionError, FileNotFoundError) as error:
+                logger.warning("The edited definitions are not in use yet:\n%s", error)
+            return self._workspace
+
+    def _follow_edits(self) -> None:
+        if (stamps := self._read_stamps()) != self._stamps:
+            self._stamps = stamps
+            self._workspace = load_workspace(self._folder)
 
     def _read_stamps(self) -> list[tuple[Path, int, int]]:
         found = [(path, path.stat()) for path in yaml_files(self._folder) if path.exists()]

@@ -21,3 +21,19 @@ class NamedType(Definition):
         if self.name in (*SCALARS, OBJECT):
             report.at("name").error(f"'{self.name}' is a built-in type. Choose another name.")
         check_fields(self.fields, workspace, report.at("fields"))
+        named = {each.name: each for each in workspace.all(NamedType)}
+        for name, declared in self.fields.items():
+            if self.name in _types_within(declared, named):
+                report.at("fields", name).error(f"The type '{self.name}' contains itself.")
+
+
+def _types_within(declared: Input, named: dict[str, NamedType]) -> set[str]:
+    found: set[str] = set()
+    waiting = [declared]
+    while waiting:
+        current = waiting.pop()
+        waiting += (current.fields or {}).values()
+        if (name := current.base_type) in named.keys() - {*found, *SCALARS, OBJECT}:
+            found.add(name)
+            waiting += named[name].fields.values()
+    return found

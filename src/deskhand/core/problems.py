@@ -44,8 +44,13 @@ class Document:
     lines: Mapping[KeyPath, int] = field(default_factory=dict)
 
     def problem(self, at: KeyPath, message: str, *, advice: bool = False) -> Problem:
-        nearest = next((at[:end] for end in range(len(at), 0, -1) if at[:end] in self.lines), ())
-        return Problem(self.file, self.lines.get(nearest, 1), message, advice)
+        found: KeyPath = ()
+        for key in at:
+            if (*found, key) in self.lines:
+                found = (*found, key)
+            elif key != 0:  # A lone entry written without brackets has no index in the file.
+                break
+        return Problem(self.file, self.lines.get(found, 1), message, advice)
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,8 @@ class Scope:
 
     def get(self, path: str) -> Any:
         """The value at a dotted path. A name that nothing declares is an error, not absent."""
+        if path.startswith("env:"):
+            raise DefinitionError("${env:NAME} is read only in connection settings, such as `url`.")
         root, *rest = path.split(".")
         if root not in self.values and root not in self.declared and not is_attribute(root):
             known = [*self.declared, *self.values]

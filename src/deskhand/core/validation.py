@@ -9,10 +9,12 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from deskhand.core.definition import Definition
-from deskhand.core.errors import shortened, suggestion
+from deskhand.core.errors import nearest, shortened, suggestion
 from deskhand.core.kinds import kinds
 from deskhand.core.problems import Document, KeyPath, Problem
 
+_UNKNOWN_KEY = "extra_forbidden"
+_IF_UNRELATED = "If the file is not for Deskhand, move it out, or into a folder named with a dot."
 _EXPECTED = {
     "string_type": "text",
     "tuple_type": "a list",
@@ -22,49 +24,59 @@ _EXPECTED = {
     "bool_parsing": "true or false",
     "int_type": "a whole number",
     "int_parsing": "a whole number",
+    "int_from_float": "a whole number",
+    "float_type": "a number",
+    "float_parsing": "a number",
 }
 
 
-def validate(document: Document, problems: list[Problem]) -> Definition | None:
-    """The definition, also where unknown keys are its only fault, so that checks go on."""
+def validate(document: Document, problems: list[Problem]) -> tuple[Definition | None, Document]:
+    """The definition, and the document as it was meant.
+
+    A misspelt key is reported and then read as the right one, so that the mistakes beneath it
+    show too, and none that only follows from it.
+    """
     kind = _kind_of(document, problems)
-    if kind is None:
-        return None
-    try:
-        return kind.model_validate(document.data)
-    except ValidationError as error:
-        details = error.errors()
-    problems.extend(_problems(kind, document, details))
-    if any(detail["type"] != "extra_forbidden" for detail in details):
-        return None
-    try:
-        return kind.model_validate(_without(document.data, [each["loc"] for each in details]))
-    except ValidationError:
-        return None
+    written = document
+    while kind is not None:
+        try:
+            return kind.model_validate(document.data), document
+        except ValidationError as error:
+            details = error.errors()
+        unknown = [each for each in details if each["type"] == _UNKNOWN_KEY]
+        guessed = document.lines.keys() - written.lines.keys()
+        problems += [
+            document.problem(each["loc"], _message(kind, each))
+            for each in unknown or details
+            if not _refutes_a_guess(each["loc"], guessed)
+        ]
+        mended = _mended(kind, document, [each["loc"] for each in unknown])
+        if mended.data == document.data:
+            break
+        document = mended
+    return None, document
+
+
+def _refutes_a_guess(fault: KeyPath, guessed: set[KeyPath]) -> bool:
+    """A value that does not suit the key which was guessed for it is no second mistake."""
+    return fault in guessed and fault[:-1] not in guessed
 
 
 def _kind_of(document: Document, problems: list[Problem]) -> type[Definition] | None:
-    if not isinstance(document.data, dict):
-        message = "A document holds keys such as `kind` and `name`; `---` starts the next one."
-    elif (name := document.data.get("kind")) is None:
-        near = [key for key in document.data if "Did you mean" in suggestion(key, ["kind"])]
-        message = "This document has no `kind`." + (f" Is '{near[0]}' meant?" if near else "")
-    elif isinstance(name, str) and name in kinds():
+    data = document.data
+    name = data.get("kind") if isinstance(data, dict) else None
+    if isinstance(name, str) and name in kinds():
         return kinds()[name]
+    if name is not None:
+        message = f"There is no kind {_quoted(name)}.{suggestion(str(name), kinds())}"
+    elif isinstance(data, list) and any(isinstance(each, dict) and "kind" in each for each in data):
+        message = "This is a list. Write each definition by itself, with a line of `---` between."
+    elif isinstance(data, dict) and (near := nearest("kind", data.keys() - {"kind"})):
+        message = f"This document has no `kind`. Is {shortened(near)} meant?"
     else:
-        message = f"There is no kind {shortened(name)}.{suggestion(str(name), kinds())}"
+        message = f"This document has no `kind`, such as `kind: table`. {_IF_UNRELATED}"
     problems.append(document.problem(("kind",), message))
     return None
-
-
-def _problems(
-    kind: type[Definition], document: Document, details: list[ErrorDetails]
-) -> Iterator[Problem]:
-    misspelt = [_message(kind, each) for each in details if each["type"] == "extra_forbidden"]
-    for detail in details:
-        meant = f"Did you mean '{detail['loc'][-1]}'?" if detail["type"] == "missing" else None
-        if not (meant and any(message.endswith(meant) for message in misspelt)):
-            yield document.problem(detail["loc"], _message(kind, detail))
 
 
 def _message(kind: type[Definition], detail: ErrorDetails) -> str:
@@ -73,17 +85,34 @@ def _message(kind: type[Definition], detail: ErrorDetails) -> str:
     given = detail["input"]
     match detail["type"]:
         case "extra_forbidden":
-            return f"Unknown key '{key}'.{suggestion(key, _keys_at(kind, path[:-1]))}"
+            return f"Unknown key {shortened(key)}.{suggestion(key, _keys_at(kind, path[:-1]))}"
         case "missing":
             return f"The key '{key}' is missing."
         case "literal_error":
             options = [part.strip("'") for part in _listed(detail["ctx"]["expected"])]
-            return f"'{key}' cannot be {shortened(given)}.{suggestion(str(given), options)}"
+            return f"'{key}' cannot be {_quoted(given)}.{suggestion(str(given), options)}"
         case "value_error":
             return str(detail["ctx"]["error"])
         case other if other in _EXPECTED:
-            return f"'{key}' must be {_EXPECTED[other]}, not {shortened(given)}."
+            what = f"An entry of '{key}'" if path and isinstance(path[-1], int) else f"'{key}'"
+            hint = _hint(kind, detail)
+            return f"{what} must be {_EXPECTED[other]}, not {_quoted(given)}.{hint}"
     return f"'{key}': {detail['msg']}."
+
+
+def _quoted(given: Any) -> str:
+    """A list or an object is not quoted, since it may hold a password."""
+    if isinstance(given, list | dict):
+        return "a list" if isinstance(given, list) else "keys with values"
+    return "empty" if given is None else shortened(given)
+
+
+def _hint(kind: type[Definition], detail: ErrorDetails) -> str:
+    if detail["type"] == "model_type":
+        return f" Its keys are: {', '.join(_keys_at(kind, detail['loc']))}."
+    if detail["type"] == "string_type" and isinstance(detail["input"], dict | bool):
+        return " If it is meant as text, put it in double quotes."
+    return ""
 
 
 def _listed(expected: str) -> list[str]:
@@ -113,14 +142,29 @@ def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
         yield from _models_in(argument)
 
 
-def _without(data: Any, paths: list[KeyPath]) -> Any:
-    data = copy.deepcopy(data)
-    for *parents, key in paths:
-        holder = data
-        for parent in parents:
-            if isinstance(holder, list):
-                holder = holder[int(parent)]
-            elif isinstance(parent, str):
-                holder = holder.get(parent, {})
-        holder.pop(key, None)
-    return data
+def _mended(kind: type[Definition], document: Document, unknown: list[KeyPath]) -> Document:
+    """Without the unknown keys. One that resembles an unused key takes that key's name."""
+    data, lines = copy.deepcopy(document.data), dict(document.lines)
+    for path in unknown:
+        holder, key = _holder(data, path[:-1]), str(path[-1])
+        if key not in holder:
+            continue
+        value, meant = holder.pop(key), nearest(key, _keys_at(kind, path[:-1]))
+        if meant and meant != key and meant not in holder:
+            holder[meant] = value
+            lines |= _moved(document, path, (*path[:-1], meant))
+    return Document(document.file, data, lines)
+
+
+def _holder(data: Any, path: KeyPath) -> dict[str, Any]:
+    for part in path:
+        if isinstance(data, list) and isinstance(part, int):
+            data = data[part]
+        elif isinstance(data, dict) and isinstance(part, str):
+            data = data.get(part)
+    return data if isinstance(data, dict) else {}
+
+
+def _moved(document: Document, old: KeyPath, new: KeyPath) -> dict[KeyPath, int]:
+    beneath = (path for path in document.lines if path[: len(old)] == old)
+    return {(*new, *path[len(old) :]): document.lines[path] for path in beneath}

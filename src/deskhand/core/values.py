@@ -12,7 +12,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from deskhand.core.errors import InputError
+from deskhand.core.errors import InputError, shortened
 
 Json = dict[str, Any]
 
@@ -63,13 +63,26 @@ def to_text(value: Any) -> str:
 def from_text(text: str, what: str) -> Any:
     """Read JSON that a person or a model wrote, without rounding its numbers."""
     try:
-        value = json.loads(text, parse_float=Decimal, parse_constant=Decimal)
+        value = json.loads(
+            text, parse_float=Decimal, parse_constant=Decimal, object_pairs_hook=_object
+        )
     except RecursionError:
         raise _too_deep(what) from None
-    except ValueError as error:
-        raise InputError(f"{what} is not valid JSON: {error}.") from None
+    except json.JSONDecodeError as error:
+        cause = f"{error.msg.removesuffix(' at')} at character {error.pos + 1:,}"
+        raise InputError(f"{what} is not valid JSON: {cause}.") from None
+    except (ValueError, ArithmeticError):
+        raise InputError(f"{what} holds a number that is too large.") from None
     refuse_deep(value, what)
     return value
+
+
+def _object(pairs: list[tuple[str, Any]]) -> Json:
+    found: Json = {}
+    for key, value in pairs:
+        if found.setdefault(key, value) is not value and found[key] != value:
+            raise InputError(f"{shortened(key)} is given twice, with different values.")
+    return found
 
 
 def refuse_deep(value: Any, what: str, room: int = MAX_DEPTH) -> None:

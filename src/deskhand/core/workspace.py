@@ -9,7 +9,7 @@ from typing import TypeVar, cast
 
 from deskhand.core.action import Actions
 from deskhand.core.definition import ACTION, Definition
-from deskhand.core.environment import Secrets
+from deskhand.core.environment import Secrets, state_secrets
 from deskhand.core.errors import DefinitionError, DeskhandError, suggestion
 from deskhand.core.kinds import kinds
 from deskhand.core.problems import Document, Report
@@ -60,7 +60,8 @@ class Workspace:
     def expect_action(self, name: str, report: Report) -> bool:
         """Like `expect`, and an operation such as `Shop.query` counts too."""
         owner = name.partition(".")[0]
-        if name in self.actions or name == owner or (ACTION, owner) in self._broken:
+        is_unbuilt = owner in self.names(ACTION) and owner not in self._owners
+        if name in self.actions or name == owner or is_unbuilt:
             return name in self.actions or self.expect(ACTION, owner, report)
         report.error(f"There is no action '{name}'.{suggestion(name, self.actions)}")
         return False
@@ -77,9 +78,14 @@ class Workspace:
                 actions.update({action.name: action for action in definition.offers(self)})
         return actions
 
+    @cached_property
+    def _owners(self) -> set[str]:
+        return {action.owner for action in self.actions.values()}
+
     def secrets(self) -> Secrets:
         ambient = [secret for kind in kinds().values() for secret in kind.ambient_secrets()]
-        return Secrets([*ambient, *(secret for each in self for secret in each.secrets())])
+        defined = [secret for each in self for secret in each.secrets()]
+        return Secrets([*ambient, *defined, *state_secrets()])
 
     @cached_property
     def snapshot(self) -> list[Json]:
