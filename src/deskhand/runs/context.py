@@ -17,6 +17,7 @@ from deskhand.core.workspace import Workspace
 from deskhand.runs.crash_points import crash_point
 from deskhand.runs.journal import Journal
 from deskhand.runs.log import RunRequest
+from deskhand.runs.result import expected
 
 MAX_NESTING = 40
 
@@ -110,14 +111,8 @@ class StepContext:
 
 
 def stored_error(error: Exception, secrets: Secrets) -> Json:
-    if not isinstance(error, DeskhandError):
-        logger.debug("An unexpected error ended a step.", exc_info=error)
-        error = DeskhandError(
-            f"Deskhand met an unexpected {type(error).__name__}: {error}. "
-            "Set DESKHAND_DEBUG=1 to see where.",
-            code="internal_error",
-        )
-    return error.to_json() | {"message": secrets.mask_message(error.message)}
+    failure = expected(error)
+    return failure.to_json() | {"message": secrets.mask_message(failure.message)}
 
 
 async def _to_its_end(attempt: Awaitable[Json]) -> Json:

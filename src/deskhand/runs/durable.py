@@ -7,19 +7,21 @@ it, and moves to another's state once no run is using it.
 import atexit
 import json
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from dbos import DBOS, Serializer, SetWorkflowID
+from dbos import DBOS, Serializer, SetWorkflowID, WorkflowStatus
 
 from deskhand.core.values import Json
-from deskhand.runs.heartbeat import Heartbeat
+from deskhand.runs.heartbeat import DEAD_AFTER_SECONDS, Heartbeat
 from deskhand.runs.state import State, StateError
 
 # Fixed, because DBOS recovers a run only under the version that began it.
 _APPLICATION_VERSION = "1"
 _WAIT_FOR_OTHER_STATE_SECONDS = 600
+_POLL_SECONDS = 0.1
 
 Execute = Callable[[Json], None]
 
@@ -40,9 +42,9 @@ class Host:
         self._changed = threading.Condition()
         self._state: State | None = None
         self._heartbeat: Heartbeat | None = None
-        self._users = 0
+        self._desks: dict[State, Execute] = {}
+        self._in_flight: list[State] = []
         self._started_here: dict[str, Execute] = {}
-        self._execute_recovered: Execute | None = None
 
     def run(self, state: State, request: Json, execute: Execute) -> None:
         """Execute a run in this thread, under DBOS's record."""
@@ -56,50 +58,72 @@ class Host:
     def recover(self, state: State, execute: Execute, silent_for: float) -> list[str]:
         """Finish the runs of workers that have gone silent, and return their ids."""
         with self._launched_for(state, execute) as heartbeat, state.explaining():
-            pending = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
-            owners = {each.executor_id for each in pending if each.executor_id}
-            handles = DBOS.recover_workflows(sorted(owners - heartbeat.alive(silent_for)))
-            for handle in handles:
-                handle.get_result(polling_interval_sec=0.1)
-            return [handle.workflow_id for handle in handles]
+            taken = _enqueue_orphans(heartbeat.alive(silent_for))
+            # Any live process may take one from the queue, and may die with it too.
+            while taken and _workflows("PENDING", "ENQUEUED", workflow_ids=taken):
+                time.sleep(_POLL_SECONDS)
+                taken += _enqueue_orphans(heartbeat.alive(max(silent_for, DEAD_AFTER_SECONDS)))
+            return list(dict.fromkeys(taken))
 
     def execute(self, request: Json) -> None:
-        execute = self._started_here.get(request["id"]) or self._execute_recovered
-        assert execute is not None
-        execute(request)
-
-    def release(self, state: State | None = None) -> None:
-        """Stop DBOS if it is idle and runs on this state, or on any where none is named."""
+        if execute := self._started_here.get(request["id"]):
+            execute(request)
+            return
         with self._changed:
-            if self._heartbeat and self._users == 0 and state in (None, self._state):
+            if not self._desks:
+                # DBOS is stopping. It records no outcome for this, so the run can be recovered.
+                raise SystemExit
+            state, execute = next(iter(self._desks.items()))
+            self._in_flight.append(state)
+        try:
+            execute(request)
+        finally:
+            self._landed(state)
+
+    def release(self, state: State) -> None:
+        """Wait for a desk's runs, and stop DBOS if no other desk uses it."""
+        with self._changed:
+            self._desks.pop(state, None)
+            self._changed.wait_for(lambda: state not in self._in_flight)
+            if not self._desks:
+                self.stop_if_idle()
+
+    def stop_if_idle(self) -> None:
+        with self._changed:
+            if self._heartbeat and not self._in_flight:
                 DBOS.destroy()
                 self._heartbeat.stop()
-                self._state = self._heartbeat = self._execute_recovered = None
+                self._state = self._heartbeat = None
+                self._desks.clear()
 
     @contextmanager
     def _launched_for(self, state: State, execute: Execute) -> Iterator[Heartbeat]:
         with self._changed:
             self._make_room_for(state)
-            self._execute_recovered = execute
+            state.require_open()
             heartbeat = self._heartbeat or self._launch(state)
-            self._users += 1
+            self._desks[state] = execute
+            self._in_flight.append(state)
         try:
             yield heartbeat
         finally:
-            with self._changed:
-                self._users -= 1
-                self._changed.notify_all()
+            self._landed(state)
+
+    def _landed(self, state: State) -> None:
+        with self._changed:
+            self._in_flight.remove(state)
+            self._changed.notify_all()
 
     def _make_room_for(self, state: State) -> None:
         def on_the_same_database() -> bool:
             return self._state is not None and self._state.url == state.url
 
         if not self._changed.wait_for(
-            lambda: self._users == 0 or on_the_same_database(), _WAIT_FOR_OTHER_STATE_SECONDS
+            lambda: not self._in_flight or on_the_same_database(), _WAIT_FOR_OTHER_STATE_SECONDS
         ):
             raise StateError("Another workspace is running in this process. Give each its own.")
         if not on_the_same_database():
-            self.release()
+            self.stop_if_idle()
 
     def _launch(self, state: State) -> Heartbeat:
         self._state, self._heartbeat = state, Heartbeat(state)
@@ -107,9 +131,22 @@ class Host:
             with state.explaining():
                 _start_dbos(state, self._heartbeat.worker_id)
         except BaseException:
-            self.release()
+            self.stop_if_idle()
             raise
         return self._heartbeat
+
+
+def _enqueue_orphans(alive: set[str]) -> list[str]:
+    """The runs that wait in DBOS's queue, once those of all other workers have been put there."""
+    waiting = [each.workflow_id for each in _workflows("ENQUEUED")]
+    owners = {each.executor_id for each in _workflows("PENDING") if each.executor_id}
+    return waiting + [each.workflow_id for each in DBOS.recover_workflows(sorted(owners - alive))]
+
+
+def _workflows(*statuses: str, workflow_ids: list[str] | None = None) -> list[WorkflowStatus]:
+    return DBOS.list_workflows(
+        status=list(statuses), workflow_ids=workflow_ids, load_input=False, load_output=False
+    )
 
 
 def _start_dbos(state: State, worker_id: str) -> None:
@@ -135,4 +172,4 @@ def _run_workflow(request: Json) -> None:
 
 
 host = Host()
-atexit.register(host.release)
+atexit.register(host.stop_if_idle)

@@ -31,23 +31,26 @@ class RunRequest:
 class RunLog:
     def __init__(self, state: State) -> None:
         self._state = state
-        self._kept_snapshots: set[str] = set()
 
     def keep_snapshot(self, workspace: Workspace) -> None:
-        if workspace.hash not in self._kept_snapshots:
-            row = {"hash": workspace.hash, "documents": workspace.snapshot}
-            with self._state.transaction() as connection:
+        """Asks every time, so that a database that is down fails here: DBOS would wait for it."""
+        kept = sa.select(snapshots.c.hash).where(snapshots.c.hash == workspace.hash)
+        with self._state.transaction() as connection:
+            if connection.scalar(kept) is None:
+                row = {"hash": workspace.hash, "documents": workspace.snapshot}
                 connection.execute(self._state.insert_once(snapshots), row)
-            self._kept_snapshots.add(workspace.hash)
 
     def snapshot(self, snapshot_hash: str) -> list[Json]:
         query = sa.select(snapshots.c.documents).where(snapshots.c.hash == snapshot_hash)
         with self._state.transaction() as connection:
             return list(connection.execute(query).scalar_one())
 
-    def begin(self, request: RunRequest) -> None:
+    def begin(self, request: RunRequest) -> bool:
+        """Record a run's start, once. False where it has already ended."""
         with self._state.transaction() as connection:
             connection.execute(self._state.insert_once(runs), vars(request) | {"status": "running"})
+            status = connection.scalar(sa.select(runs.c.status).where(runs.c.id == request.id))
+        return bool(status == "running")
 
     def end(self, run_id: str, status: Status, **outcome: Json) -> None:
         still_running = runs.update().where(runs.c.id == run_id, runs.c.status == "running")

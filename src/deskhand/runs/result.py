@@ -1,5 +1,6 @@
 """What a run gives: the same on the command line and in Python."""
 
+import logging
 from dataclasses import asdict, dataclass, field
 from typing import Literal
 
@@ -32,6 +33,18 @@ class Result:
 
     def to_json(self) -> Json:
         return asdict(self)
+
+
+def expected(error: Exception) -> DeskhandError:
+    """Any error as one that can be shown and stored."""
+    if isinstance(error, DeskhandError):
+        return error
+    logging.getLogger("deskhand").debug("An unexpected error.", exc_info=error)
+    return DeskhandError(
+        f"Deskhand met an unexpected {type(error).__name__}: {error}. "
+        "Set DESKHAND_DEBUG=1 to see where.",
+        code="internal_error",
+    )
 
 
 def public_error(stored: Json | None) -> Json | None:

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from deskhand.core.context import Services
 from deskhand.core.environment import Secrets
+from deskhand.core.errors import InputError
 from deskhand.core.loader import LiveWorkspace, restore_workspace
 from deskhand.core.principal import Principal
-from deskhand.core.values import Json, plain
+from deskhand.core.values import Json, plain, to_text
 from deskhand.core.workspace import Workspace
 from deskhand.runs.context import Dispatch, Listener, Run, StepContext, stored_error
 from deskhand.runs.journal import Journal
@@ -21,6 +22,8 @@ from deskhand.runs.state import State, timestamp
 
 if TYPE_CHECKING:
     from deskhand.runs.durable import Host
+
+MAX_INPUT = 10_000_000
 
 
 class Runner:
@@ -45,20 +48,12 @@ class Runner:
         conversation: str | None,
         listener: Listener | None,
     ) -> Result:
-        workspace = self._definitions.current()
-        self._log.keep_snapshot(workspace)
-        request = RunRequest(
-            id=uuid.uuid4().hex[:16],
-            action=action,
-            input=workspace.secrets().mask(plain(given)),
-            user_name=user,
-            conversation=conversation,
-            snapshot=workspace.hash,
-            started_at=timestamp(),
-        )
+        request = self._request(action, given, user, conversation)
         self._listeners[request.id] = listener
         try:
             self._host.run(self._state, vars(request), self._execute)
+        except KeyboardInterrupt:
+            self._cancel(request)
         finally:
             del self._listeners[request.id]
         return self._log.result(request.id)
@@ -68,6 +63,8 @@ class Runner:
         return [self._log.result(run) for run in recovered]
 
     def close(self) -> None:
+        """Waits for the runs in flight."""
+        self._state.refuse_new_runs()
         if "_host" in vars(self):
             self._host.release(self._state)
         self._loop.close()
@@ -79,10 +76,33 @@ class Runner:
 
         return host
 
+    def _request(self, action: str, given: Any, user: str, conversation: str | None) -> RunRequest:
+        if len(to_text(given)) > MAX_INPUT:
+            raise InputError(f"The input is over {MAX_INPUT:,} characters as JSON.")
+        workspace = self._definitions.current()
+        self._log.keep_snapshot(workspace)
+        return RunRequest(
+            id=uuid.uuid4().hex[:16],
+            action=action,
+            input=workspace.secrets().mask(plain(given)),
+            user_name=user,
+            conversation=conversation,
+            snapshot=workspace.hash,
+            started_at=timestamp(),
+        )
+
     def _execute(self, stored_request: Json) -> None:
         request = RunRequest(**stored_request)
+        try:
+            if self._log.begin(request):
+                self._loop.run(self._carry_out(request))
+        except KeyboardInterrupt:
+            self._cancel(request)
+
+    def _cancel(self, request: RunRequest) -> None:
+        """Wherever Ctrl-C lands, the run is recorded as ended, so that no recovery takes it up."""
         self._log.begin(request)
-        self._loop.run(self._carry_out(request))
+        self._log.end(request.id, "cancelled")
 
     async def _carry_out(self, request: RunRequest) -> None:
         secrets = self._definitions.current().secrets()
@@ -90,8 +110,6 @@ class Runner:
         try:
             context = StepContext(self._run_of(request, secrets))
             output = await context.call(request.action, request.input)
-        except asyncio.CancelledError:
-            await asyncio.to_thread(end, "cancelled")
         except Exception as error:
             await asyncio.to_thread(end, "failed", error=stored_error(error, secrets))
         else:

@@ -11,11 +11,11 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
+from deskhand.core.environment import STATE_URL
 from deskhand.core.errors import DeskhandError
 from deskhand.runs.migrations.history import migrate
 
 STATE_FOLDER = ".deskhand"
-STATE_URL = "DESKHAND_STATE_URL"
 
 metadata = sa.MetaData()
 """Each package declares its own tables here, and adds a version under `migrations/`."""
@@ -29,6 +29,7 @@ class State:
     def __init__(self, workspace_folder: Path) -> None:
         self._folder = workspace_folder / STATE_FOLDER
         self._named = os.environ.get(STATE_URL)
+        self._is_closing = False
 
     @cached_property
     def url(self) -> sa.URL:
@@ -38,11 +39,13 @@ class State:
             url = sa.make_url(self._named)
         except (sa.exc.ArgumentError, ValueError):
             raise StateError(f"{STATE_URL} is not a database URL.") from None
+        if "@" in (url.host or ""):
+            raise StateError(f"In the password in {STATE_URL}, write '@' as %40.")
         if url.get_backend_name() in ("postgres", "postgresql"):
             return url.set(drivername="postgresql+psycopg")
-        if url.get_backend_name() != "sqlite" or not url.database:
+        if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
             raise StateError(f"{STATE_URL} must name a PostgreSQL database or a SQLite file.")
-        return url
+        return url.set(drivername="sqlite", database=str(Path(str(url.database)).resolve()))
 
     @cached_property
     def engine(self) -> sa.Engine:
@@ -64,6 +67,13 @@ class State:
         dialect = sqlite if self.url.get_backend_name() == "sqlite" else postgresql
         return dialect.insert(table).on_conflict_do_nothing()
 
+    def refuse_new_runs(self) -> None:
+        self._is_closing = True
+
+    def require_open(self) -> None:
+        if self._is_closing:
+            raise StateError("This desk is closed. Open the workspace again.")
+
     def close(self) -> None:
         if engine := self.__dict__.pop("engine", None):
             engine.dispose()
@@ -76,14 +86,18 @@ class State:
             raise StateError(
                 "State on PostgreSQL needs a driver. Install Deskhand's `postgres` extra."
             ) from None
-        except (sa.exc.DBAPIError, OSError) as error:
-            cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
-            if self._named:
-                raise StateError(f"The database in {STATE_URL} cannot be used: {cause}") from error
-            raise StateError(
-                f"The state in {self._folder} cannot be used: {cause}. "
-                f"Make the folder writable, or set {STATE_URL}."
-            ) from error
+        except (sa.exc.DBAPIError, sa.exc.TimeoutError, OSError) as error:
+            raise StateError(self._explained(error)) from error
+
+    def _explained(self, error: Exception) -> str:
+        cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
+        if self._named:
+            return f"The database in {STATE_URL} cannot be used: {cause}"
+        if type(error) is sa.exc.DatabaseError or "no such" in cause:
+            advice = "It is damaged: restore it, or move it away to start with no history."
+        else:
+            advice = f"Make sure that the folder can be written to, or set {STATE_URL}."
+        return f"The state in {self._folder} cannot be used: {cause}. {advice}"
 
 
 def timestamp() -> str:

@@ -1,0 +1,33 @@
+"""Programs are written against these names. Changing one is a breaking change."""
+
+import inspect
+
+import deskhand
+from deskhand import Deskhand, testing
+
+
+def test_the_package_exports_these_names():
+    names = ["Deskhand", "DeskhandError", "Handle", "Refused", "Result", "Transaction"]
+    assert [getattr(deskhand, name).__name__ for name in deskhand.__all__] == names
+    assert testing.__all__ == ["ScriptedModel", "Turn", "call", "fail", "say"]
+
+
+def test_a_desk_has_these_methods():
+    methods = {
+        name: " ".join(each for each in inspect.signature(method).parameters if each != "self")
+        for name, method in inspect.getmembers(Deskhand, callable)
+        if not name.startswith("_")
+    }
+    assert methods == {
+        "open": "folder model",
+        "check": "folder",
+        "call": "action input user on_event",
+        "ask": "message user agent conversation on_event",
+        "actions": "user",
+        "runs": "user limit",
+        "result": "run user",
+        "trace": "run user",
+        "conversations": "user limit",
+        "recover": "silent_for",
+        "close": "",
+    }
