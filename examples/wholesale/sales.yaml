@@ -19,7 +19,7 @@ inputs:
 where:
   - name = :customer
   - city = :city
-show: [name: Customer, city: City, rep: Rep, credit_limit: Credit limit, email: Email]
+show: [name: Customer, city: City, rep: Rep, credit_limit: Credit, email: Email]
 order: name
 examples:
   - {ask: Show my customers, input: {}}

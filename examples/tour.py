@@ -1,0 +1,58 @@
+"""A tour of the demo company, through the command line: python examples/tour.py FOLDER"""
+
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+DESKHAND = Path(sys.executable).with_name("deskhand")
+QUESTIONS = [
+    ("Maya is a sales rep, and sees only her customers.", "maya", "Which customers are in Leeds?"),
+    ("Tom asks the same, and gets his own.", "tom", "Which customers are in Leeds?"),
+    ("The Assistant hands this one to another agent.", "tom", "Which invoices are overdue?"),
+    (
+        "No action covers this, so the model writes SQL. Her rights still hold.",
+        "maya",
+        "How many customers are there in each city?",
+    ),
+]
+NEXT = [
+    ["ask", "What is running low?", "--as", "walt"],
+    ["ask", "Order 6 Napkins for Fox and Fig", "--as", "maya"],
+    ["chat", "--as", "fiona"],
+]
+
+
+def typed(*arguments: str) -> str:
+    """The command as a person would type it from here."""
+    return shlex.join([os.path.relpath(DESKHAND), *arguments])
+
+
+def step(remark: str, *arguments: str) -> None:
+    print(f"\n# {remark}\n$ {typed(*arguments)}", flush=True)
+    if status := subprocess.run([DESKHAND, *arguments], check=False).returncode:
+        sys.exit(status)
+
+
+def tour(folder: str) -> None:
+    if not Path(folder, "wholesale.db").exists():
+        step("Make the demo company.", "-C", folder, "init", "--demo")
+    if not os.environ.get("DESKHAND_MODEL"):
+        print("\nThe answers come from a model on this machine, which the first run downloads.")
+    for remark, user, question in QUESTIONS:
+        step(remark, "-C", folder, "ask", question, "--as", user)
+    step("Every run can be read. This is the last one.", "-C", folder, "trace")
+    print(f"\nTry these next, and read the YAML files in {folder}:")
+    for arguments in NEXT:
+        print(f"  {typed('-C', folder, *arguments)}")
+    print(f"Then try your own database:\n  {typed('-C', 'my-workspace', 'init', 'URL')}")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    try:
+        tour(sys.argv[1])
+    except KeyboardInterrupt:
+        sys.exit(130)
