@@ -3,6 +3,7 @@ import pytest
 from deskhand import Deskhand, DeskhandError
 
 SQL = "kind: sql\nname: Count\nsource: db\nquery: SELECT count(*) FROM item\n"
+WRITE = "kind: write\nname: Drop\ntable: item\noperation: delete\nwhere: id = 1\n"
 
 
 @pytest.fixture
@@ -69,6 +70,8 @@ ONE_MISTAKE = [
     ("kind: role\nname: r\ntables:\n  item:\n    allow: read\n    rows:", 4, "'rows' is empty."),
     ("kind: user\nname: u\nroles:\n  - ", 4, "An entry of 'roles' must be text, not empty."),
     ("kind: model\nname: m\nprovider: openai\ntimeout: soon", 4, "'timeout' must be a number"),
+    ("kind: agent\nname: A\nmax_steps: 0", 3, "must be greater than or equal to 1, not 0."),
+    (WRITE + "each: true", 6, "'each' must be text or a list, not true."),
 ]
 
 

@@ -14,10 +14,13 @@ from deskhand.core.kinds import kinds
 from deskhand.core.problems import Document, KeyPath, Problem
 
 _UNKNOWN_KEY = "extra_forbidden"
+_KEY_FAULTS = (_UNKNOWN_KEY, "missing", "value_error")
+_SHOULD_BE = "Input should be "
 _IF_UNRELATED = "If the file is not for Deskhand, move it out, or into a folder named with a dot."
 _EXPECTED = {
     "string_type": "text",
     "tuple_type": "a list",
+    "list_type": "a list",
     "dict_type": "keys with values",
     "model_type": "keys with values",
     "bool_type": "true or false",
@@ -42,7 +45,7 @@ def validate(document: Document, problems: list[Problem]) -> tuple[Definition | 
         try:
             return kind.model_validate(document.data), document
         except ValidationError as error:
-            details = error.errors()
+            details = _with_alternatives_joined(error.errors(), document)
         unknown = [each for each in details if each["type"] == _UNKNOWN_KEY]
         guessed = document.lines.keys() - written.lines.keys()
         problems += [
@@ -55,6 +58,29 @@ def validate(document: Document, problems: list[Problem]) -> tuple[Definition | 
             break
         document = mended
     return None, document
+
+
+def _with_alternatives_joined(
+    details: list[ErrorDetails], document: Document
+) -> list[ErrorDetails]:
+    """Where a key takes several forms, pydantic gives a fault for each, under the form's name."""
+    by_holder: dict[KeyPath, list[ErrorDetails]] = {}
+    joined = []
+    for detail in details:
+        path = detail["loc"]
+        is_a_form = path and isinstance(path[-1], str) and path not in document.lines
+        if is_a_form and path[:-1] in document.lines and detail["type"] not in _KEY_FAULTS:
+            by_holder.setdefault(path[:-1], []).append(detail)
+        else:
+            joined.append(detail)
+    for path, faults in by_holder.items():
+        forms = " or ".join(dict.fromkeys(map(_expected, faults)))
+        joined.append({**faults[0], "type": "forms", "loc": path, "msg": forms})
+    return joined
+
+
+def _expected(detail: ErrorDetails) -> str:
+    return _EXPECTED.get(detail["type"]) or detail["msg"].removeprefix(_SHOULD_BE)
 
 
 def _refutes_a_guess(fault: KeyPath, guessed: set[KeyPath]) -> bool:
@@ -93,10 +119,9 @@ def _message(kind: type[Definition], detail: ErrorDetails) -> str:
             return f"'{key}' cannot be {_quoted(given)}.{suggestion(str(given), options)}"
         case "value_error":
             return str(detail["ctx"]["error"])
-        case other if other in _EXPECTED:
+        case other if other in (*_EXPECTED, "forms") or detail["msg"].startswith(_SHOULD_BE):
             what = f"An entry of '{key}'" if path and isinstance(path[-1], int) else f"'{key}'"
-            hint = _hint(kind, detail)
-            return f"{what} must be {_EXPECTED[other]}, not {_quoted(given)}.{hint}"
+            return f"{what} must be {_expected(detail)}, not {_quoted(given)}.{_hint(kind, detail)}"
     return f"'{key}': {detail['msg']}."
 
 

@@ -16,7 +16,7 @@ MAX_FILE_BYTES = 2_000_000
 
 _DOCUMENT_START = re.compile(r"^(?=---(?:\s|$))", re.MULTILINE)
 _DIRECTIVE = re.compile(r"^%YAML .*", re.MULTILINE)
-_IDENTITY = re.compile(r"(?:^|[{,])[^\S\n]{0,8}(kind|name):\s?[\"' ]*([\w-]+)", re.MULTILINE)
+_IDENTITY = re.compile(r"(?:^|[{,])\s{0,8}\"?(kind|name)\"?:\s?[\"' ]*([\w-]+)", re.MULTILINE)
 _MISPLACED_NO_BREAK_SPACE = re.compile(r"^[ -]*(?:\w+:)?\u00a0", re.MULTILINE)
 _HINTS = (
     (re.compile(r"\t"), "YAML is indented with spaces, not tabs."),
