@@ -1,11 +1,22 @@
 """`actions` and `call`."""
 
+import json
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from deskhand.cli.options import DONE, FAILED, As, AsJson, Options, exit_status, print_json
+from deskhand.cli.options import (
+    DONE,
+    FAILED,
+    As,
+    AsJson,
+    Options,
+    exit_status,
+    only_json_on_stdout,
+    print_json,
+)
 from deskhand.core.errors import DeskhandError, InputError
 
 if TYPE_CHECKING:
@@ -51,7 +62,7 @@ def call(
     from deskhand.cli.display import show_result
 
     options = Options.of(context, user, as_json)
-    with options.desk() as desk:
+    with nullcontext() if each is None else only_json_on_stdout(), options.desk() as desk:
         if each is not None and given is not None:
             raise InputError("Give --input or --each, not both.")
         if each is not None:
@@ -90,8 +101,19 @@ def _call(desk: "Deskhand", action: str, text: str, origin: str, user: str) -> "
 def _lines(file: Path) -> list[str]:
     """All of them before the first call, so that a file that cannot be read runs nothing."""
     try:
-        return file.read_text(encoding="utf-8-sig").split("\n")
+        text = file.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
     except OSError as error:
         raise InputError(f"{file} cannot be read: {error.strerror}.") from None
+    if _is_one_json_value_and_not_lines(text):
+        raise InputError(f"{file} is one JSON value. Write one object on each line, with no [ ].")
+    return text.split("\n")
+
+
+def _is_one_json_value_and_not_lines(text: str) -> bool:
+    """Some lines of an indented file are objects by themselves, and only those would run."""
+    try:
+        return isinstance(json.loads(text), list) or "\n" in text.strip()
+    except (ValueError, RecursionError):
+        return False

@@ -31,4 +31,5 @@ def schema(context: typer.Context, as_json: AsJson = False) -> None:
     from deskhand.core.kinds import editor_schema
 
     with Options.of(context, None, as_json).reporting_errors():
-        typer.echo(json.dumps(editor_schema(), indent=1))
+        described = editor_schema()
+    typer.echo(json.dumps(described, indent=1))

@@ -8,18 +8,21 @@ from typing import Annotated
 
 import typer
 
-from deskhand.cli import calling, checking, history, talking
-from deskhand.cli.options import As, AsJson, Options
+from deskhand.cli import calling, checking, history, init, talking
+from deskhand.cli.options import FAILED, As, AsJson, Options
+from deskhand.cli.parsing import Commands
 
 DEBUG_VARIABLE = "DESKHAND_DEBUG"
 
 app = typer.Typer(
+    cls=Commands,
     help="Agents on the database that you already have, with each user's own rights.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(init.init)
 app.command()(checking.check)
 app.command()(checking.schema)
 app.command()(calling.actions)
@@ -52,7 +55,7 @@ def _shared_options(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    context.obj = Options(folder, user or Options.user, as_json)
+    context.obj = Options(folder, Options.user if user is None else user, as_json)
 
 
 def main() -> None:
@@ -62,4 +65,20 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    app()
+    if hasattr(sys.stdin, "reconfigure"):
+        sys.stdin.reconfigure(encoding="utf-8", errors="surrogateescape")
+    try:
+        app()
+    except SystemExit as ending:
+        if ending.code == FAILED:
+            _leave_stuck_steps_behind()
+        raise
+
+
+def _leave_stuck_steps_behind() -> None:
+    """Python would wait at exit for a cancelled step's thread, which nothing can interrupt."""
+    from deskhand.runs.loop import steps_are_stuck
+
+    if steps_are_stuck():
+        sys.stdout.flush()
+        os._exit(FAILED)

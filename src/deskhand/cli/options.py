@@ -1,15 +1,15 @@
 """What all commands share: the options, the exit statuses, and how an error is reported."""
 
 import json
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, redirect_stdout
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
-
-from deskhand.core.errors import DeskhandError
 
 if TYPE_CHECKING:
     from deskhand.app import Deskhand
@@ -29,6 +29,8 @@ _WRONG_CALLS = (
     "unknown_run",
     "unknown_conversation",
 )
+
+_real_stdout: ContextVar[TextIO | None] = ContextVar("real_stdout", default=None)
 
 As = Annotated[
     str | None, typer.Option("--as", metavar="USER", help="Act as this user. [default: admin]")
@@ -51,22 +53,34 @@ class Options:
 
     @contextmanager
     def reporting_errors(self) -> Iterator[None]:
+        """Ends the command with one message, whatever goes wrong in the block."""
         try:
-            yield
-        except DeskhandError as error:
-            from deskhand.cli.display import show_error
-            from deskhand.runs.result import Result
+            with only_json_on_stdout() if self.as_json else nullcontext():
+                yield
+        except (typer.Exit, typer.Abort, typer.TyperException, BrokenPipeError):
+            raise
+        except (Exception, KeyboardInterrupt) as error:
+            from deskhand.cli.display import show_result
 
-            result = Result.turned_away(error)
-            print_json(result.to_json()) if self.as_json else show_error(error.message)
+            result = _result_of(error)
+            print_json(result.to_json()) if self.as_json else show_result(result)
             raise typer.Exit(exit_status(result)) from None
 
     @contextmanager
     def desk(self) -> Iterator["Deskhand"]:
-        from deskhand.app import Deskhand
+        with self.reporting_errors():
+            from deskhand.app import Deskhand
 
-        with self.reporting_errors(), Deskhand.open(self.folder) as desk:
-            yield desk
+            with Deskhand.open(self.folder) as desk:
+                yield desk
+
+
+def _result_of(error: Exception | KeyboardInterrupt) -> "Result":
+    from deskhand.runs.result import Result, expected
+
+    if isinstance(error, KeyboardInterrupt):
+        return Result(run=None, status="cancelled")
+    return Result.turned_away(expected(error))
 
 
 def exit_status(result: "Result") -> int:
@@ -77,4 +91,15 @@ def exit_status(result: "Result") -> int:
 
 def print_json(value: Any) -> None:
     """On one line, and in ASCII, which no terminal or line reader can take for anything else."""
-    typer.echo(json.dumps(value, allow_nan=False))
+    typer.echo(json.dumps(value, allow_nan=False), file=_real_stdout.get())
+
+
+@contextmanager
+def only_json_on_stdout() -> Iterator[None]:
+    """Sends all other output, such as a Python action's `print`, to standard error."""
+    token = _real_stdout.set(_real_stdout.get() or sys.stdout)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _real_stdout.reset(token)

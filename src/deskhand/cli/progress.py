@@ -1,6 +1,7 @@
 """Shows a run as it goes: what is being done, and a model's words as they come."""
 
 import sys
+from contextlib import suppress
 from typing import Self
 
 from deskhand.cli.display import brief, printable, show_note, show_result
@@ -24,7 +25,7 @@ class Progress:
             return
         if event.type == "text":
             self._spoken += event.data["text"]
-            print(printable(event.data["text"]), end="", flush=True)
+            _write(printable(event.data["text"]))
         elif event.type == "finished":
             self._end_the_line()
         elif sys.stderr.isatty() and event.data["kind"] not in (COMMIT, "agent"):
@@ -39,5 +40,11 @@ class Progress:
 
     def _end_the_line(self) -> None:
         if self._spoken:
-            print(flush=True)
+            _write("\n")
             self._last_spoken, self._spoken = self._spoken, ""
+
+
+def _write(text: str) -> None:
+    """A reader that has gone away does not end the run."""
+    with suppress(BrokenPipeError):
+        print(text, end="", flush=True)

@@ -1,8 +1,10 @@
 """`ask` and `chat`."""
 
+import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -49,6 +51,7 @@ def chat(
 
     options = Options.of(context, user, as_json)
     with options.desk() as desk:
+        desk.conversations(user=options.user, limit=1)  # Refuses a wrong user before any typing.
         show_note(f"You are {options.user}. /new starts afresh, /trace explains, /quit ends.")
         last_run = None
         for line in _typed_lines(prompting=sys.stdin.isatty() and not options.as_json):
@@ -65,9 +68,13 @@ def chat(
                     raise typer.Exit(WRONG_CALL)
                 conversation, last_run = result.conversation or conversation, result.run
         if conversation:
-            show_note(
-                f"To carry on: deskhand chat --as {options.user} --conversation {conversation}"
-            )
+            show_note(f"To carry on: {_command_to_carry_on(options, conversation)}")
+
+
+def _command_to_carry_on(options: Options, conversation: str) -> str:
+    folder = [] if options.folder == Path() else ["-C", str(options.folder)]
+    chat = ["chat", "--as", options.user, "--conversation", conversation]
+    return shlex.join(["deskhand", *folder, *chat])
 
 
 def _exchange(

@@ -21,6 +21,8 @@ def show_trace(trace: Json, *, full: bool = False) -> None:
     )
     tree = Tree(Text(printable(heading), style="bold"))
     _add_steps(tree, trace["steps"], full)
+    if trace["error"] and not any(step["error"] for step in trace["steps"]):
+        tree.add(Text(printable(f"error: {trace['error']['message']}"), style="red"))
     out.print(tree)
 
 
