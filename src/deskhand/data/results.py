@@ -45,13 +45,23 @@ def distinct_names(columns: Sequence[str]) -> list[str]:
 
 def label_unnamed_columns(query: exp.Query, language: Language) -> None:
     """SQLite names an expression by its text, which must be the caller's and not the gate's."""
-    select = first_select(query)
-    if select is None or not language.loosely_typed:
+    if not language.loosely_typed:
         return
-    for position, each in enumerate(list(select.expressions), 1):
-        if not isinstance(each, exp.Alias | exp.Column | exp.Star):
-            is_call = isinstance(each, exp.Anonymous) and not each.find(exp.Query)
-            text = each.sql(comments=False) if is_call else f"column{position}"
-            alias = exp.Alias(alias=exact(text[:_LONGEST_LABEL]))
-            each.replace(alias)
-            alias.set("this", each)
+    tables = [each.this for each in query.find_all(exp.From, exp.Join, exp.CTE)]
+    for select in filter(None, map(first_select, [query, *tables])):
+        for position, result in enumerate(list(select.expressions), 1):
+            _label(result, position)
+
+
+def _label(result: exp.Expr, position: int) -> None:
+    bare = result.unnest() if isinstance(result, exp.Paren) else result
+    if isinstance(bare, exp.Column):
+        result.replace(bare)
+    elif isinstance(bare, exp.Collate) and isinstance(bare.this, exp.Column):
+        return
+    elif not isinstance(result, exp.Alias | exp.Star):
+        is_call = isinstance(result, exp.Anonymous) and not result.find(exp.Query)
+        text = result.sql(comments=False, normalize_functions=False) if is_call else ""
+        alias = exp.Alias(alias=exact(text[:_LONGEST_LABEL] or f"column{position}"))
+        result.replace(alias)
+        alias.set("this", result)

@@ -11,6 +11,7 @@ from deskhand.data.backends.base import Backend
 from deskhand.data.sight import Sight, View, broken_rule
 from deskhand.data.sql.binding import bind_condition
 from deskhand.data.sql.fence import can_fail, harmless_tests
+from deskhand.data.sql.grouping import group_by_what_the_key_decides
 from deskhand.data.sql.names import Names, Relation, exact
 
 
@@ -22,7 +23,11 @@ class Rewriter:
         self._rules: dict[tuple[str, str], exp.Expr] = {}
 
     def resolve(self, query: exp.Query) -> Names:
-        return Names(query, self.backend.language, self.sight.find)
+        names = Names(query, self.backend.language, self.sight.find)
+        for relation in () if self.backend.language.loosely_typed else names.tables:
+            key = self.sight.view(str(relation.table)).shape.key
+            group_by_what_the_key_decides(relation, key, names)
+        return names
 
     def restrict(self, query: exp.Query, names: Names) -> None:
         fenced = can_fail(query, self.backend.language)

@@ -1,7 +1,7 @@
 """One connection, used for one principal: the only place where the gate's SQL is sent."""
 
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any
 
@@ -21,8 +21,10 @@ from deskhand.data.rewriting import Rewriter
 from deskhand.data.sight import Narrowing, Sight
 from deskhand.data.sql.binding import bound_to
 from deskhand.data.sql.dialects import MARK
+from deskhand.data.sql.grouping import sameness
 from deskhand.data.troubles import explained
 
+MAX_BOUND_VALUES = 32_000
 _STREAMING = {"stream_results": True, "max_row_buffer": 200}
 
 Row = Sequence[Any]
@@ -87,13 +89,18 @@ class Session:
         ):
             yield result
 
-    def _rendered(self, statement: exp.Expr) -> tuple[str, tuple[Any, ...]]:
-        values = []
-        for number, placeholder in enumerate(list(statement.find_all(exp.Placeholder))):
-            bound = bound_to(placeholder)
-            placeholder.meta["number"] = number
-            values.append(self.backend.for_driver(bound.value))
-            self.backend.type_placeholder(placeholder, bound)
+    def _rendered(self, statement: exp.Expr) -> tuple[str, Any]:
+        placeholders = list(statement.find_all(exp.Placeholder))
+        if len(placeholders) > MAX_BOUND_VALUES:
+            raise QueryError(
+                f"One statement may bind {MAX_BOUND_VALUES:,} values, and this one binds "
+                f"{len(placeholders):,}. Use shorter lists."
+            )
+        numbers: dict[Hashable, int] = {}
+        for position, placeholder in enumerate(placeholders):
+            placeholder.meta["number"] = numbers.setdefault(sameness(placeholder), position)
+            self.backend.type_placeholder(placeholder, bound_to(placeholder))
+        values = [self.backend.for_driver(bound_to(each).value) for each in placeholders]
         try:
             with _within_nesting_limit():
                 text = self.language.dialect.generate(
@@ -101,8 +108,7 @@ class Session:
                 )
         except UnsupportedError as error:
             raise QueryError(f"{self.language.title} cannot run this: {error}") from None
-        parts = (text.replace("%", "%%") if "%" in self.backend.marker else text).split(MARK)
-        return self.backend.marker.join(parts[::2]), tuple(values[int(n)] for n in parts[1::2])
+        return self.backend.with_values(text.split(MARK), values)
 
     def _in_time(self, rows: sa.CursorResult[Any]) -> Iterator[Row]:
         """A server times each fetch by itself, so the limit on the whole is kept here."""

@@ -51,6 +51,7 @@ def table_names(connection: sa.Connection, schema: str) -> list[str]:
     names = [*inspector.get_table_names(schema), *inspector.get_view_names(schema)]
     if connection.dialect.name == "postgresql":
         names += inspector.get_materialized_view_names(schema)
+        names += inspector.get_foreign_table_names(schema)  # type: ignore[attr-defined]
     return names
 
 

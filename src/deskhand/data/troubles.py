@@ -7,7 +7,7 @@ from deskhand.core.errors import DeskhandError, QueryError, Refused, SourceError
 from deskhand.data.backends.base import Connecting, Trouble
 
 CONFLICT = "write_conflict"
-_QUOTED = re.compile(r"\".*\"|'.*'", re.DOTALL)
+_QUOTED = re.compile(r"\".*\"|'.*'|(?<=: ).+", re.DOTALL)
 
 
 def explained(
@@ -58,6 +58,8 @@ def _discreet(trouble: Trouble, cause: str, hidden: Collection[str]) -> str:
     if trouble == "bad_value" or "JSON path" in cause:
         # A rule that fails does so on any row, and the message would quote that row's value.
         cause = _QUOTED.sub("a value", cause)
-    if any(name.lower() in cause.lower() for name in hidden):
+    # A constraint's name may run a field's name together with others.
+    form = "{}" if trouble == "constraint" else r"(?<!\w){}(?!\w)"
+    if any(re.search(form.format(re.escape(name)), cause, re.IGNORECASE) for name in hidden):
         return "it breaks one of the table's own rules"
     return cause

@@ -1,6 +1,7 @@
 """What the gate needs from a database product."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Literal
@@ -32,8 +33,6 @@ class Connecting:
 
 class Backend(ABC):
     language: ClassVar[Language]
-    marker: ClassVar[str]
-    """How the driver spells a bound value."""
     row_identity: ClassVar[str]
     """The hidden column that tells rows apart, in a table without a key."""
 
@@ -58,6 +57,10 @@ class Backend(ABC):
     @abstractmethod
     def type_placeholder(self, placeholder: exp.Placeholder, bound: Bound) -> None:
         """Say a bound value's type in the tree, where the database cannot work it out."""
+
+    @abstractmethod
+    def with_values(self, pieces: Sequence[str], values: Sequence[Any]) -> tuple[str, Any]:
+        """A statement and its parameters. Every second piece is the position of a value."""
 
     @abstractmethod
     def for_driver(self, value: Any) -> Any: ...

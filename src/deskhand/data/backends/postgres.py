@@ -1,6 +1,8 @@
 """PostgreSQL, through psycopg."""
 
 import json
+import re
+from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from functools import partial
@@ -43,6 +45,9 @@ _TROUBLES: dict[str, Trouble] = {
     "0A": "bad_query",
     "54": "bad_query",
 }
+_BAD_SETTING = re.compile(
+    r"invalid connection option|bad value for|connection is bad: invalid|could not match"
+)
 # libpq words a failed connection with the host and the user, which may be secrets.
 _CONNECTION_CAUSES: tuple[tuple[str, Trouble, str], ...] = (
     ("password", "sign_in", "the password was refused"),
@@ -65,7 +70,6 @@ class Postgres(Backend):
         POSTGRES_FUNCTIONS_THAT_CANNOT_FAIL,
         loosely_typed=False,
     )
-    marker = "%s"
     row_identity = "ctid"
 
     def create_engine(self) -> sa.Engine:
@@ -93,6 +97,7 @@ class Postgres(Backend):
             "statement_timeout": f"{self.settings.timeout * 1000:.0f}",
             "lock_timeout": f"{self.settings.lock_timeout * 1000:.0f}",
             "TimeZone": self.settings.zone.key,
+            "DateStyle": "ISO",
             "standard_conforming_strings": "on",
             "cursor_tuple_fraction": "1",
         }
@@ -106,18 +111,21 @@ class Postgres(Backend):
         connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_CREATE_TABLES_LOCK)))
 
     def type_placeholder(self, placeholder: exp.Placeholder, bound: Bound) -> None:
-        if type_name := _type_of(bound, placeholder.parent):
-            cast = exp.Cast(to=exp.DataType.build(type_name))
-            placeholder.replace(cast)
-            cast.set("this", placeholder)
+        placeholder.meta["cast"] = _type_of(bound, placeholder.parent)
+
+    def with_values(self, pieces: Sequence[str], values: Sequence[Any]) -> tuple[str, Any]:
+        text = "".join(
+            f"%({piece})s" if position % 2 else piece.replace("%", "%%")
+            for position, piece in enumerate(pieces)
+        )
+        return text, {number: values[int(number)] for number in pieces[1::2]}
 
     def for_driver(self, value: Any) -> Any:
         return to_text(value) if isinstance(value, dict) else value
 
     def for_column(self, value: Any, column: Column) -> Any:
-        if column.type == "json" and value is not None and not isinstance(value, str):
-            return to_text(value)
-        return value
+        """A float is sent as NUMERIC, which would keep only 15 of its digits."""
+        return Decimal(repr(value)) if isinstance(value, float) and column.scale is None else value
 
     def masked(self, column: exp.Column, visible_when: exp.Expr) -> exp.Expr:
         return exp.Case(ifs=[exp.If(this=visible_when, true=column)])
@@ -128,6 +136,8 @@ class Postgres(Backend):
             # The detail and the hint are left out: they quote whole rows.
             cause = getattr(error, "diag").message_primary or type(error).__name__  # noqa: B009
             return _TROUBLES.get(state) or _TROUBLES.get(state[:2], "down"), cause
+        if _BAD_SETTING.match(str(error)):
+            return "down", "a setting in its url is not valid"
         if type(error).__name__ in ("DataError", "ProgrammingError"):
             return "bad_value", str(error)
         found = (each[1:] for each in _CONNECTION_CAUSES if each[0] in str(error))
@@ -161,5 +171,5 @@ def _read_every_value(connection: Any, _record: Any) -> None:
             except ValueError:
                 return text
 
-    for type_name in ("date", "timestamp", "timestamptz", "interval"):
+    for type_name in ("date", "timestamp", "timestamptz", "time", "timetz", "interval"):
         connection.adapters.register_loader(type_name, Lenient)

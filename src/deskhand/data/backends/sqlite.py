@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import ROUND_HALF_UP, Context, Decimal
 from pathlib import Path
@@ -43,7 +44,6 @@ class SQLite(Backend):
         SQLITE_FUNCTIONS_THAT_CANNOT_FAIL,
         loosely_typed=True,
     )
-    marker = "?"
     row_identity = "_rowid_"
 
     def create_engine(self) -> sa.Engine:
@@ -89,6 +89,9 @@ class SQLite(Backend):
     def type_placeholder(self, placeholder: exp.Placeholder, bound: Bound) -> None:
         """Values carry their own types."""
 
+    def with_values(self, pieces: Sequence[str], values: Sequence[Any]) -> tuple[str, Any]:
+        return "?".join(pieces[::2]), tuple(values[int(number)] for number in pieces[1::2])
+
     def for_driver(self, value: Any) -> Any:
         if isinstance(value, datetime):
             local = value.astimezone(self.settings.zone) if value.tzinfo else value
@@ -106,10 +109,10 @@ class SQLite(Backend):
             return self.for_driver(value)[:10]
         if column.type == "datetime" and type(value) is date:
             return f"{value} 00:00:00"
-        if isinstance(value, Decimal) and column.type == "string":
-            return str(value)
         if column.scale is not None and isinstance(value, float | Decimal):
-            number = Decimal(str(value))
+            # Past 15 digits a float is noise: 2.675 * 3 is 8.025, and not 8.024999999999999.
+            noisy = isinstance(value, float) and abs(value) < 10 ** (14 - column.scale)
+            number = Decimal(f"{value:.15g}" if noisy else str(value))
             if number.is_finite():
                 return number.quantize(Decimal(1).scaleb(-column.scale), context=_ROUNDING)
         return value

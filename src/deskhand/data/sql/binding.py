@@ -7,7 +7,7 @@ from typing import Any
 from sqlglot import exp
 
 from deskhand.core.errors import DefinitionError, QueryError
-from deskhand.core.scope import ABSENT, Scope
+from deskhand.core.scope import ABSENT, Scope, is_attribute
 from deskhand.data.sql.language import bound_names
 
 
@@ -54,11 +54,15 @@ def bind_condition(condition: exp.Expr, scope: Scope) -> exp.Expr:
     kept = [
         alternative
         for alternative in _alternatives(condition)
-        if not any(scope.lacks_attribute(name) for name in bound_names(alternative))
+        if not any(_is_missing_attribute(name, scope) for name in bound_names(alternative))
     ]
     result = exp.Paren(this=exp.or_(*kept, copy=False) if kept else exp.false())
     bind(result, scope)
     return result
+
+
+def _is_missing_attribute(path: str, scope: Scope) -> bool:
+    return scope.lacks_attribute(path) or (is_attribute(path) and scope.get(path) is None)
 
 
 def _alternatives(condition: exp.Expr) -> Iterator[exp.Expr]:

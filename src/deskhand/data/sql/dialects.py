@@ -12,6 +12,7 @@ from sqlglot.dialects.sqlite import SQLite
 from sqlglot.generator import Generator
 from sqlglot.generators.postgres import PostgresGenerator
 from sqlglot.generators.sqlite import SQLiteGenerator
+from sqlglot.parser import Parser
 from sqlglot.parsers.postgres import PostgresParser
 from sqlglot.parsers.sqlite import SQLiteParser
 from sqlglot.tokenizer_core import TokenType
@@ -19,22 +20,49 @@ from sqlglot.tokenizer_core import TokenType
 MARK = "\x00"
 """Surrounds the number of a bound value in generated text. No SQL that is read may hold it."""
 
+_INTERVAL_FIELDS = ("YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND", "TO")
+
 
 def _only(parsers: dict[str, Any], *names: str) -> dict[str, Any]:
     return {name: parsers[name] for name in names}
 
 
+def _arrow(kind: type[exp.Expr]) -> Any:
+    return lambda _parser, this, path: kind(this=this, expression=path)
+
+
+_ARROW_WRITERS = {
+    exp.JSONExtract: lambda self, node: self.binary(node, "->"),
+    exp.JSONExtractScalar: lambda self, node: self.binary(node, "->>"),
+}
+
+
+class _FaithfulParser(Parser):
+    def _negate_range(self, this: exp.Expr | None = None) -> exp.Expr | None:
+        negated = super()._negate_range(this)
+        if isinstance(negated, exp.Not):
+            negated.meta["infix"] = True
+        return negated
+
+
 class _FaithfulGenerator(Generator):
     def placeholder_sql(self, expression: exp.Placeholder) -> str:
         number = expression.meta.get("number")
-        return f":{expression.name}" if number is None else f"{MARK}{number}{MARK}"
+        text = f":{expression.name}" if number is None else f"{MARK}{number}{MARK}"
+        cast = expression.meta.get("cast")
+        return f"CAST({text} AS {cast})" if cast else text
 
     def not_sql(self, expression: exp.Not) -> str:
-        # `a NOT IN b` is written as `NOT a IN b`, which binds less tightly.
+        test = expression.this
+        if expression.meta.get("infix") and isinstance(test, exp.In | exp.Between | exp.Glob):
+            operand, rest = test.this, test.copy()
+            rest.set("this", exp.var("NOT"))
+            return f"{self.sql(operand)} {self.sql(rest)}"
+        # `a IS NOT b` is written as `NOT a IS b`, which binds less tightly.
         return f"({super().not_sql(expression)})"
 
 
-class _SQLiteParser(SQLiteParser):
+class _SQLiteParser(_FaithfulParser, SQLiteParser):
     FUNCTIONS = {}
     FUNCTION_PARSERS = {"CAST": lambda self: self._parse_cast_as_written()}
     NO_PAREN_FUNCTION_PARSERS = _only(SQLiteParser.NO_PAREN_FUNCTION_PARSERS, "CASE")
@@ -45,13 +73,19 @@ class _SQLiteParser(SQLiteParser):
         value = self._parse_disjunction()
         if not self._match(TokenType.ALIAS):
             self.raise_error("Expected AS after CAST")
-        written = self._curr.text.upper()
-        if self._parse_types() is None:
-            self.raise_error("Expected a type after AS")
+        words = []
+        while self._curr and self._curr.token_type not in (TokenType.L_PAREN, TokenType.R_PAREN):
+            words.append(self._curr.text.upper())
+            self._advance()
+        if self._match(TokenType.L_PAREN, advance=False):
+            # SQLite ignores a type's size.
+            self._parse_wrapped_csv(self._parse_number)
+        written = " ".join(words)
         return exp.Cast(this=value, to=exp.DataType(this=exp.DType.USERDEFINED, kind=written))
 
 
 class _SQLiteGenerator(_FaithfulGenerator, SQLiteGenerator):
+    TRANSFORMS = SQLiteGenerator.TRANSFORMS | _ARROW_WRITERS
     SUPPORTS_TABLE_ALIAS_COLUMNS = True
     MULTI_ARG_DISTINCT = True
 
@@ -64,17 +98,46 @@ class GateSQLite(SQLite):
     Parser = _SQLiteParser
     Generator = _SQLiteGenerator
 
+    def to_json_path(self, path: exp.Expr | None) -> exp.Expr | None:
+        return path
 
-class _PostgresParser(PostgresParser):
+
+class _PostgresParser(_FaithfulParser, PostgresParser):
     FUNCTIONS = {}
     FUNCTION_PARSERS = _only(
         PostgresParser.FUNCTION_PARSERS, "CAST", "EXTRACT", "POSITION", "SUBSTRING", "TRIM"
     )
     NO_PAREN_FUNCTION_PARSERS = _only(PostgresParser.NO_PAREN_FUNCTION_PARSERS, "ANY", "CASE")
+    JSON_OPERATORS = PostgresParser.JSON_OPERATORS | {
+        TokenType.ARROW: _arrow(exp.JSONExtract),
+        TokenType.DARROW: _arrow(exp.JSONExtractScalar),
+    }
+
+    def _parse_unnest(self, with_alias: bool = True) -> None:
+        """It is a function like any other."""
+
+    def _parse_interval(self, *_: Any, **__: Any) -> exp.Interval | None:
+        if not self._match_pair(TokenType.INTERVAL, TokenType.STRING):
+            return None
+        text, fields = exp.Literal.string(self._prev.text), []
+        while self._match_texts(_INTERVAL_FIELDS):
+            fields.append(self._prev.text)
+        return exp.Interval(this=text, unit=exp.var(" ".join(fields)) if fields else None)
 
 
 class _PostgresGenerator(_FaithfulGenerator, PostgresGenerator):
+    TRANSFORMS = PostgresGenerator.TRANSFORMS | _ARROW_WRITERS
     MULTI_ARG_DISTINCT = True
+
+    def neg_sql(self, expression: exp.Neg) -> str:
+        # PostgreSQL reads signs that touch, such as `-~`, as one operator.
+        return f"- {self.sql(expression, 'this')}"
+
+    def bitwisenot_sql(self, expression: exp.BitwiseNot) -> str:
+        return f"~ {self.sql(expression, 'this')}"
+
+    def interval_sql(self, expression: exp.Interval) -> str:
+        return f"INTERVAL {self.sql(expression, 'this')} {self.sql(expression, 'unit')}".rstrip()
 
     def identifier_sql(self, expression: exp.Identifier) -> str:
         name = expression.name if expression.quoted else expression.name.lower()

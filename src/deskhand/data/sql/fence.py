@@ -8,8 +8,9 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
+from deskhand.data.sql.functions import is_aggregate
 from deskhand.data.sql.language import Language
-from deskhand.data.sql.names import Names, Relation
+from deskhand.data.sql.names import Names, Relation, implied_name
 
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE)
 _VALUES = (exp.Literal, exp.Placeholder, exp.Boolean)
@@ -31,7 +32,7 @@ _NEVER_FAIL_WHEN_LOOSELY_TYPED = (
     exp.Cast,
     exp.Subquery,
 )
-_AFTER_THE_FILTERS = ("expressions", "group", "order", "limit", "offset")
+_SORTS = (exp.Window, exp.Distinct, exp.Order)
 
 
 def can_fail(query: exp.Query, language: Language) -> bool:
@@ -40,14 +41,37 @@ def can_fail(query: exp.Query, language: Language) -> bool:
 
 
 def _movable(query: exp.Query) -> Iterator[exp.Expr]:
-    """Every node but the outermost results and sorts, which run once the rows are chosen."""
-    for child in query.iter_expressions():
-        if isinstance(query, exp.Select) and child.arg_key in _AFTER_THE_FILTERS:
-            for inner in child.walk(prune=lambda node: isinstance(node, exp.Query)):
-                if isinstance(inner, exp.Query):
-                    yield from inner.walk()
-        else:
-            yield from child.walk()
+    """Every node but the outermost aggregates and results, which run once the rows are chosen.
+
+    What is sorted by is movable: PostgreSQL may sort one table before it joins the rule's.
+    """
+    waiting = [(child, _runs_last(child, query)) for child in query.iter_expressions()]
+    while waiting:
+        node, late = waiting.pop()
+        if isinstance(node, exp.Query):
+            yield from node.walk()
+            continue
+        late = (late or is_aggregate(node)) and not isinstance(node, _SORTS)
+        if not late:
+            yield node
+        waiting += [(child, late) for child in node.iter_expressions()]
+
+
+def _runs_last(part: exp.Expr, query: exp.Query) -> bool:
+    if part.arg_key != "expressions":
+        return part.arg_key in ("limit", "offset")
+    return not query.args.get("distinct") and not _is_referred_to(part, query)
+
+
+def _is_referred_to(result: exp.Expr, query: exp.Query) -> bool:
+    """Whether another clause may use a result, by name or by position. SQLite's WHERE can."""
+    keys = [query.args[part] for part in ("group", "order") if query.args.get(part)]
+    positions = {number.name for clause in keys for number in clause.find_all(exp.Literal)}
+    if str((result.index or 0) + 1) in positions:
+        return True
+    clauses = [each for each in query.iter_expressions() if each.arg_key != "expressions"]
+    used = {column.name.lower() for each in clauses for column in each.find_all(exp.Column)}
+    return implied_name(result).lower() in used
 
 
 def _is_harmless(node: exp.Expr, language: Language) -> bool:
@@ -66,7 +90,7 @@ def harmless_tests(relation: Relation, names: Names) -> Iterator[tuple[str, exp.
     """The WHERE's tests of one of this table's columns against values, with the column's name."""
     select = relation.node.find_ancestor(exp.Select) if relation.node else None
     where = select.args.get("where") if select else None
-    for test in _conjuncts(where.this) if where else ():
+    for test in conjuncts(where.this) if where else ():
         operands = list(test.iter_expressions())
         columns = [each for each in operands if not isinstance(each, _VALUES)]
         # NULL fails each of these tests, so a copy is sound under an outer join too.
@@ -80,7 +104,7 @@ def harmless_tests(relation: Relation, names: Names) -> Iterator[tuple[str, exp.
             yield columns[0].name, copy
 
 
-def _conjuncts(condition: exp.Expr) -> Iterator[exp.Expr]:
+def conjuncts(condition: exp.Expr) -> Iterator[exp.Expr]:
     for node in condition.walk(prune=lambda each: not isinstance(each, exp.And | exp.Paren)):
         if not isinstance(node, exp.And | exp.Paren):
             yield node

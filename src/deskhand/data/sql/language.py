@@ -76,13 +76,13 @@ def _statements(language: Language, text: str) -> list[exp.Expr]:
     try:
         parsed = language.dialect.parse(text)
     except ParseError as error:
+        if isinstance(error.__cause__, RecursionError):
+            raise QueryError("The SQL is nested too deeply.") from None
         near = error.errors[0].get("highlight") if error.errors else None
         place = f" near {shortened(near)}" if near else ""
         raise QueryError(f"The SQL has a syntax error{place}.") from None
     except SqlglotError:
         raise QueryError("The SQL has a syntax error. Is a quote left open?") from None
-    except RecursionError:
-        raise QueryError("The SQL is nested too deeply.") from None
     return [each for each in parsed if each and not isinstance(each, exp.Semicolon)]
 
 

@@ -11,6 +11,7 @@ from typing import Protocol
 from sqlglot import exp
 
 from deskhand.core.errors import QueryError, shortened, suggestion
+from deskhand.data.sql.compounds import sort_by_position
 from deskhand.data.sql.language import Language
 
 
@@ -99,6 +100,8 @@ class Names:
             return [f"column{n + 1}" for n in range(len(node.expressions[0].expressions))]
         if not isinstance(node, exp.SetOperation | exp.Subquery):
             raise QueryError(f"{shortened(node.sql())} is not a query.", code="sql_refused")
+        if isinstance(node, exp.SetOperation) and self._language.loosely_typed:
+            sort_by_position(node)
         columns = self._query(node.this, outside)
         if isinstance(node, exp.SetOperation):
             self._query(node.expression, outside)
@@ -188,6 +191,8 @@ class Names:
         assert level.parent is not None
         if isinstance(node, exp.Subquery) and _is_bracketed_join(node):
             self._add_relation(node.this, level)
+        elif isinstance(node.this, exp.Anonymous):
+            level.relations.append(self._table_function(node, level))
         elif isinstance(node, exp.Table):
             level.relations.append(self._table(node, level))
         else:
@@ -210,6 +215,15 @@ class Names:
         relation = Relation(alias, self._renamed(node, table.fields), table.name, node)
         self.tables.append(relation)
         return relation
+
+    def _table_function(self, node: exp.Expr, level: _Level) -> Relation:
+        self._resolved.add(id(node))
+        self._expressions([node.this], level)
+        alias = self._alias(node, exact(node.this.name.lower()))
+        if not node.args["alias"].columns:
+            column = "value" if "json" in node.this.name.lower() else alias
+            node.args["alias"].set("columns", [exact(column)])
+        return Relation(alias, self._renamed(node, []))
 
     def _alias(self, node: exp.Expr, otherwise: exp.Expr) -> str:
         alias = node.args.get("alias") or exp.TableAlias()
@@ -238,16 +252,9 @@ class Names:
                 owners = [r for r in level.relations if each.text("table") in ("", r.alias)]
                 names += [column for relation in owners for column in relation.columns]
             else:
-                names.append(self._implied_name(each))
+                names.append(implied_name(each))
         select.meta["columns"] = names
         return names
-
-    def _implied_name(self, expression: exp.Expr) -> str:
-        while isinstance(expression, exp.Paren | exp.Cast | exp.Window | exp.Filter | exp.Collate):
-            expression = expression.this
-        if isinstance(expression, exp.Anonymous) and not self._language.loosely_typed:
-            return expression.name.lower()
-        return expression.name if isinstance(expression, exp.Column) else ""
 
     def _expressions(self, roots: Iterable[exp.Expr | None], level: _Level) -> None:
         for root in filter(None, roots):
@@ -288,6 +295,16 @@ def first_select(query: exp.Expr) -> exp.Select | None:
     return query if isinstance(query, exp.Select) else None
 
 
+def implied_name(result: exp.Expr) -> str:
+    """The name by which other clauses can refer to a result, if it has one."""
+    wrappers = (exp.Paren, exp.Cast, exp.Window, exp.Filter, exp.WithinGroup, exp.Collate)
+    while isinstance(result, wrappers):
+        result = result.this
+    if isinstance(result, exp.Anonymous):
+        return result.name.lower()
+    return result.alias_or_name if isinstance(result, exp.Column | exp.Alias) else ""
+
+
 def _is_bracketed_join(node: exp.Subquery) -> bool:
     inner = node.this
     nested = isinstance(inner, exp.Subquery) and bool(inner.alias or inner.args.get("joins"))
@@ -314,4 +331,7 @@ def _raise_unknown(column: exp.Expr, level: _Level) -> str:
     known = [name for relation in relations for name in relation.columns if name]
     within = ", ".join(dict.fromkeys(each.table for each in relations if each.table))
     message = f"There is no column {shortened(column.name)}{f' in {within}' if within else ''}."
-    raise QueryError(message + suggestion(column.name, known), code="unknown_name")
+    message += suggestion(column.name, known)
+    if isinstance(column, exp.Column) and column.this.args.get("quoted") and not column.table:
+        message += " If it is text, put it in single quotes."
+    raise QueryError(message, code="unknown_name")

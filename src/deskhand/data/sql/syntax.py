@@ -5,6 +5,7 @@ import re
 from sqlglot import exp
 
 from deskhand.core.errors import QueryError, shortened, suggestion
+from deskhand.data.sql.functions import TABLE_FUNCTIONS
 
 _STRUCTURE = """
     Select Union Intersect Except Subquery With CTE From Join Lateral Table TableAlias Values
@@ -19,7 +20,8 @@ _EXPRESSIONS = """
     BitwiseRightShift Cast DataType DataTypeParam Anonymous Extract Substring Trim StrPosition
     AtTimeZone CurrentDate CurrentTime CurrentTimestamp Localtime Localtimestamp Overlaps
     JSONExtract JSONExtractScalar JSONBExtract JSONBExtractScalar JSONBContainsTopKey
-    JSONPath JSONPathRoot JSONPathKey JSONPathSubscript ArrayContainsAll ArrayOverlaps
+    ArrayContainsAll ArrayOverlaps
+    ArrayContainedBy Slice BitwiseXor JSONBContainsAnyTopKeys JSONBContainsAllTopKeys
 """
 _NODES = frozenset(getattr(exp, name) for name in (_STRUCTURE + _EXPRESSIONS).split())
 
@@ -45,7 +47,7 @@ _TYPES = frozenset(
     for name in """
         BOOLEAN SMALLINT INT BIGINT DECIMAL FLOAT DOUBLE MONEY TEXT VARCHAR CHAR BPCHAR UUID DATE
         TIME TIMETZ TIMESTAMP TIMESTAMPTZ INTERVAL JSON JSONB VARBINARY ARRAY INET
-    """.split()  # noqa: SIM905
+    """.split()
 )
 _WORD = re.compile(r"[A-Za-z][\w ]*|\"[\w.@-]+\"", re.ASCII)
 
@@ -80,14 +82,18 @@ def _is_plain(node: exp.Expr) -> bool:
         # The SQLite parser keeps a type's name as a plain word; a catalog's type is an identifier.
         kind = node.args.get("kind")
         return node.this in _TYPES or (isinstance(kind, str) and bool(_WORD.fullmatch(kind)))
+    if isinstance(node, exp.Table | exp.Lateral) and isinstance(node.this, exp.Anonymous):
+        return node.this.name.lower() in TABLE_FUNCTIONS and not node.args.get("db")
     if isinstance(node, exp.Table):
         return isinstance(node.this, exp.Identifier)
+    if isinstance(node, exp.Select):
+        return bool(node.expressions)
     if isinstance(node, exp.Join):
         return node.kind in ("", "INNER", "OUTER", "CROSS") and node.method in ("", "NATURAL")
     if isinstance(node, exp.Identifier) and isinstance(node.parent, exp.Alias | exp.TableAlias):
         # SQLite would read the TRUE or FALSE in a row rule as a caller's column of that name.
         return node.name.lower() not in ("true", "false")
-    return not isinstance(node, exp.Interval) or isinstance(node.this, exp.Literal)
+    return True
 
 
 def _not_allowed(node: exp.Expr) -> QueryError:

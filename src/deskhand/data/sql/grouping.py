@@ -1,0 +1,60 @@
+"""Keeps PostgreSQL's GROUP BY working once tables are subqueries and values are bound."""
+
+from collections.abc import Collection, Hashable, Iterator
+
+from sqlglot import exp
+
+from deskhand.data.sql.binding import bound_to
+from deskhand.data.sql.functions import is_aggregate
+from deskhand.data.sql.names import Names, Relation, exact
+
+
+def group_by_what_the_key_decides(relation: Relation, key: Collection[str], names: Names) -> None:
+    """Grouping by a table's key lets a query use its other fields. A subquery has no key."""
+    select = relation.node.find_ancestor(exp.Select) if relation.node else None
+    group = select.args.get("group") if select else None
+    if not select or not group or not key or group.find(exp.Rollup, exp.Cube, exp.GroupingSets):
+        return
+    terms = [_meant_by(term, select, names) for term in group.expressions]
+    grouped = {term.name for term in terms if names.origin(term) is relation}
+    if grouped.issuperset(key):
+        for field in sorted(set(_fields_used(select, relation, names)) - grouped):
+            group.append("expressions", exp.Column(this=exact(field), table=exact(relation.alias)))
+
+
+def _meant_by(term: exp.Expr, select: exp.Select, names: Names) -> exp.Expr:
+    """A term of a GROUP BY may be a result's position or alias."""
+    for position, result in enumerate(select.expressions, 1):
+        by_alias = isinstance(term, exp.Column) and term.name == result.alias
+        if (by_alias and not names.origin(term)) or (term.is_int and term.to_py() == position):
+            meant: exp.Expr = result.unalias()
+            return meant
+    return term
+
+
+def _fields_used(select: exp.Select, relation: Relation, names: Names) -> Iterator[str]:
+    for part in select.iter_expressions():
+        if part.arg_key not in ("expressions", "distinct", "having", "windows", "order"):
+            continue
+        if isinstance(part, exp.Star | exp.Column) and part.is_star:
+            yield from relation.columns if part.text("table") in ("", relation.alias) else ()
+        for node in part.walk(prune=lambda each: _aggregates_rows_of(select, each)):
+            if names.origin(node) is relation:
+                yield node.name
+
+
+def _aggregates_rows_of(select: exp.Select, node: exp.Expr) -> bool:
+    return is_aggregate(node) and node.find_ancestor(exp.Select) is select
+
+
+def sameness(placeholder: exp.Placeholder) -> Hashable:
+    """Equal for two placeholders that must be sent as one value.
+
+    A result matches its GROUP BY or DISTINCT term only if both hold the very same parameter.
+    Elsewhere each use stays apart, so that each takes the type of what it is compared with.
+    """
+    select = placeholder.find_ancestor(exp.Select)
+    if not select or not (select.args.get("group") or select.args.get("distinct")):
+        return id(placeholder)
+    place = (id(select), hash(placeholder.parent), placeholder.arg_key, placeholder.index)
+    return (*place, repr(bound_to(placeholder)))
