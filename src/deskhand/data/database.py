@@ -4,13 +4,14 @@ import threading
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
-from deskhand.core.errors import DefinitionError, suggestion
+from deskhand.core.errors import DefinitionError, DeskhandError, SourceError, suggestion
 from deskhand.data.backends.base import Connecting
 from deskhand.data.shape import Shape, reflect, table_names
 from deskhand.data.sql.names import exact, spelling
@@ -49,6 +50,29 @@ class Database:
             raise explained(
                 trouble, cause, self.source.name, self.backend.settings, hidden
             ) from None
+
+    def require_usable(self) -> None:
+        """For `check`: tries once, so that a database that is down costs one wait and one error."""
+        if self._first_trouble:
+            raise SourceError(self._first_trouble)
+
+    def require_readable(self, shape: Shape) -> None:
+        table = sa.table(sa.quoted_name(shape.physical, True), schema=shape.schema)
+        with self.transaction() as connection:
+            connection.execute(sa.select(sa.literal_column("1")).select_from(table).limit(0))
+
+    @cached_property
+    def _first_trouble(self) -> str | None:
+        try:
+            with self.transaction() as connection:
+                known, schema = sa.inspect(connection).get_schema_names(), self.source.schema_
+                if schema and schema not in known:
+                    missing = f"The database '{self.source.name}' has no schema '{schema}'."
+                    return missing + suggestion(schema, known)
+                table_names(connection, self.schema_in_use(connection))
+        except DeskhandError as error:
+            return error.message
+        return None
 
     def schema_in_use(self, connection: sa.Connection, schema: str | None = None) -> str:
         return schema or self.source.schema_ or connection.dialect.default_schema_name or "public"

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from sqlglot import exp
 
 from deskhand.core.context import Caller
-from deskhand.core.errors import QueryError
+from deskhand.core.errors import DefinitionError, QueryError, SourceError
 from deskhand.core.scope import Scope
 from deskhand.core.values import Json
 from deskhand.data.database import Databases
@@ -52,16 +52,22 @@ class Gate:
         with self.session() as session:
             return session.read(bound, most, loose)
 
-    def knows_every_name(self, query: exp.Query) -> bool:
-        """Whether all the tables and columns in a query exist for this caller."""
+    def knows_every_name(self, query: exp.Query | str) -> bool:
+        """Whether a query is valid, and all its tables and columns exist for this caller."""
         try:
-            Names(query, self.language, self.sight.find)
-        except QueryError:
+            tree = self.language.query(query) if isinstance(query, str) else query
+            Names(tree, self.language, self.sight.find)
+        except (QueryError, DefinitionError):
             return False
         return True
 
     def rehearse(self, query: exp.Query, scope: Scope) -> None:
         """Raise what running the query would, short of errors that depend on the rows."""
+        self.database.require_usable()
         bind(query, scope)
-        with self.session() as session:
-            session.rehearse(session.restricted(query))
+        try:
+            with self.session() as session:
+                session.rehearse(session.restricted(query))
+        except SourceError as error:
+            # Under the general code, a lock is reported at its table and not at every use.
+            raise (SourceError(error.message) if error.code == "source_locked" else error) from None

@@ -2,12 +2,15 @@
 
 from deskhand.core.context import Caller
 from deskhand.core.definition import Definition
+from deskhand.core.errors import suggestion
 from deskhand.core.principal import Grant
 from deskhand.core.problems import Report
+from deskhand.core.scope import USER_PREFIX, is_attribute
 from deskhand.core.settings import Many
 from deskhand.core.workspace import Workspace
 from deskhand.data.gate import Gate
 from deskhand.data.rewriting import select_from
+from deskhand.data.sql.language import bound_names
 from deskhand.data.table import Table
 
 
@@ -44,12 +47,23 @@ class Role(Definition):
 
 def _check_grant(caller: Caller, table: Table, grant: Grant, report: Report) -> None:
     gate = Gate(caller, table.source)
+    gate.database.require_usable()
     if grant.rows is not None:
         with report.at("rows").catching():
             rule = gate.language.expression(grant.rows)
-            gate.rehearse(select_from(table.name).where(rule, copy=False), gate.scope)
+            gate.rehearse(select_from(table.name).where(rule.copy(), copy=False), gate.scope)
+            _check_attributes(caller.workspace, bound_names(rule), report.at("rows"))
     columns = table.shape(gate.database).columns
     for key, fields in (("hide", grant.hide), ("writable", grant.writable or ())):
         for position, field in enumerate(fields):
             with report.at(key, position).catching():
                 table.field_named(field, columns)
+
+
+def _check_attributes(workspace: Workspace, bound: list[str], report: Report) -> None:
+    users = [each for each in workspace if each.namespace == "user"]
+    names = {"name", *(name for user in users for name in getattr(user, "attributes", ()))}
+    known = sorted(USER_PREFIX + name for name in names)
+    for root in dict.fromkeys(path.partition(".")[0] for path in bound):
+        if is_attribute(root) and root not in known:
+            report.advise(f"No user has :{root}, so it matches nothing.{suggestion(root, known)}")

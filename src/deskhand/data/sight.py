@@ -1,6 +1,7 @@
 """The tables and fields of one source that one principal may see."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -11,6 +12,7 @@ from deskhand.core.principal import Grant, Principal
 from deskhand.core.workspace import Workspace
 from deskhand.data.database import Database
 from deskhand.data.shape import Shape
+from deskhand.data.source import Source
 from deskhand.data.sql.names import exact, spelling
 from deskhand.data.table import Table
 
@@ -55,13 +57,18 @@ class Sight:
         narrowing: Narrowing | None = None,
         within: sa.Connection | None = None,
     ) -> None:
-        self.principal = principal
+        self.principal, self._workspace = principal, workspace
         self._database, self._narrowing, self._within = database, narrowing, within
         self._tables = {t.name: t for t in workspace.all(Table) if t.source == database.source.name}
         self._views: dict[str, View] = {}
 
     def views(self) -> list[View]:
-        return [view for name in self._readable() if (view := self.view(name)).fields]
+        """The readable tables. One whose definition or rule is broken takes no other with it."""
+        views = []
+        for name in self._readable():
+            with suppress(DefinitionError):
+                views.append(self.view(name))
+        return [view for view in views if view.fields]
 
     def view(self, name: str) -> View:
         """A declared table. Where the principal may not read it, the view has no fields."""
@@ -88,11 +95,14 @@ class Sight:
     def find(self, node: exp.Table) -> View:
         """The table that a query names. An unreadable one looks like one that is not there."""
         readable = self._readable()
-        physical = {self._tables[name].physical or name: name for name in reversed(readable)}
-        found = spelling(node.this, readable) or physical.get(spelling(node.this, physical) or "")
-        view = self.view(found) if found else None
-        if view and view.fields and node.db.lower() in ("", view.shape.schema.lower()):
-            return view
+        physical = {name: self._tables[name].physical or name for name in readable}
+        stored_as = spelling(node.this, physical.values())
+        alike = [name for name in readable if physical[name].lower() == node.name.lower()]
+        alike.sort(key=lambda name: physical[name] != stored_as)
+        candidates = [spelling(node.this, readable), *alike]
+        for view in map(self.view, filter(None, candidates)):
+            if view.fields and node.db.lower() in ("", view.shape.schema.lower()):
+                return view
         raise self._no_table(".".join(part.name for part in node.parts))
 
     def unmentionable(self) -> list[str] | None:
@@ -110,7 +120,15 @@ class Sight:
     def _readable(self) -> list[str]:
         return [name for name in self._tables if self.principal.grants_on(name, "read")]
 
+    def _is_broken(self, name: str) -> bool:
+        """Whether a table is declared with a mistake. Only `check` meets such a workspace."""
+        sources = {each.name for each in self._workspace.all(Source)}
+        sound = {each.name for each in self._workspace.all(Table) if each.source in sources}
+        return bool(spelling(exact(name), set(self._workspace.names(Table.namespace)) - sound))
+
     def _no_table(self, name: str) -> QueryError:
+        if self._is_broken(name):
+            return QueryError(f"The table '{name}' has a mistake.", code="broken_reference")
         known = [view.name for view in self.views()] if self._narrowing else self._readable()
         message = f"There is no table {shortened(name)}.{suggestion(name, known)}"
         return QueryError(message, code="unknown_name")

@@ -95,6 +95,6 @@ class Source(Definition):
 
     def check_live(self, caller: Caller, report: Report) -> None:
         try:
-            caller.services[Databases].open(self).table_names()
+            caller.services[Databases].open(self).require_usable()
         except DeskhandError as error:
             report.at("url").error(error.message)

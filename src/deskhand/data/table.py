@@ -53,7 +53,13 @@ class Table(Definition):
 
     def shape(self, database: Database, within: sa.Connection | None = None) -> Shape:
         shape = database.shape(self.schema_, self.physical or self.name, within)
-        key = tuple(self.field_named(name, shape.columns) for name in self.key)
+        try:
+            key = tuple(self.field_named(name, shape.columns) for name in self.key)
+        except DefinitionError:
+            raise DefinitionError(
+                f"The key of {self.name} is not valid. `deskhand check` says why.",
+                code="broken_reference",
+            ) from None
         return replace(shape, key=key or shape.key)
 
     def field_named(self, name: str, known: Iterable[str]) -> str:
@@ -73,8 +79,10 @@ class Table(Definition):
                         report.at(key, field).error(f"A stamp cannot use '{path}'.{nearest}")
 
     def check_live(self, caller: Caller, report: Report) -> None:
+        database = self.database(caller)
+        database.require_usable()
         try:
-            shape = self.database(caller).shape(self.schema_, self.physical or self.name)
+            shape = database.shape(self.schema_, self.physical or self.name)
         except DefinitionError as error:
             if error.code == "missing_table":
                 report.at("physical" if self.physical else "name").error(error.message)
@@ -85,3 +93,5 @@ class Table(Definition):
         for key, place, field in named:
             with report.at(key, place).catching():
                 self.field_named(field, shape.columns)
+        with report.at("name").catching():
+            database.require_readable(shape)

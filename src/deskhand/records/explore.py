@@ -79,9 +79,9 @@ class Explore(ActionDefinition):
         with report.at("columns").catching():
             for pattern in parse_patterns(",".join(self.columns)).patterns:
                 with report.at("columns").catching():
-                    self._check_pattern(caller, pattern)
+                    self._check_pattern(caller, pattern, report.at("columns"))
 
-    def _check_pattern(self, caller: Caller, pattern: Pattern) -> None:
+    def _check_pattern(self, caller: Caller, pattern: Pattern, report: Report) -> None:
         declared = [each.name for each in caller.workspace.all(Table) if each.source == self.source]
         tables = [name for name in declared if is_like(name, pattern.table)]
         if not tables:
@@ -91,11 +91,13 @@ class Explore(ActionDefinition):
             raise DefinitionError(
                 f"No table matches '{pattern.table}'.{suggestion(pattern.table, declared)}"
             )
-        sight = Gate(caller, self.source).sight
-        fields = [field for name in tables for field in sight.view(name).fields]
-        if "*" not in pattern.table and not any(is_like(each, pattern.column) for each in fields):
+        gate = Gate(caller, self.source)
+        gate.database.require_usable()
+        fields = [field for name in tables for field in gate.sight.view(name).fields]
+        if not any(is_like(each, pattern.column) for each in fields):
+            tell = report.advise if "*" in pattern.table else report.error
             nearest = suggestion(pattern.column, fields)
-            raise DefinitionError(f"{pattern.table} has no column '{pattern.column}'.{nearest}")
+            tell(f"{pattern.table} has no column '{pattern.column}'.{nearest}")
 
     def _gate(self, caller: Caller) -> Gate:
         return Gate(caller, self.source, parse_patterns(",".join(self.columns)).picks)
@@ -107,7 +109,7 @@ class Explore(ActionDefinition):
         usable = tuple(
             each
             for each in action.examples
-            if gate.knows_every_name(gate.language.query(str(each.input["sql"])))
+            if gate.knows_every_name(str(each.input.get("sql", "")))
         )
         return replace(action, examples=usable)
 

@@ -14,15 +14,17 @@ from deskhand.core.action import Action
 from deskhand.core.context import Caller, Context
 from deskhand.core.declarations import expanded
 from deskhand.core.definition import WithInputs
-from deskhand.core.errors import QueryError
+from deskhand.core.errors import DefinitionError, QueryError
 from deskhand.core.problems import Report
 from deskhand.core.scope import ABSENT, Scope
 from deskhand.core.settings import Many, Settings
+from deskhand.core.types import Input
 from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
 from deskhand.data.gate import Gate
 from deskhand.data.rewriting import select_from
 from deskhand.data.sql.binding import bind, bind_condition
+from deskhand.data.sql.fence import conjuncts
 from deskhand.data.sql.language import bound_names
 from deskhand.data.sql.names import exact, spelling
 from deskhand.data.table import Table
@@ -76,16 +78,24 @@ class Retrieve(WithInputs):
 
     def check_live(self, caller: Caller, report: Report) -> None:
         gate = self._gate(caller)
+        gate.database.require_usable()
         scope = gate.scope.plus({}, expanded(self.inputs, caller.workspace))
         for position, line in enumerate(self.where):
             with report.at("where", position).catching():
                 gate.rehearse(select_from(self.table).where(gate.language.expression(line)), scope)
+                if _drops_too_much(gate.language.expression(line), scope):
+                    report.at("where", position).advise(
+                        "Put each condition on a line of its own: all of this one is dropped "
+                        "when its optional input is left out."
+                    )
         view = gate.sight.view(self.table)
         for position, shown in enumerate(self.show):
             with report.at("show", position).catching():
                 view.table.field_named(shown.field, view.fields)
         with report.at("order").catching():
-            gate.rehearse(self._sorted(gate, view.fields), scope)
+            # A misspelt field to show is reported above, and its label may be sorted by.
+            if all(spelling(exact(shown.field), view.fields) for shown in self.show):
+                gate.rehearse(self._sorted(gate, view.fields), scope)
 
     async def _run(self, context: Context, given: Json) -> Json:
         return await asyncio.to_thread(self._read, context, given)
@@ -118,11 +128,19 @@ class Retrieve(WithInputs):
         """Without the inputs that filter on what this caller cannot see."""
         if not caller.principal.grants_on(self.table, "read"):
             return None
-        gate, unusable = self._gate(caller), set()
-        for line in map(gate.language.expression, self.where):
+        gate = self._gate(caller)
+        try:
+            lines = [gate.language.expression(line) for line in self.where]
+            listing = self._sorted(gate, gate.sight.view(self.table).fields)
+        except (QueryError, DefinitionError):
+            return None
+        if not gate.knows_every_name(listing):
+            return None
+        unusable: set[str] = set()
+        for line in lines:
             if not gate.knows_every_name(select_from(self.table).where(line)):
                 used = {name.partition(".")[0] for name in bound_names(line)} & action.inputs.keys()
-                unusable |= (optional := {n for n in used if _may_be_left_out(action, n)})
+                unusable |= (optional := {n for n in used if _may_be_left_out(action.inputs[n])})
                 if not optional:
                     return None
         return replace(
@@ -140,6 +158,12 @@ def _needs_input_left_out(line: exp.Expr, scope: Scope) -> bool:
     return any(scope.get(path) in (ABSENT, None) for path in inputs)
 
 
-def _may_be_left_out(action: Action, name: str) -> bool:
-    declared = action.inputs[name]
-    return not declared.required and declared.default is None and not declared.from_
+def _drops_too_much(line: exp.Expr, scope: Scope) -> bool:
+    """Whether a line joins a condition that is optional with one that is not."""
+    optional = {name for name, declared in scope.declared.items() if _may_be_left_out(declared)}
+    return len({optional.isdisjoint(bound_names(each)) for each in conjuncts(line)}) > 1
+
+
+def _may_be_left_out(declared: Input) -> bool:
+    filled_in = declared.default is not None or declared.from_ or declared.default_from
+    return not declared.required and not filled_in

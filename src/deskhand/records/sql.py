@@ -44,4 +44,4 @@ class Sql(WithInputs):
 
     def _tailor(self, caller: Caller, action: Action) -> Action | None:
         gate = Gate(caller, self.source)
-        return action if gate.knows_every_name(gate.language.query(self.query)) else None
+        return action if gate.knows_every_name(self.query) else None
