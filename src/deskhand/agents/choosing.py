@@ -2,10 +2,10 @@
 
 import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from deskhand.agents.fit import fits, known_words
+from deskhand.agents.fit import fits, is_named_outright, known_words
 from deskhand.agents.grounding import grounded, left_to_the_model
 from deskhand.agents.menu import (
     decision_schema,
@@ -14,10 +14,12 @@ from deskhand.agents.menu import (
     opening_messages,
     worked_turn,
 )
+from deskhand.agents.narrowing import likely_tools
+from deskhand.agents.replies import missing_inputs
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.task import Task
 from deskhand.agents.tools import AGENT
-from deskhand.core.action import Action, Guide
+from deskhand.core.action import Action, Actions, Guide
 from deskhand.core.context import Context
 from deskhand.core.errors import InputError, ModelError
 from deskhand.core.values import Json, from_text, plain
@@ -41,41 +43,50 @@ class Choosing:
 
     async def choose(self) -> Choice | None:
         """None where no action answers the request."""
-        earlier, failures = self._task.earlier, self._task.failures
+        failures = self._task.failures
         if failures and (tried := self._agent.tools[failures[-1].call.name]).guide:
             return await self._written_out(tried, await self._guide(tried))
-        if earlier and earlier.tool.kind == AGENT and not self._request.is_command:
-            return Choice(earlier.tool, {})
-        return await self._checked(await self._pick())
+        tools = likely_tools(self._agent, self._task)
+        if self._agent.only_leads and len(tools) == 1:
+            return Choice(tools[0], {})
+        choice = await self._pick({tool.name: tool for tool in tools}) if tools else None
+        return choice if choice and choice.tool.kind == AGENT else await self._checked(choice)
 
     async def _checked(self, choice: Choice | None) -> Choice | None:
-        if choice and choice.tool.kind == AGENT:
-            return choice
         chosen = [choice.tool] if choice else []
         open_ended = next((tool for tool in (*chosen, *self._menu) if tool.guide), None)
         if open_ended is None:
-            vocabulary = frozenset(word for tool in self._menu for word in known_words(tool))
-            is_wrong_write = (
-                choice
-                and choice.tool.writes
-                and not self._fits(choice, Guide("", vocabulary=vocabulary))
-            )
-            return None if is_wrong_write else choice
+            return self._unless_a_wrong_write(choice)
         guide = await self._guide(open_ended)
-        if choice and not choice.tool.guide and self._fits(choice, guide):
-            return choice
+        for candidate in (choice, *self._named_outright()):
+            if candidate and not candidate.tool.guide and self._fits(candidate, guide):
+                return candidate
         is_about_the_data = choice or guide.stored or self._request.subject & guide.vocabulary
         if self._request.is_command or (choice and choice.tool.writes) or not is_about_the_data:
             return None
         return await self._written_out(open_ended, guide)
 
+    def _unless_a_wrong_write(self, choice: Choice | None) -> Choice | None:
+        """With nothing better on offer a near read will do, since the answer names its inputs."""
+        vocabulary = frozenset(word for tool in self._menu for word in known_words(tool))
+        if (
+            choice
+            and choice.tool.writes
+            and not self._fits(choice, Guide("", vocabulary=vocabulary))
+        ):
+            return None
+        return choice
+
+    def _named_outright(self) -> Iterator[Choice]:
+        for tool in () if self._request.is_command or self._task.earlier else self._menu:
+            given = self._stated(tool, {})
+            if is_named_outright(tool, self._request) and not missing_inputs(tool, given):
+                yield Choice(tool, given)
+
     def _fits(self, choice: Choice, guide: Guide) -> bool:
         return fits(choice.tool, choice.given, self._request, guide)
 
-    async def _pick(self) -> Choice | None:
-        tools = {tool.name: tool for tool in self._menu if self._could_be_meant(tool)}
-        if not tools:
-            return None
+    async def _pick(self, tools: Actions) -> Choice | None:
         opening, earlier = opening_messages(self._agent), self._task.earlier
         before = (
             worked_turn(earlier.text, decision_text(earlier.tool, earlier.given)) if earlier else []
@@ -87,19 +98,14 @@ class Choosing:
         request = ModelRequest(
             messages=(*opening, *before, *self._with_failures(self._request.text, tries)),
             reply_schema=decision_schema(
-                left_to_the_model(tool, self._request) for tool in tools.values()
+                [left_to_the_model(tool, self._request) for tool in tools.values()],
+                may_decline=not self._agent.only_leads or len(tools) == len(self._menu),
             ),
             temperature=self._agent.temperature,
             fixed=len(opening),
         )
         name, given = _decision_in((await self._model.ask(request)).text)
         return Choice(tools[name], self._stated(tools[name], given)) if name in tools else None
-
-    def _could_be_meant(self, tool: Action) -> bool:
-        """A question never writes, and an order to change something is not met by a list."""
-        if tool.kind == AGENT:
-            return True
-        return not self._request.is_question if tool.writes else not self._request.is_command
 
     def _stated(self, tool: Action, given: Json) -> Json:
         earlier = self._task.earlier
@@ -119,7 +125,7 @@ class Choosing:
         """The one text input of an open-ended action, asked for in a prompt of its own."""
         name = next(iter(tool.inputs))
         opening = [Message(role="system", text=guide.instructions)]
-        for example in (*guide.examples, *tool.examples):
+        for example in (*tool.examples, *guide.examples):
             opening += worked_turn(example.ask, example.input[name])
         question = "\n".join(filter(None, [self._whole_question(), guide.notes]))
         tries = [str(each.given.get(name, "")) for each in self._task.failures]
@@ -129,9 +135,19 @@ class Choosing:
             temperature=self._agent.temperature or _WARMER_WITH_EACH_FAILURE * len(tries),
             fixed=len(opening),
         )
-        text = (await self._model.ask(request)).text
+        text = await self._asked_twice_if_it_runs_on(request)
         fenced = _FENCED.search(text)
-        return Choice(tool, {name: (fenced[1] if fenced else text).strip().rstrip(";")})
+        return Choice(tool, {name: guide.mend((fenced[1] if fenced else text).strip().rstrip(";"))})
+
+    async def _asked_twice_if_it_runs_on(self, request: ModelRequest) -> str:
+        """Always taking the likeliest word can lead a small model round in a circle."""
+        try:
+            return (await self._model.ask(request)).text
+        except ModelError as error:
+            if error.code != "reply_cut_off":
+                raise
+        warmer = {"temperature": (request.temperature or 0) + 2 * _WARMER_WITH_EACH_FAILURE}
+        return (await self._model.ask(request.model_copy(update=warmer))).text
 
     def _with_failures(self, question: str, tries: Sequence[str]) -> list[Message]:
         messages = [Message(role="user", text=question)]

@@ -13,7 +13,7 @@ from deskhand.agents.grounding import bound_side, is_alike
 from deskhand.agents.request import Request
 from deskhand.core.action import Action, Guide
 from deskhand.core.values import Json
-from deskhand.core.words import folded, stems
+from deskhand.core.words import folded, name_words, stems
 
 _OPERATIONS = (
     r"how many|number of|count",
@@ -45,9 +45,16 @@ def fits(tool: Action, given: Json, request: Request, guide: Guide) -> bool:
         and _uses_every_figure(tool, values, request)
         and _uses_the_period(values, request)
         and _has_every_operation(tool, given, request)
+        and not _breaks_down_one_figure(tool, request)
         and _points_the_right_way(given, request)
         and _filters_the_right_fields(tool, given, guide)
     )
+
+
+def is_named_outright(tool: Action, request: Request) -> bool:
+    """Whether the request is about what the action is named for, and about nothing else."""
+    name = Request(" ".join(name_words(tool.name)), request.today)
+    return not tool.writes and bool(name.subject) and name.subject == request.subject
 
 
 def known_words(tool: Action) -> set[str]:
@@ -95,6 +102,8 @@ def _uses_the_period(values: list[str], request: Request) -> bool:
     period = request.period
     if period is None:
         return not request.mentions_time or any(re.match(r"\d{4}-", each) for each in values)
+    if any(f" {each} days" in request.text for each in values):
+        return True
     days = {str(day) for day in (period.first, period.last) if day}
     whole_years = [{f"{each}-01-01", f"{each}-12-31"} for each in values]
     return days <= {each[:10] for each in values} or days in whole_years
@@ -105,6 +114,13 @@ def _has_every_operation(tool: Action, given: Json, request: Request) -> bool:
     for value in _leaves(given):
         text = text.replace(value, " ") if isinstance(value, str) else text
     return all(_says(each, _about(tool)) for each in _OPERATIONS if _says(each, text))
+
+
+def _breaks_down_one_figure(tool: Action, request: Request) -> bool:
+    wants_one = _says(r"how much|how many|what (is|was|were|are) (the|our|my) total", request.text)
+    return (
+        wants_one and _says("each|per", tool.description) and not _says("each|per|by", request.text)
+    )
 
 
 def _points_the_right_way(given: Json, request: Request) -> bool:

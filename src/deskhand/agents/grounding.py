@@ -25,7 +25,7 @@ def grounded(tool: Action, given: Json, request: Request) -> Json:
         return kept
     days = {"lower": request.period.first, "upper": request.period.last}
     for name, declared in open_to_callers(tool.inputs).items():
-        if declared.type in ("date", "datetime") and (side := bound_side(name)):
+        if ends_a_period(name, declared) and (side := bound_side(name)):
             kept.pop(name, None)
             if day := days[side]:
                 closing = declared.type == "datetime" and side == "upper"
@@ -41,12 +41,17 @@ def left_to_the_model(tool: Action, request: Request) -> Action:
 
     def is_left(name: str, declared: Input) -> bool:
         if declared.base_type in ("date", "datetime"):
-            return request.mentions_time and not (request.period and bound_side(name))
+            return request.mentions_time and not (request.period and ends_a_period(name, declared))
         if declared.type in ("integer", "decimal") and not declared.required:
             return bool(request.figures or (request.period and declared.type == "integer"))
         return True
 
     return replace(tool, inputs={n: each for n, each in tool.inputs.items() if is_left(n, each)})
+
+
+def ends_a_period(name: str, declared: Input) -> bool:
+    """Whether the runtime fills this input, from the period that a request names."""
+    return declared.type in ("date", "datetime") and bound_side(name) is not None
 
 
 def bound_side(name: str) -> str | None:
@@ -79,6 +84,9 @@ class _Grounding:
             return stated or ABSENT
         if isinstance(value, dict):
             return (self.fields(declared.fields, value) if declared.fields else value) or ABSENT
+        if isinstance(value, str) and "," not in self._request.text:
+            # A model that wanted to go on to an input which the grammar lacks leaves a comma.
+            value = value.partition(",")[0]
         return value if value is not None and self._is_stated(name, declared, value) else ABSENT
 
     def _is_stated(self, name: str, declared: Input, value: Any) -> bool:
@@ -97,10 +105,8 @@ class _Grounding:
             number = Decimal(str(value))
         except InvalidOperation:
             return False
-        period = self._request.period
-        days = [day for day in (period.first, period.last) if day] if period else []
         is_one = number == 1 and not {"one", "a", "an"}.isdisjoint(self._said)
-        return number in self._request.figures or is_one or any(number == day.year for day in days)
+        return is_one or number in self._request.figures or number in self._request.period_figures
 
     def _has_day(self, value: str) -> bool:
         if (period := self._request.period) is None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import Any
 
+from deskhand.agents.grounding import ends_a_period
 from deskhand.agents.setup import AgentSetup
 from deskhand.core.action import Action, Example
 from deskhand.core.types import Input, object_schema, open_to_callers
@@ -49,15 +50,20 @@ def decision_text(tool: Action, given: Json) -> str:
     """A decision as the grammar would spell it."""
     if not _filled_in_here(tool):
         return to_text({"action": tool.name})
-    in_order = {name: given[name] for name in tool.inputs if name in given}
+    in_order = {name: given[name] for name in _taught_inputs(tool) if name in given}
     return to_text({"action": tool.name, "input": in_order})
 
 
-def decision_schema(tools: Iterable[Action]) -> Json:
+def decision_schema(tools: Iterable[Action], *, may_decline: bool) -> Json:
     choices = [
         _choice(tool.name, _input_schema(tool) if _filled_in_here(tool) else None) for tool in tools
     ]
-    return {"anyOf": [*choices, _choice(NO_ACTION, None)]}
+    return {"anyOf": [*choices, _choice(NO_ACTION, None)] if may_decline else choices}
+
+
+def _taught_inputs(tool: Action) -> dict[str, Input]:
+    offered = open_to_callers(tool.inputs)
+    return {name: each for name, each in offered.items() if not ends_a_period(name, each)}
 
 
 def _filled_in_here(tool: Action) -> bool:
@@ -94,7 +100,7 @@ def _loosened(schema: Json) -> Json:
 
 
 def _signature(tool: Action) -> str:
-    return f"({_fields(open_to_callers(tool.inputs))})" if _filled_in_here(tool) else ""
+    return f"({_fields(_taught_inputs(tool))})" if _filled_in_here(tool) else ""
 
 
 def _fields(inputs: dict[str, Input]) -> str:

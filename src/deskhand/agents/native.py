@@ -51,7 +51,8 @@ class Native:
         if tool.guide:
             lines.append(tool.guide(self._context, "").instructions)
         for example in tool.examples[:_EXAMPLES_A_TOOL]:
-            lines.append(f"Example: {example.ask} -> {to_text(example.input)}")
+            given = f" -> {to_text(example.input)}" if tool.inputs else ""
+            lines.append(f"Example: {example.ask}{given}")
         return ToolSpec(
             name=tool.name, description="\n".join(lines), parameters=object_schema(tool.inputs)
         )

@@ -94,6 +94,15 @@ class Request:
         spelt = {Decimal(_SPELT[w]) for w in words(self.apart_from_period) if _SPELT.get(w, 1) != 1}
         return written | spelt
 
+    @property
+    def period_figures(self) -> set[int]:
+        """The numbers that stand for its period: a year, or the 10 of "the last 10 days"."""
+        if self.period is None:
+            return set()
+        days = [day for day in (self.period.first, self.period.last) if day]
+        counts = re.findall(r"(\d+) days", self.text[slice(*self.period.span)])
+        return {*map(int, counts), *(day.year for day in days)}
+
     @cached_property
     def names(self) -> set[str]:
         """The stems of what it capitalises or quotes."""

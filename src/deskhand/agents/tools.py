@@ -3,8 +3,9 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain, zip_longest
 
-from deskhand.core.action import Action, Actions, Example
+from deskhand.core.action import Action, Actions
 from deskhand.core.context import Caller
 
 AGENT = "agent"
@@ -22,12 +23,12 @@ def _offered(caller: Caller, names: Sequence[str]) -> Actions:
 
 
 def _as_tool(caller: Caller, action: Action) -> Action:
-    """A child agent takes no input from the model: it gets the user's own words."""
+    """A child agent takes no input from the model: it gets the user's own words. It is known by
+    its own examples, and then by those of its actions."""
     if action.kind != AGENT:
         return action
     own_tools = getattr(caller.workspace.named("action", action.name), "tools", ())
-    inherited = [
-        each for tool in _offered(caller, own_tools).values() for each in tool.examples[:2]
-    ]
-    examples = tuple(Example(ask=each.ask) for each in action.examples or inherited)
+    tools = _offered(caller, own_tools).values()
+    in_turn = chain.from_iterable(zip_longest(*(tool.examples for tool in tools)))
+    examples = tuple(each for each in (*action.examples, *in_turn) if each)
     return replace(action, inputs={}, examples=examples)

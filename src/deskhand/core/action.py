@@ -32,6 +32,8 @@ class Guide:
     """Facts that bear on this request only, kept apart so that the rest can be cached."""
     opening: str = ""
     """How every valid value begins."""
+    mend: Callable[[str], str] = str
+    """Corrects what the model wrote, where that needs no judgment."""
     vocabulary: frozenset[str] = frozenset()
     """The stems of the names of what the action can reach."""
     stored: Mapping[str, frozenset[str]] = field(default_factory=dict)

@@ -55,7 +55,8 @@ def period_in(text: str, today: date) -> Period | None:
     if len(found) == 2 and _is_range(text, found[0][0], found[1][0]):
         (opening, (first, _)), (closing, (_, last)) = found
         if not re.search(_YEAR, text[slice(*opening)]) and re.search(_YEAR, text[slice(*closing)]):
-            first = date(last.year, first.month, 1) + _DAY * (first.day - 1)
+            year = last.year - (first.month > last.month)
+            first = date(year, first.month, 1) + _DAY * (first.day - 1)
         return Period(first, last, (opening[0], closing[1])) if first <= last else None
     return None
 
@@ -169,7 +170,7 @@ _FORMS: tuple[tuple[str, Callable[[re.Match[str], date], Days]], ...] = (
     (rf"{_YEAR}-(?P<month>\d\d)(?:-(?P<day>\d\d))?", _calendar_days),
     (rf"{_DAY_OF_MONTH} (?:of )?{_MONTH}(?:,? {_YEAR})?", _calendar_days),
     (rf"{_MONTH} {_DAY_OF_MONTH}(?:,? {_YEAR})?", _calendar_days),
-    (rf"{_MONTH}(?:,? (?:of )?{_YEAR})?", _calendar_days),
+    (rf"(?<!\d ){_MONTH}(?:,? (?:of )?{_YEAR})?", _calendar_days),
     (rf"(?P<part>[qh])(?P<which>[1-4])(?: (?:of )?{_YEAR})?", _part_of_a_year),
     (
         rf"(?:the )?(?P<which>first|second|third|fourth|last) (?P<part>quarter|half) of {_YEAR}",

@@ -1,5 +1,6 @@
 """Worked queries for a small model, made from the caller's own schema. They hold no stored data."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 
@@ -36,6 +37,7 @@ def _of_one_table(schema: SchemaMap) -> Iterator[Worked]:
     if texts := schema.fields_of(table, "string", "choice"):
         field, holder = texts[len(texts) // 2], (table, texts[len(texts) // 2])
         column = sql_name(table, field)
+        yield f"Show my {_many(table)}", "SELECT * {from}", None
         yield f"Which {_many(table)} are in {_VALUE}?", "SELECT * {from} WHERE {where}", holder
         yield (
             f"How many {_many(table)} are there for each {_one(field)}?",
@@ -77,14 +79,14 @@ def _of_a_measure(schema: SchemaMap, table: str, field: str) -> Iterator[Worked]
 
 
 def _of_two_tables(schema: SchemaMap) -> Iterator[Worked]:
-    labelled = [e for e in schema.links if e.table != e.to_table and _label(schema, e.to_table)]
+    labelled = [e for e in schema.links if e.table != e.to_table and _labels(schema, e.to_table)]
     if not labelled:
         return
     link = labelled[0]
     parent, child, holder = (
         link.to_table,
         link.table,
-        (link.to_table, _label(schema, link.to_table)),
+        (link.to_table, _labels(schema, link.to_table)[0]),
     )
     yield (
         f"List the {_many(child)} of {_VALUE}",
@@ -101,10 +103,8 @@ def _of_two_tables(schema: SchemaMap) -> Iterator[Worked]:
 
 
 def _ranking(schema: SchemaMap, link: Link, ask: str, measure: str, most: int) -> Worked:
-    label, key = (
-        sql_name(link.to_table, _label(schema, link.to_table)),
-        sql_name(link.to_table, link.to_column),
-    )
+    label = ", ".join(sql_name(link.to_table, field) for field in _labels(schema, link.to_table))
+    key = sql_name(link.to_table, link.to_column)
     grouped = f"GROUP BY {key}" + ("" if schema.language.loosely_typed else f", {label}")
     order = f"ORDER BY {measure.rpartition(' ')[2]} DESC LIMIT {most}"
     return ask, f"SELECT {label}, {measure} {{from}} {grouped} {order}", None
@@ -122,30 +122,20 @@ def _measured(schema: SchemaMap, tables: list[str]) -> tuple[str, str] | None:
     return next(found, None)
 
 
-def _label(schema: SchemaMap, table: str) -> str:
+def _labels(schema: SchemaMap, table: str) -> list[str]:
+    """The fields by which people know a row."""
     texts = schema.fields_of(table, "string")
-    return next(
-        (f for f in texts if {"name", "title"} & set(name_words(f))), texts[0] if texts else ""
-    )
+    for word in ("name", "title"):
+        if named := [field for field in texts if word in name_words(field)]:
+            return named[:2]
+    return texts[:1]
 
 
 def _one(name: str) -> str:
     said = " ".join(name_words(name))
-    return (
-        said[:-3] + "y"
-        if said.endswith("ies")
-        else said
-        if said.endswith(("ss", "us"))
-        else said.removesuffix("s")
-    )
+    return re.sub(r"(?<![su])s$", "", re.sub(r"ies$", "y", said))
 
 
 def _many(name: str) -> str:
-    said = _one(name)
-    return (
-        said + "es"
-        if said.endswith("s")
-        else said[:-1] + "ies"
-        if said[-2:] in ("ry", "ty", "ny")
-        else said + "s"
-    )
+    said = re.sub(r"(?<![aeiou])y$", "ie", _one(name))
+    return said + ("es" if said.endswith("s") else "s")

@@ -1,6 +1,7 @@
 """What a model is told before it writes SQL."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from deskhand.core.action import Guide
 from deskhand.core.words import folded, stems
@@ -8,6 +9,7 @@ from deskhand.data.gate import Gate
 from deskhand.records.schema_map import SchemaMap
 from deskhand.records.schema_search import search_schema
 from deskhand.records.sql_examples import sql_examples
+from deskhand.records.sql_mending import mended
 from deskhand.records.sql_notes import Notes
 from deskhand.records.stored_mentions import Mention, stored_mentions
 
@@ -31,6 +33,7 @@ def sql_guide(gate: Gate, request: str) -> Guide:
         examples=tuple(sql_examples(schema)),
         notes=str(Notes(schema, request, mentions, gate.scope.get("today"))),
         opening="SELECT",
+        mend=partial(mended, schema, request),
         vocabulary=whole.vocabulary,
         stored=_by_phrase(mentions),
     )

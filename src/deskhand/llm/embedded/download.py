@@ -59,7 +59,7 @@ def _fetch_the_rest(url: str, part: Path) -> str | None:
     with httpx2.stream(
         "GET", url, headers=headers, follow_redirects=True, timeout=_TIMEOUT
     ) as reply:
-        if reply.status_code == httpx2.codes.REQUESTED_RANGE_NOT_SATISFIABLE and have:
+        if reply.status_code == httpx2.codes.RANGE_NOT_SATISFIABLE and have:
             part.write_bytes(b"")
             return _fetch_the_rest(url, part)
         if not reply.is_success:

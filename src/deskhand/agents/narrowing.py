@@ -1,0 +1,34 @@
+"""Rules out the actions that a request cannot mean, before a model is asked."""
+
+from deskhand.agents.fit import known_words
+from deskhand.agents.menu import on_the_menu
+from deskhand.agents.request import Request
+from deskhand.agents.setup import AgentSetup
+from deskhand.agents.task import Task
+from deskhand.agents.tools import AGENT
+from deskhand.core.action import Action
+from deskhand.core.words import stems
+
+
+def likely_tools(agent: AgentSetup, task: Task) -> list[Action]:
+    menu = on_the_menu(agent)
+    if task.earlier and task.earlier.tool.kind == AGENT and not task.request.is_command:
+        return [task.earlier.tool]
+    if agent.only_leads:
+        return _with_a_word_of_their_own(menu, task.request) or menu
+    return [tool for tool in menu if tool.kind == AGENT or _suits(tool, task.request)]
+
+
+def _suits(tool: Action, request: Request) -> bool:
+    """A question never writes, and an order to change something is not met by a list."""
+    return not request.is_question if tool.writes else not request.is_command
+
+
+def _with_a_word_of_their_own(agents: list[Action], request: Request) -> list[Action]:
+    """The agents described by a word of the request, and any that alone knows another of them."""
+    described = [each for each in agents if request.subject & stems(each.description)]
+    if not described:
+        return []
+    accounted_for = {word for each in described for word in known_words(each)}
+    rest = request.subject - accounted_for
+    return [each for each in agents if each in described or rest & known_words(each)]

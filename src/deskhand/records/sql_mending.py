@@ -1,0 +1,61 @@
+"""Corrects the slips of a small model's SQL that need no judgment."""
+
+import re
+
+from sqlglot import exp
+
+from deskhand.core.errors import QueryError
+from deskhand.core.words import words
+from deskhand.data.sql.names import exact, spelling
+from deskhand.records.schema_map import SchemaMap, sql_name
+
+
+def mended(schema: SchemaMap, request: str, sql: str) -> str:
+    """What cannot be read is passed on as it is, for the gate to say what is wrong."""
+    try:
+        query = schema.language.query(sql)
+    except QueryError:
+        return sql
+    if not isinstance(query, exp.Select) or query.args.get("with_"):
+        return sql
+    written = query.copy()
+    _drop_invented_keys(query, schema, request)
+    _join_what_is_used(query, schema)
+    dialect = "sqlite" if schema.language.loosely_typed else "postgres"
+    return sql if query == written else query.sql(dialect)
+
+
+def _drop_invented_keys(query: exp.Select, schema: SchemaMap, request: str) -> None:
+    """For "my orders" it makes up a key. The gate has narrowed the rows to the user's already."""
+    where = query.args.get("where")
+    if (
+        where is None
+        or re.search(r"\d", request)
+        or not {"my", "mine", "i", "me", "our"} & set(words(request))
+    ):
+        return
+    keys = {link.column.lower() for link in schema.links}
+    keys |= {key.lower() for view in schema.views.values() for key in view.shape.key}
+    tests = list(where.this.flatten()) if isinstance(where.this, exp.And) else [where.this]
+    kept = [
+        test
+        for test in tests
+        if not (isinstance(test, exp.EQ) and test.right.is_int and test.left.name.lower() in keys)
+    ]
+    if len(kept) < len(tests):
+        query.set("where", exp.Where(this=exp.and_(*kept)) if kept else None)
+
+
+def _join_what_is_used(query: exp.Select, schema: SchemaMap) -> None:
+    """A column of a table that is not in the FROM clause gets the joins that lead there."""
+    tables = list(query.find_all(exp.Table))
+    present = [spelling(exact(table.name), schema.views) for table in tables]
+    if None in present or any(table.alias for table in tables) or query.find(exp.Subquery):
+        return
+    joined = [name for name in present if name]
+    for column in list(query.find_all(exp.Column)):
+        wanted = spelling(exact(column.table), schema.views)
+        for table, link in (schema.route(joined, wanted) or ()) if wanted else ():
+            on = f"{sql_name(link.table, link.column)} = {sql_name(link.to_table, link.to_column)}"
+            query.join(sql_name(table), on=on, copy=False)
+            joined.append(table)

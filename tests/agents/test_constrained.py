@@ -1,0 +1,190 @@
+"""What the runtime does in a small model's place. The scripts make a small model's mistakes."""
+
+import json
+
+import pytest
+
+from deskhand.testing import ScriptedModel, fail, say
+from tests.support.garage import ids_in, set_up_garage
+from tests.support.workspaces import failure_of
+
+
+def pick(action, **given):
+    return say(json.dumps({"action": action, "input": given}))
+
+
+def talk(garage, messages, *turns, user="mia"):
+    with ScriptedModel(*turns, decoding="constrained") as model:
+        desk, conversation = garage.open(model), None
+        for message in [messages] if isinstance(messages, str) else messages:
+            result = desk.ask(message, user=user, conversation=conversation)
+            conversation = result.conversation
+    return result, model
+
+
+def offered(request):
+    return [each["properties"]["action"]["const"] for each in request.reply_schema["anyOf"]]
+
+
+def test_a_result_is_the_answer_after_one_call_with_a_prefix_that_never_changes(garage):
+    saab, volvo = pick("ListRepairs", make="Saab"), pick("ListRepairs", make="Volvo")
+    result, model = talk(garage, ["Show Saab repairs", "Show Volvo repairs"], saab, volvo)
+    assert ids_in(result) == [11, 13]
+    assert result.output["text"] == "2 rows from ListRepairs, with make Volvo."
+    first, second = model.requests
+    assert first.fixed == len(first.messages) - 1
+    assert first.messages[: first.fixed] == second.messages[: second.fixed]
+    assert "Which repairs cost 500 or more?" in [each.text for each in first.messages]
+
+
+@pytest.mark.parametrize(
+    ("message", "written", "used"),
+    [
+        (
+            "Show the Volvo repairs",
+            {"make": "Volvo", "since": "2019-01-01", "min_price": 500},
+            {"make": "Volvo"},
+        ),
+        ("Show the repairs", {"make": "Skoda"}, {}),
+        ("Show the repairs", {"make": "repairs"}, {}),
+        ("Show Volvo repairs", {"make": "Volvo, since"}, {"make": "Volvo"}),
+        ("Repairs that cost 1,200 or more", {"min_price": 1200}, {"min_price": 1200}),
+        (
+            "Repairs in February 2024",
+            {"since": "2024-01-01", "until": "2024-02-28"},
+            {"since": "2024-02-01", "until": "2024-02-29"},
+        ),
+        ("Repairs before 2024", {"since": "2024-01-01"}, {"until": "2023-12-31"}),
+    ],
+)
+def test_only_stated_values_are_used(garage, message, written, used):
+    result, _ = talk(garage, message, pick("ListRepairs", **written))
+    assert result.output["calls"] == [{"action": "ListRepairs", "input": used, "status": "done"}]
+
+
+@pytest.mark.parametrize(
+    ("message", "near_miss"),
+    [
+        ("Show the repairs of owner 2", pick("ListRepairs")),
+        ("Show the repairs for Bo Lind", pick("ListRepairs")),
+        ("Show the repairs from Oslo", pick("ListRepairs", make="Oslo")),
+        ("Show repairs under 400", pick("ListRepairs", min_price=400)),
+        ("Show the average price of repairs", pick("ListRepairs")),
+        ("Show repairs not on a Saab", pick("ListRepairs", make="Saab")),
+        ("Which town has the newest repair?", pick("none")),
+    ],
+)
+def test_a_call_that_would_answer_another_question_gives_way_to_sql(garage, message, near_miss):
+    result, _ = talk(garage, message, near_miss, say("SELECT id FROM repairs WHERE id = 13;"))
+    assert [each["action"] for each in result.output["calls"]] == ["Books.query"]
+    assert ids_in(result) == [13]
+
+
+def test_a_required_value_is_asked_for_and_the_answer_completes_the_request(garage, sqlite_db):
+    invented = pick("SetTown", owner=2, town="Molde")
+    result, _ = talk(garage, "Owner 2 has moved", invented)
+    assert "town (The new town)" in result.output["text"]
+    assert result.output["calls"] == []
+    completed = pick("SetTown", owner=2, town="Alta").expecting("Owner 2 has moved, with town Alta")
+    result, _ = talk(garage, ["Owner 2 has moved", "Alta"], invented, completed)
+    assert sqlite_db.rows("SELECT town FROM owners WHERE id = 2") == [("Alta",)]
+
+
+def test_a_question_cannot_write(garage):
+    town = say("SELECT id, town FROM owners WHERE id = 2")
+    result, model = talk(garage, "Has owner 2 moved to Alta?", pick("Books.query"), town)
+    assert "SetTown" not in offered(model.requests[0])
+    assert result.receipts == []
+
+
+@pytest.mark.parametrize(
+    ("message", "town"), [("Change the name of owner 2 to Alta", "Alta"), ("Delete Oslo 2", "Oslo")]
+)
+def test_a_write_that_was_not_asked_for_is_declined(garage, message, town):
+    result, _ = talk(garage, message, pick("SetTown", owner=2, town=town))
+    assert result.output["text"].startswith("I cannot do that.")
+    assert result.output["calls"] == []
+
+
+def test_a_refusal_is_not_tried_again_with_other_values(garage):
+    result, _ = talk(garage, "Owner 3 moved to Alta", pick("SetTown", owner=3, town="Alta"))
+    assert "nothing was written" in result.output["text"]
+    assert [each["status"] for each in result.output["calls"]] == ["failed"]
+
+
+def test_one_thing_and_then_another(garage):
+    message = "Owner 2 moved to Alta, then show the Saab repairs"
+    turns = pick("SetTown", owner=2, town="Alta"), pick("ListRepairs", make="Saab")
+    result, _ = talk(garage, message, *turns)
+    assert [table["action"] for table in result.output["tables"]] == ["SetTown", "ListRepairs"]
+    assert len(result.receipts) == 1
+
+
+def test_a_follow_up_keeps_the_earlier_filters_and_a_new_question_does_not(garage):
+    volvo, nothing = pick("ListRepairs", make="Volvo"), pick("ListRepairs")
+    result, _ = talk(garage, ["Volvo repairs", "Only those in 2024"], volvo, nothing)
+    assert ids_in(result) == [13]
+    result, _ = talk(garage, ["Volvo repairs", "Show repairs in 2024"], volvo, volvo)
+    assert ids_in(result) == [12, 13]
+
+
+def test_sql_is_written_with_joins_values_and_dates_worked_out(office, db):
+    hint = (
+        "Hint: FROM repairs JOIN owners ON repairs.owner_id = owners.id WHERE owners.name = "
+        "'Ada Quill' AND repairs.done_on >= '2024-01-01' AND repairs.done_on < '2025-01-01'"
+    )
+    without_its_join = "SELECT repairs.id FROM repairs WHERE owners.name = 'Ada Quill'"
+    turns = pick("Books.query"), say(f"```sql\n{without_its_join}\n```").expecting(hint)
+    result, model = talk(set_up_garage(office, db), "repairs for ada quill in 2024?", *turns)
+    assert sorted(ids_in(result)) == [11, 12]
+    assert "phone" not in model.requests[-1].model_dump_json()
+
+
+def test_every_worked_query_runs(office, db):
+    turns = pick("Books.query"), say("SELECT 1")
+    _, model = talk(set_up_garage(office, db), "Which town is largest?", *turns)
+    queries = [each.text for each in model.requests[-1].messages if each.role == "assistant"]
+    desk = office.open()
+    assert len(queries) >= 8
+    assert [desk.call("Books.query", {"sql": q}, user="mia").error for q in queries] == [
+        None
+    ] * len(queries)
+
+
+def test_hints_tell_nothing_of_hidden_rows(garage):
+    turns = pick("Books.query"), say("SELECT 1")
+    _, model = talk(garage, "Which owners live in tromsø or oslo?", *turns)
+    assert model.requests[-1].messages[-1].text.endswith("WHERE owners.town = 'Oslo'")
+
+
+def test_a_made_up_key_for_my_rows_is_dropped(garage):
+    turns = pick("Books.query"), say("SELECT id FROM owners WHERE owners.id = 1")
+    assert ids_in(talk(garage, "Which towns are my owners in?", *turns)[0]) == [1, 2]
+
+
+def test_bad_sql_is_written_again_from_its_error(garage):
+    again = say("SELECT id FROM owners").expecting("SELECT twon FROM", "Did you mean 'town'?")
+    turns = pick("Books.query"), say("SELECT twon FROM owners"), again
+    assert ids_in(talk(garage, "Which towns are there?", *turns)[0]) == [1, 2]
+
+
+def test_sql_that_runs_on_is_written_once_more(garage):
+    turns = pick("Books.query"), fail("Cut off.", "reply_cut_off"), say("SELECT id FROM owners")
+    assert ids_in(talk(garage, "Which towns are there?", *turns)[0]) == [1, 2]
+
+
+def test_a_reply_that_ignores_the_grammar_says_what_to_do(garage):
+    result, _ = talk(garage, "Show the Saab repairs", say("Sure! Here they are."))
+    assert "decoding: native" in failure_of(result)[1]
+
+
+def test_the_assistant_needs_no_model_where_the_words_name_one_agent(garage):
+    garage.write(
+        "{kind: agent, name: Canteen, description: Lunch and coffee., parents: [Assistant]}",
+        "canteen.yaml",
+    )
+    result, _ = talk(garage, "Show the Saab repairs", pick("ListRepairs", make="Saab"))
+    assert ids_in(result) == [12]
+    result, model = talk(garage, "I am hungry", pick("Canteen"), say("Soup at noon."))
+    assert offered(model.requests[0]) == ["Canteen", "Workshop", "none"]
+    assert result.output["text"] == "Soup at noon."

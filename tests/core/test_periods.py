@@ -1,0 +1,58 @@
+from datetime import date
+
+import pytest
+
+from deskhand.core.periods import period_in
+
+A_THURSDAY = date(2024, 3, 14)
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "last"),
+    [
+        ("sales in 2022", "2022-01-01", "2022-12-31"),
+        ("in February 2024", "2024-02-01", "2024-02-29"),
+        ("sales in May", "2023-05-01", "2023-05-31"),
+        ("on 3rd of March, 2021", "2021-03-03", "2021-03-03"),
+        ("on Sept 9 2020?", "2020-09-09", "2020-09-09"),
+        ("on 2021-06-30", "2021-06-30", "2021-06-30"),
+        ("since June 2023", "2023-06-01", None),
+        ("after 2021", "2022-01-01", None),
+        ("on or after 2021-05-02", "2021-05-02", None),
+        ("before 2021", None, "2020-12-31"),
+        ("until March 2021", None, "2021-03-31"),
+        ("from 2022 onwards", "2022-01-01", None),
+        ("between 2020 and 2021", "2020-01-01", "2021-12-31"),
+        ("from January to June 2021", "2021-01-01", "2021-06-30"),
+        ("from November to February 2021", "2020-11-01", "2021-02-28"),
+        ("in Q3 2022", "2022-07-01", "2022-09-30"),
+        ("the second half of 2022", "2022-07-01", "2022-12-31"),
+        ("last month", "2024-02-01", "2024-02-29"),
+        ("last quarter", "2023-10-01", "2023-12-31"),
+        ("this year", "2024-01-01", "2024-12-31"),
+        ("last week", "2024-03-04", "2024-03-10"),
+        ("in the last 30 days", "2024-02-13", "2024-03-14"),
+        ("the next 2 months", "2024-03-14", "2024-05-14"),
+        ("yesterday", "2024-03-13", "2024-03-13"),
+    ],
+)
+def test_words_give_their_days(text, first, last):
+    period = period_in(text, A_THURSDAY)
+    assert (period.first and str(period.first), period.last and str(period.last)) == (first, last)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "order 2021",
+        "a total of $2020",
+        "an amount of 2020.50",
+        "May I see them?",
+        "in 2020 and 2022",
+        "on 01/02/2024",
+        "on 31 February 2024",
+        "the last 99999999999 years",
+    ],
+)
+def test_what_is_not_plainly_one_period_is_none(text):
+    assert period_in(text, A_THURSDAY) is None

@@ -1,0 +1,111 @@
+"""The first start, against a model hub on loopback."""
+
+import hashlib
+import random
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from tests.support.workspaces import failure_of
+
+CONTENT = random.Random(1).randbytes(300_000)
+FILE = "/acme/tiny/resolve/main/tiny.gguf"
+
+
+class Hub(ThreadingHTTPServer):
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.requests = []
+        self.breaks_at = len(CONTENT)
+        self.honours_ranges = True
+        self.content = CONTENT
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        hub = self.server
+        start = int(self.headers.get("Range", "bytes=0-")[6:-1])
+        hub.requests.append((self.path, start))
+        if self.path != FILE:
+            self.send_error(403)
+            return
+        start = start if hub.honours_ranges else 0
+        self.send_response(206 if start else 200)
+        self.send_header("Content-Length", str(len(CONTENT) - start))
+        self.send_header("ETag", f'"{hashlib.sha256(CONTENT).hexdigest()}"')
+        self.end_headers()
+        self.wfile.write(hub.content[start : hub.breaks_at])
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def hub(monkeypatch, tmp_path):
+    with Hub() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("DESKHAND_CACHE", str(tmp_path / "cache"))
+        monkeypatch.setenv("DESKHAND_MODEL", "embedded:acme/tiny/tiny.gguf")
+        monkeypatch.delenv("HF_TOKEN", raising=False)
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def start(office):
+    """Asks, and gives the message. What the hub serves is no model, so every start fails."""
+    desk = office.write("{kind: agent, name: Assistant}").open()
+    return lambda: failure_of(desk.ask("Hello"))[1]
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return tmp_path / "cache/models/acme/tiny/tiny.gguf"
+
+
+def test_a_download_shows_progress_and_happens_once(hub, start, stored, capfd):
+    assert "is not a GGUF file" in start()
+    assert "is not a GGUF file" in start()
+    assert stored.read_bytes() == CONTENT
+    assert hub.requests == [(FILE, 0)]
+    printed = capfd.readouterr()
+    assert ("100%" in printed.err, printed.out) == (True, "")
+
+
+@pytest.mark.parametrize("honours_ranges", [True, False])
+def test_an_interrupted_download_carries_on(hub, start, stored, honours_ranges):
+    hub.breaks_at = 100_000
+    assert "broke off" in start()
+    assert not stored.exists()
+    hub.breaks_at, hub.honours_ranges = len(CONTENT), honours_ranges
+    start()
+    assert hub.requests[-1] == (FILE, 100_000)
+    assert stored.read_bytes() == CONTENT
+
+
+def test_a_damaged_download_is_not_kept(hub, start, stored):
+    hub.content = bytes(len(CONTENT))
+    assert "damaged" in start()
+    hub.content = CONTENT
+    start()
+    assert stored.read_bytes() == CONTENT
+
+
+def test_the_defaults_are_tried_in_order(hub, start, monkeypatch):
+    monkeypatch.delenv("DESKHAND_MODEL")
+    assert "DESKHAND_MODEL=embedded:PATH" in start()
+    assert [path.split("/resolve")[0] for path, _ in hub.requests] == [
+        "/Qwen/Qwen3-1.7B-GGUF",
+        "/HuggingFaceTB/SmolLM2-1.7B-Instruct",
+    ]
+
+
+def test_no_network_on_the_first_start_says_what_to_do(hub, start, monkeypatch):
+    monkeypatch.delenv("DESKHAND_MODEL")
+    hub.shutdown()
+    hub.server_close()
+    message = start()
+    assert "cannot be reached" in message
+    assert "connect and try again" in message
