@@ -1,7 +1,10 @@
 """Every row that a write changed, in order, for whatever wants to follow them."""
 
+from dataclasses import dataclass
+
 import sqlalchemy as sa
 
+from deskhand.core.principal import Operation
 from deskhand.core.values import Json
 from deskhand.runs.state import State, metadata
 
@@ -20,6 +23,18 @@ changes = sa.Table(
     sa.UniqueConstraint("run", "path", "position"),
     sqlite_autoincrement=True,
 )
+
+
+@dataclass(frozen=True)
+class Changed:
+    """One row that was changed, whole. `shown_key` is as much of its key as the caller may see."""
+
+    table: str
+    operation: Operation
+    key: Json
+    shown_key: Json
+    before: Json | None
+    after: Json | None
 
 
 def publish(state: State, run: str, path: str, made: list[Json]) -> None:

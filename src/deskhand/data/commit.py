@@ -3,35 +3,56 @@
 import asyncio
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from typing import Any
 
+import sqlalchemy as sa
+
 from deskhand.core.context import COMMIT, Context
-from deskhand.core.errors import SourceError
+from deskhand.core.errors import DeskhandError, Refused, SourceError
 from deskhand.core.values import Json, plain
-from deskhand.data.change_feed import publish
-from deskhand.data.changes import Changed, Changes
+from deskhand.data.change_feed import Changed, publish
+from deskhand.data.changes import Changes
 from deskhand.data.gate import Gate
-from deskhand.data.ledger import Ledger
+from deskhand.data.ledger import LEDGER, Ledger
+from deskhand.data.session import Session
 from deskhand.data.troubles import CONFLICT
 from deskhand.runs.crash_points import crash_point
-from deskhand.runs.state import State
+from deskhand.runs.state import State, timestamp
+from deskhand.runs.tables import steps
 
 _KEYS_IN_A_RECEIPT = 100
 _LONGEST_PAUSE_SECONDS = 0.5
 
 Work = Callable[[Changes], Any]
 
+_why_not_to_write: ContextVar[str | None] = ContextVar("why_not_to_write", default=None)
+
 
 class _LostAtCommit(Exception):
     """The connection broke during COMMIT. Only the ledger can say what happened."""
 
 
+@contextmanager
+def refusing_writes(reason: str) -> Iterator[None]:
+    """Nothing that the block calls may commit, however deep it lies."""
+    token = _why_not_to_write.set(reason)
+    try:
+        yield
+    finally:
+        _why_not_to_write.reset(token)
+
+
 async def commit_once(context: Context, source: str, action: str, work: Work) -> Any:
     """What `work` returns, as JSON. After a conflict `work` runs again, from the start."""
+    if reason := _why_not_to_write.get():
+        raise Refused(reason)
+    began = timestamp()
 
     async def in_step(step: Context) -> Json:
-        return await asyncio.to_thread(_Commit(step, source, action, work).carry_out)
+        return await asyncio.to_thread(_Commit(step, source, action, work).carry_out, began)
 
     return (await context.step(COMMIT, source, {}, in_step))["value"]
 
@@ -41,14 +62,50 @@ class _Commit:
         self._step, self._action, self._work = step, action, work
         self._gate = Gate(step, source)
 
-    def carry_out(self) -> Json:
+    def carry_out(self, began: str) -> Json:
         try:
-            result = self._until_no_conflict()
+            result = self._after_an_interruption() if self._begun_before(began) else self._write()
         except _LostAtCommit:
-            result = self._after_losing_the_connection()
+            result = self._after_an_interruption()
         crash_point("after_commit")
         publish(self._step.services[State], self._step.run_id, self._step.path, result["changes"])
         return {"value": result["value"], "receipts": result["receipts"]}
+
+    def _begun_before(self, moment: str) -> bool:
+        """Whether a process that has died since had started this step."""
+        own = (steps.c.run == self._step.run_id, steps.c.path == self._step.path)
+        with self._step.services[State].transaction() as connection:
+            return bool(connection.scalar(sa.select(steps.c.started_at < moment).where(*own)))
+
+    def _after_an_interruption(self) -> Json:
+        try:
+            return self._recorded() or self._write()
+        except (SourceError, _LostAtCommit):
+            raise SourceError(
+                f"The write was interrupted, and '{self._gate.database.source.name}' cannot be "
+                "asked how it ended. It was written whole or not at all: look for the run "
+                f"{self._step.run_id} in the table {LEDGER} before you try again.",
+                code="outcome_unknown",
+            ) from None
+
+    def _write(self) -> Json:
+        """The ledger's key lets one try of a step commit. Any other fails, and finds it there.
+
+        Reading the ledger inside the transaction would make any two writes conflict.
+        """
+        try:
+            return self._until_no_conflict()
+        except SourceError:
+            raise
+        except DeskhandError:
+            with suppress(SourceError):
+                if earlier := self._recorded():
+                    return earlier
+            raise
+
+    def _recorded(self) -> Json | None:
+        with self._gate.session() as session:
+            return Ledger(session).recorded(self._step.run_id, self._step.path)
 
     def _until_no_conflict(self) -> Json:
         deadline = time.monotonic() + self._gate.database.source.timeout
@@ -62,35 +119,28 @@ class _Commit:
             pause = min(pause * 2, _LONGEST_PAUSE_SECONDS)
             time.sleep(random.uniform(0, pause))
 
-    def _after_losing_the_connection(self) -> Json:
-        try:
-            return self._until_no_conflict()
-        except (SourceError, _LostAtCommit):
-            raise SourceError(
-                f"The connection to '{self._gate.database.source.name}' broke while the write was "
-                "being committed. It was written whole or not at all: look for the run "
-                f"{self._step.run_id} in the table deskhand_ledger before you try again.",
-                code="outcome_unknown",
-            ) from None
-
     def _attempt(self) -> Json:
-        run, path = self._step.run_id, self._step.path
         with self._gate.session(writing=True) as session:
-            ledger = Ledger(session)
-            if (earlier := ledger.recorded(run, path)) is not None:
-                return earlier
-            changes = Changes(session, self._action)
+            ledger, changes = Ledger(session), Changes(session, self._action)
+            ledger.create_if_missing()
             value = self._work(changes)
             receipts = _receipts(self._action, changes.made)
-            result: Json = plain({"value": value, "receipts": receipts, "changes": changes.made})
-            ledger.record(run, path, result)
+            made = [vars(change) for change in changes.made]
+            result: Json = plain({"value": value, "receipts": receipts, "changes": made})
+            ledger.record(self._step.run_id, self._step.path, result)
             crash_point("before_commit")
-            try:
-                with session.database.explaining(session.sight.unmentionable()):
-                    session.connection.commit()
-            except SourceError as error:
-                raise _LostAtCommit() if error.code == SourceError.code else error from None
+            _commit(session)
             return result
+
+
+def _commit(session: Session) -> None:
+    try:
+        with session.database.explaining(session.sight.unmentionable()):
+            session.connection.commit()
+    except SourceError as error:
+        if error.code == SourceError.code:
+            raise _LostAtCommit from None
+        raise
 
 
 def _receipts(action: str, made: list[Changed]) -> list[Json]:

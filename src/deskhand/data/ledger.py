@@ -25,7 +25,8 @@ class Ledger:
         )
 
     def recorded(self, run: str, step: str) -> Json | None:
-        self._create_if_missing()
+        if not self._exists():
+            return None
         columns = self._table.c
         query = sa.select(columns.result).where(columns.run == run, columns.step == step)
         stored = self._connection.scalar(query)
@@ -36,9 +37,9 @@ class Ledger:
         self._session.backend.start_clock(self._connection)
         self._connection.execute(self._table.insert(), row)
 
-    def _create_if_missing(self) -> None:
+    def create_if_missing(self) -> None:
         """In the write's own transaction, so that a refused write leaves no trace."""
-        if sa.inspect(self._connection).has_table(LEDGER, self._table.schema):
+        if self._exists():
             return
         self._session.backend.wait_to_create_tables(self._connection)
         create = sa.schema.CreateTable(self._table, if_not_exists=True)
@@ -54,3 +55,6 @@ class Ledger:
                 f"written. Create it, and grant SELECT and INSERT on it: {statement}",
                 code=error.code,
             ) from None
+
+    def _exists(self) -> bool:
+        return sa.inspect(self._connection).has_table(LEDGER, self._table.schema)

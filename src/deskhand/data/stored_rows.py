@@ -1,4 +1,4 @@
-"""Reads and writes single rows by their identity. No caller's expression gets this far."""
+"""Reads and writes rows by their identity. No caller's expression gets this far."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -7,13 +7,14 @@ from sqlglot import exp
 
 from deskhand.core.errors import Refused
 from deskhand.core.values import Json
+from deskhand.data.column_values import read_for
 from deskhand.data.rewriting import physical_table
 from deskhand.data.session import Session
 from deskhand.data.sight import View
 from deskhand.data.sql.binding import parameter
 from deskhand.data.sql.names import exact
 
-_ROWS_A_STATEMENT = 200
+_ROWS_A_STATEMENT = 500
 
 Identity = tuple[Any, ...]
 
@@ -41,30 +42,70 @@ class StoredRows:
             exp.Update(this=physical_table(self._view), expressions=assignments, where=where)
         )
 
-    def delete(self, identity: Identity) -> None:
-        where = exp.Where(this=self._among([identity]))
-        self._one(exp.Delete(this=physical_table(self._view), where=where))
+    def delete(self, identities: Sequence[Identity]) -> None:
+        """Together, since the rows may refer to each other."""
+        for among in self._batches(identities):
+            statement = exp.Delete(this=physical_table(self._view), where=exp.Where(this=among))
+            self._session.execute(statement)
+        if any(self._fetch(self._all_rows([]), [], identities)):
+            raise self._ignored()
 
-    def whole(self, identities: Sequence[Identity]) -> dict[str, Json]:
+    def whole(self, identities: Sequence[Identity]) -> list[Json]:
+        """A declared `key` need not be unique, and one that is shared could reach a hidden row."""
         fields = list(self._view.shape.columns)
-        rows = self._session.rewriter.all_rows(self._view, [_column(field) for field in fields])
-        return dict(self.fetch(rows, fields, identities))
+        found = list(self._fetch(self._all_rows(fields), fields, identities))
+        rows = dict(found)
+        each_once = len(found) == len(rows) == len(identities)
+        if not each_once or rows.keys() != set(map(_label, identities)):
+            raise self._not_one_row()
+        return [rows[_label(identity)] for identity in identities]
 
-    def fetch(
+    def visible(self, identities: Sequence[Identity]) -> list[Json | None]:
+        """Each row as the caller sees it, or None where they do not."""
+        view, rows = self._view, {}
+        if view.fields:
+            query = self._session.rewriter.visible_rows(view)
+            rows = dict(self._fetch(query, view.fields, identities))
+        return [rows.get(_label(identity)) for identity in identities]
+
+    def all_satisfy(self, rule: exp.Expr, identities: Sequence[Identity]) -> bool:
+        rows = self._all_rows([]).where(rule, copy=False)
+        return len(dict(self._fetch(rows, [], identities))) == len(identities)
+
+    def holding(self, values: Json) -> list[exp.Expr]:
+        """Conditions that find these values, in the form in which they would be stored."""
+        columns = self._view.shape.columns
+        return [
+            _column(field).is_(exp.null())
+            if value is None
+            else _column(field).eq(self._stored(field, read_for(columns[field], value)))
+            for field, value in values.items()
+        ]
+
+    def _all_rows(self, fields: Sequence[str]) -> exp.Select:
+        return self._session.rewriter.all_rows(self._view, [_column(field) for field in fields])
+
+    def _fetch(
         self, rows: exp.Select, fields: Sequence[str], identities: Sequence[Identity]
     ) -> Iterator[tuple[str, Json]]:
-        """Those of the rows that have these identities, each under `label(identity)`."""
-        for start in range(0, len(identities), _ROWS_A_STATEMENT):
-            query = rows.select(*map(_column, self.identity_fields))
-            query.where(self._among(identities[start : start + _ROWS_A_STATEMENT]), copy=False)
+        for among in self._batches(identities):
+            query = rows.select(*map(_column, self.identity_fields)).where(among, copy=False)
             for row in self._session.execute(query):
-                yield label(row[len(fields) :]), dict(zip(fields, row, strict=False))
+                yield _label(row[len(fields) :]), dict(zip(fields, row, strict=False))
+
+    def _batches(self, identities: Sequence[Identity]) -> Iterator[exp.Expr]:
+        for start in range(0, len(identities), _ROWS_A_STATEMENT):
+            yield self._among(identities[start : start + _ROWS_A_STATEMENT])
 
     def _among(self, identities: Sequence[Identity]) -> exp.Expr:
         def is_row(identity: Identity) -> exp.Expr:
             pairs = zip(self.identity_fields, identity, strict=True)
-            return exp.and_(*(_column(field).eq(parameter(value)) for field, value in pairs))
+            tests = (exp.EQ(this=_column(f), expression=parameter(value)) for f, value in pairs)
+            return exp.and_(*tests, copy=False)
 
+        if len(self.identity_fields) == 1:
+            values = [parameter(value) for (value,) in identities]
+            return exp.In(this=_column(self.identity_fields[0]), expressions=values)
         return exp.or_(*map(is_row, identities), copy=False)
 
     def _stored(self, field: str, value: Any) -> exp.Expr:
@@ -74,17 +115,28 @@ class StoredRows:
         returning = [_column(field) for field in self.identity_fields]
         statement.set("returning", exp.Returning(expressions=returning))
         rows = self._session.execute(statement)
-        if len(rows) != 1 or None in rows[0]:
-            raise Refused(
-                f"The key of {self._view.name} does not pick out one row, so nothing was written. "
-                "Give the row a key, or correct the table's `key`.",
-                code="constraint",
-            )
+        if len(rows) != 1:
+            raise self._not_one_row() if rows else self._ignored()
         return tuple(rows[0])
 
+    def _not_one_row(self) -> Refused:
+        return Refused(
+            f"The key of {self._view.name} does not pick out one row, so nothing was written. "
+            "Give the row a key of its own, or correct the table's `key`.",
+            code="constraint",
+        )
 
-def label(identity: Sequence[Any]) -> str:
-    return repr(tuple(identity))
+    def _ignored(self) -> Refused:
+        return Refused(
+            f"A trigger or a rule of the database ignored the change to {self._view.name}, so "
+            "nothing was written.",
+            code="constraint",
+        )
+
+
+def _label(identity: Sequence[Any]) -> str:
+    """SQLite's RETURNING gives a whole number as an integer, also from a REAL column."""
+    return repr([int(v) if isinstance(v, float) and v.is_integer() else v for v in identity])
 
 
 def _column(field: str) -> exp.Column:

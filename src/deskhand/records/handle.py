@@ -1,72 +1,40 @@
 """What a Python action's function is given: the gate and the other actions, as its caller."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import nullcontext
 from datetime import datetime
 from typing import Any, TypeVar
 
-from sqlglot import exp
-
 from deskhand.core.action import Action
 from deskhand.core.context import Context
-from deskhand.core.errors import DefinitionError, DeskhandError, Refused
-from deskhand.core.scope import Scope
-from deskhand.core.values import Json, plain
-from deskhand.data.changes import Change, Changes, Expect
-from deskhand.data.commit import commit_once
+from deskhand.core.errors import DefinitionError, Refused
+from deskhand.core.values import Json
+from deskhand.data.changes import Changes
+from deskhand.data.commit import commit_once, refusing_writes
 from deskhand.data.gate import Gate
 from deskhand.data.source import Source
-from deskhand.data.sql.binding import bind, parameter
-from deskhand.data.sql.names import exact
 from deskhand.records.functions import run_users_code
+from deskhand.records.transaction import Transaction, all_rows, opened
+
+__all__ = ["Handle", "Transaction", "end"]
 
 T = TypeVar("T")
 
 
-class Transaction:
-    """Reads and changes that commit together. Rows come back as in a result, as plain JSON."""
-
-    def __init__(self, changes: Changes, scope: Scope) -> None:
-        self._changes, self._scope = changes, scope
-
-    def query(self, sql: str, values: Mapping[str, Any] | None = None) -> list[Json]:
-        query = self._changes.session.language.query(sql)
-        bind(query, self._scope.plus(values or {}))
-        return _all_rows(self._changes.session.read(query))
-
-    def create(self, table: str, values: Mapping[str, Any]) -> Json:
-        return dict(plain(self._changes.create(Change(table, values))[0]))
-
-    def update(
-        self,
-        table: str,
-        where: Mapping[str, Any],
-        values: Mapping[str, Any],
-        expect: Expect = "one",
-    ) -> list[Json]:
-        """`where` gives the values that the rows to change hold now."""
-        change = Change(table, values, where=_equal_to(where), expect=expect)
-        return list(plain(self._changes.update(change)))
-
-    def delete(self, table: str, where: Mapping[str, Any], expect: Expect = "one") -> list[Json]:
-        return list(
-            plain(self._changes.delete(Change(table, where=_equal_to(where), expect=expect)))
-        )
-
-    def upsert(
-        self, table: str, values: Mapping[str, Any], match: Sequence[str] = ()
-    ) -> list[Json]:
-        return list(plain(self._changes.upsert(Change(table, values), match)))
-
-
 class Handle:
     """Each use is a step of the run. After a crash the function runs again, and the steps that
-    had ended give their recorded results."""
+    had ended give their recorded results, so it must take them in the same order each time.
+
+    Its methods block. An async function calls them without `await`.
+    """
 
     def __init__(self, context: Context, action: Action, loop: asyncio.AbstractEventLoop) -> None:
         self._context, self._action, self._loop = context, action, loop
         self._in_transaction = False
         self._ended = False
+        self._under_way: set[asyncio.Task[Any]] = set()
+        self._may_not_write = f"{action.name} says `writes: false`, so it cannot write."
 
     @property
     def user(self) -> str:
@@ -86,7 +54,7 @@ class Handle:
         called = self._context.workspace.actions.get(action)
         if called and called.writes:
             self._refuse_unless_writer()
-        return self._wait(self._context.call(action, given or {}))
+        return self._wait(lambda: self._context.call(action, given or {}))
 
     def query(
         self, sql: str, values: Mapping[str, Any] | None = None, *, source: str | None = None
@@ -99,7 +67,7 @@ class Handle:
             return await asyncio.to_thread(gate.query, sql, gate.scope.plus(values or {}))
 
         shown = {"sql": sql, "values": values or {}}
-        return _all_rows(self._wait(self._context.step("query", name, shown, read)))
+        return all_rows(self._wait(lambda: self._context.step("query", name, shown, read)))
 
     def transaction(self, work: Callable[[Transaction], Any], *, source: str | None = None) -> Any:
         """Run `work`, commit once, and return what it returned, as JSON.
@@ -114,19 +82,16 @@ class Handle:
         def inside(changes: Changes) -> Any:
             self._in_transaction = True
             try:
-                return run_users_code(self._action.name, lambda: work(Transaction(changes, scope)))
+                with opened(changes, scope) as transaction:
+                    return run_users_code(self._action.name, lambda: work(transaction))
             finally:
                 self._in_transaction = False
 
-        return self._wait(commit_once(self._context, name, self._action.name, inside))
-
-    def end(self) -> None:
-        """The action is over, so a function that is still running may do no more."""
-        self._ended = True
+        return self._wait(lambda: commit_once(self._context, name, self._action.name, inside))
 
     def _refuse_unless_writer(self) -> None:
         if not self._action.writes:
-            raise Refused(f"{self._action.name} says `writes: false`, so it cannot write.")
+            raise Refused(self._may_not_write)
 
     def _source(self, named: str | None) -> str:
         sources = self._context.workspace.names(Source.namespace)
@@ -134,29 +99,29 @@ class Handle:
             raise DefinitionError(f"{self._action.name} must say which source, with source=NAME.")
         return named or sources[0]
 
-    def _wait(self, work: Coroutine[Any, Any, T]) -> T:
-        if self._in_transaction or self._ended:
-            work.close()
-            raise DefinitionError(
-                "Inside a transaction, use the transaction and not the handle."
-                if self._in_transaction
-                else f"{self._action.name} has ended, and its handle with it."
-            )
-        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+    def _wait(self, step: Callable[[], Awaitable[T]]) -> T:
+        if self._in_transaction:
+            raise DefinitionError("Inside a transaction, use the transaction and not the handle.")
+        self._refuse_once_ended()
+        return asyncio.run_coroutine_threadsafe(self._take(step), self._loop).result()
+
+    async def _take(self, step: Callable[[], Awaitable[T]]) -> T:
+        self._refuse_once_ended()
+        task = asyncio.current_task()
+        assert task is not None
+        self._under_way.add(task)
+        task.add_done_callback(self._under_way.discard)
+        with nullcontext() if self._action.writes else refusing_writes(self._may_not_write):
+            return await step()
+
+    def _refuse_once_ended(self) -> None:
+        if self._ended:
+            raise DefinitionError(f"{self._action.name} has ended, and its handle with it.")
 
 
-def _equal_to(values: Mapping[str, Any]) -> list[exp.Expr]:
-    columns = {name: exp.Column(this=exact(name)) for name in values}
-    return [
-        columns[name].is_(exp.null()) if value is None else columns[name].eq(parameter(value))
-        for name, value in values.items()
-    ]
-
-
-def _all_rows(output: Json) -> list[Json]:
-    if output["truncated"]:
-        raise DeskhandError(
-            "The query gives more than a result holds. Narrow it, or raise the source's max_rows.",
-            code="too_many_rows",
-        )
-    return list(output["rows"])
+async def end(handle: Handle) -> None:
+    """Stop a function that outlives its action. A commit that is under way is waited for."""
+    handle._ended = True
+    for task in handle._under_way:
+        task.cancel()
+    await asyncio.gather(*handle._under_way, return_exceptions=True)

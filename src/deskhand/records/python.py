@@ -3,7 +3,8 @@
 import asyncio
 import inspect
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from pydantic import field_validator
@@ -14,12 +15,13 @@ from deskhand.core.definition import WithInputs
 from deskhand.core.errors import DefinitionError, suggestion
 from deskhand.core.problems import Report
 from deskhand.core.types import Input, Inputs
-from deskhand.core.values import Json, plain
+from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
 from deskhand.data.results import capped
+from deskhand.records.authored import naming_nothing_hidden
 from deskhand.records.functions import load_function, run_users_code
-from deskhand.records.handle import Handle
-from deskhand.records.signature import read_signature
+from deskhand.records.handle import Handle, end
+from deskhand.records.signature import Signature, read_signature
 
 _MOST_ROWS = 10_000
 
@@ -43,45 +45,56 @@ class Python(WithInputs):
         return reference
 
     def declared_inputs(self, workspace: Workspace) -> Inputs:
-        inputs = dict(read_signature(load_function(workspace.folder, self.function)).inputs)
-        for name, said in self.inputs.items():
-            if name not in inputs:
-                nearest = suggestion(name, inputs)
-                raise DefinitionError(f"The function has no parameter '{name}'.{nearest}")
-            changes = {key: getattr(said, key) for key in said.model_fields_set}
-            inputs[name] = inputs[name].model_copy(update=changes)
-        return inputs
+        try:
+            inputs = self._signature(workspace).inputs
+        except DefinitionError as error:
+            raise DefinitionError(error.message, code="broken_reference") from None
+        return {name: _amended(each, self.inputs.get(name)) for name, each in inputs.items()}
 
     def offers(self, workspace: Workspace) -> Iterable[Action]:
-        written = inspect.getdoc(load_function(workspace.folder, self.function)) or ""
-        description = self.description or written.partition("\n\n")[0]
-        yield self.build_action(workspace, self._run, writes=self.writes, description=description)
+        signature = self._signature(workspace)
+        written = (inspect.getdoc(signature.function) or "").partition("\n\n")[0]
+        inferred = {} if self.outputs else {"outputs": signature.outputs}
+        yield self.build_action(
+            workspace,
+            partial(self._run, signature),
+            writes=self.writes,
+            description=self.description or " ".join(written.split()),
+            **inferred,
+        )
 
     def check(self, workspace: Workspace, report: Report) -> None:
         with report.at("function").catching():
-            super().check(workspace, report)
+            parameters = self._signature(workspace).inputs
+            for name in self.inputs:
+                if name not in parameters:
+                    message = f"The function has no parameter '{name}'."
+                    report.at("inputs", name).error(message + suggestion(name, parameters))
+        super().check(workspace, report)
 
-    async def _run(self, context: Context, given: Json) -> Json:
-        function = load_function(context.workspace.folder, self.function)
-        signature = read_signature(function)
+    def _signature(self, workspace: Workspace) -> Signature:
+        return read_signature(load_function(workspace.folder, self.function))
+
+    async def _run(self, signature: Signature, context: Context, given: Json) -> Json:
         handle = Handle(context, context.workspace.actions[self.name], asyncio.get_running_loop())
-        arguments = signature.arguments(given) | (
-            {signature.handle: handle} if signature.handle else {}
-        )
-
-        def call() -> Json:
-            returned = function(**arguments)
-            return _as_output(asyncio.run(returned) if inspect.iscoroutine(returned) else returned)
-
+        call = partial(signature.call, given, handle)
         try:
-            return await asyncio.to_thread(run_users_code, self.name, call)
+            with naming_nothing_hidden(context, self.name):
+                return _as_output(await asyncio.to_thread(run_users_code, self.name, call))
         finally:
-            handle.end()
+            await end(handle)
 
 
-def _as_output(returned: Any) -> Json:
+def _amended(annotated: Input, said: Input | None) -> Input:
+    changes = {key: getattr(said, key) for key in said.model_fields_set} if said else {}
+    # A function's own default is for callers in Python. Here the value is filled or refused.
+    return annotated.model_copy(
+        update={"default": None} | changes if "from_" in changes else changes
+    )
+
+
+def _as_output(value: Any) -> Json:
     """An object is the output, a list of objects is rows, and anything else is `value`."""
-    value = plain(list(returned) if isinstance(returned, Iterator) else returned)
     if isinstance(value, dict):
         return value
     if isinstance(value, list) and all(isinstance(row, dict) for row in value):

@@ -1,4 +1,4 @@
-"""One change of a write: its settings, how it is applied, and how it is checked."""
+"""One change of a write: its settings, and how it is applied."""
 
 from collections.abc import Iterator
 from typing import Any, Literal
@@ -6,18 +6,17 @@ from typing import Any, Literal
 from pydantic import field_validator
 from sqlglot import exp
 
-from deskhand.core.errors import DefinitionError, InputError, shortened
-from deskhand.core.problems import Report
+from deskhand.core.errors import DefinitionError, InputError, QueryError, shortened
+from deskhand.core.principal import Operation
 from deskhand.core.scope import ABSENT, Scope
 from deskhand.core.settings import Many, Settings
 from deskhand.core.templates import fill, placeholders
 from deskhand.core.types import Input
 from deskhand.core.values import Json
 from deskhand.data.changes import Change, Changes
-from deskhand.data.gate import Gate
-from deskhand.data.rewriting import select_from
-from deskhand.data.sight import View
 from deskhand.data.sql.binding import bind, bind_condition
+from deskhand.data.sql.language import bound_names
+from deskhand.data.targets import checked_expect
 
 ITEM = "item"
 
@@ -31,7 +30,8 @@ class ChangeSettings(Settings):
     """New values, as templates. An absent input leaves its field alone; null clears it."""
     set: dict[str, str] = {}
     """New values, as SQL expressions over what the caller may see. An absent input leaves the
-    field alone, unless the expression tests it with `coalesce` or `IS NULL`."""
+    field alone, unless the expression tests it with `coalesce` or `IS NULL`. Where an upsert
+    creates its row, the row's own fields are NULL."""
     where: Many[str] = ()
     """SQL conditions that pick the rows to update or delete. No line is ever dropped."""
     match: Many[str] = ()
@@ -44,9 +44,7 @@ class ChangeSettings(Settings):
     @field_validator("expect", mode="plain", json_schema_input_type=Literal["one", "many"] | int)
     @classmethod
     def _one_many_or_most(cls, raw: Any) -> Any:
-        if raw in ("one", "many") or (type(raw) is int and raw > 0):
-            return raw
-        raise ValueError(f"`expect` is one, many or a number above 0, not {shortened(raw)}.")
+        return checked_expect(raw)
 
     @field_validator("set", mode="before")
     @classmethod
@@ -56,78 +54,35 @@ class ChangeSettings(Settings):
         words = {"None": "NULL", "True": "TRUE", "False": "FALSE"}
         return {f: v if isinstance(v, str) else words.get(str(v), v) for f, v in raw.items()}
 
-    def apply(self, changes: Changes, scope: Scope) -> list[Json]:
-        scopes = self._item_scopes(scope) if self.each is not None else [scope]
-        return [row for each in scopes for row in self._apply_once(changes, each)]
-
     @property
     def gives_one_row(self) -> bool:
         return self.each is None and self.expect == "one"
 
-    def check_keys(self, report: Report) -> None:
-        for key in ("table", "operation"):
-            if getattr(self, key) is None:
-                report.error(f"The key '{key}' is missing.")
-        for key in self._unused_keys():
-            if key in self.model_fields_set:
-                report.at(key).error(f"`{key}` has no meaning for a {self.operation}.")
-        if self.operation in ("update", "delete") and not self.where and self.expect != "many":
-            report.error("Say which rows with `where`, or all of them with `expect: many`.")
-        if self.operation in ("update", "upsert") and not self.values and not self.set:
-            report.error(f"An {self.operation} needs `values` or `set`.")
-        for field in self.values.keys() & self.set.keys():
-            report.at("set", field).error(f"'{field}' is in both `values` and `set`.")
+    @property
+    def needs_one_of(self) -> list[Operation]:
+        if self.operation is None or self.operation == "upsert":
+            return ["create", "update"]
+        return [self.operation]
 
-    def rehearse(self, gate: Gate, scope: Scope, report: Report) -> None:
-        view = gate.sight.view(str(self.table))
-        if self.each is not None:
-            with report.at("each").catching():
-                self._entries(scope)
-            scope = scope.plus({}, {ITEM: self._item_declaration(scope) or Input(type="object")})
-        self._rehearse_fields(view, scope, report)
-        for field, text in self.set.items():
-            with report.at("set", field).catching():
-                value = gate.language.expression(text)
-                on_a_row = self.operation == "update"
-                gate.rehearse(
-                    select_from(view.name, [value]) if on_a_row else exp.select(value), scope
-                )
-        for position, line in enumerate(self.where):
-            with report.at("where", position).catching():
-                gate.rehearse(select_from(view.name).where(gate.language.expression(line)), scope)
+    def apply(self, changes: Changes, scope: Scope) -> list[Json]:
+        scopes = self._item_scopes(scope) if self.each is not None else [scope]
+        return [row for each in scopes for row in self._apply_once(changes, each)]
 
-    def _rehearse_fields(self, view: View, scope: Scope, report: Report) -> None:
-        for key in ("values", "set"):
-            for field in getattr(self, key):
-                with report.at(key, field).catching():
-                    view.table.field_named(field, view.fields)
-        for field, template in self.values.items():
-            for path in placeholders(template):
-                with report.at("values", field).catching():
-                    scope.get(path)
-        for position, field in enumerate(self.match):
-            with report.at("match", position).catching():
-                view.table.field_named(field, view.fields)
-                if field.lower() not in map(str.lower, self.values):
-                    raise DefinitionError(f"To match on '{field}', give it in `values`.")
-        if self.operation == "upsert" and not self.match and not view.shape.key:
-            report.at("operation").error(f"{view.name} has no key, so an upsert needs `match`.")
-
-    def _unused_keys(self) -> tuple[str, ...]:
-        return {
-            "create": ("where", "match", "expect"),
-            "update": ("match",),
-            "delete": ("values", "set", "match"),
-            "upsert": ("where", "expect"),
-        }.get(str(self.operation), ())
+    def item_declaration(self, scope: Scope) -> Input | None:
+        paths = placeholders(self.each) if isinstance(self.each, str) else []
+        declared = scope.declaration(paths[0]) if paths else None
+        return declared.entry if declared else None
 
     def _apply_once(self, changes: Changes, scope: Scope) -> list[Json]:
         language = changes.session.language
         computed = {field: language.expression(text) for field, text in self.set.items()}
+        where = [language.expression(line) for line in self.where]
+        bound = [name for each in (*computed.values(), *where) for name in bound_names(each)]
+        _insist_on([*placeholders(self.values), *bound], scope)
         computed = {f: each for f, each in computed.items() if not _awaits_input(each, scope)}
         for expression in computed.values():
             bind(expression, scope)
-        where = [bind_condition(language.expression(line), scope) for line in self.where]
+        where = [bind_condition(condition, scope) for condition in where]
         change = Change(str(self.table), fill(self.values, scope), computed, where, self.expect)
         if self.operation == "upsert":
             return changes.upsert(change, self.match)
@@ -135,11 +90,12 @@ class ChangeSettings(Settings):
         return operations[str(self.operation)](change)
 
     def _item_scopes(self, scope: Scope) -> Iterator[Scope]:
-        declared = self._item_declaration(scope)
+        declared = self.item_declaration(scope)
         for entry in self._entries(scope):
             yield scope.plus({ITEM: entry}, {ITEM: declared} if declared else None)
 
     def _entries(self, scope: Scope) -> list[Any]:
+        _insist_on(placeholders(self.each), scope)
         entries = fill(self.each, scope)
         if entries is ABSENT or entries is None:
             return []
@@ -147,28 +103,31 @@ class ChangeSettings(Settings):
             raise InputError(f"`each` needs a list, not {shortened(entries)}.")
         return entries
 
-    def _item_declaration(self, scope: Scope) -> Input | None:
-        paths = placeholders(self.each) if isinstance(self.each, str) else []
-        declared = scope.declaration(paths[0]) if paths else None
-        return declared.entry if declared else None
-
 
 class WriteStep(ChangeSettings):
     """One change among several."""
 
     id: str | None = None
-    """A name by which later steps read the row as written, as in `${invoice.InvoiceId}`."""
+    """A name by which later steps read the row as written, as in `${invoice.InvoiceId}`. They
+    see as much of it as the caller may."""
+
+
+def _insist_on(paths: list[str], scope: Scope) -> None:
+    """An earlier step's row lacks the caller's hidden fields, which are like any unknown name."""
+    try:
+        for path in paths:
+            scope.get(path)
+    except DefinitionError as error:
+        raise QueryError(error.message, code="unknown_name") from None
 
 
 def _awaits_input(expression: exp.Expr, scope: Scope) -> bool:
     """Whether it uses an absent input that it nowhere makes provision for."""
-    absent, provided_for = set(), set()
-    for placeholder in expression.find_all(exp.Placeholder):
-        if fill(f"${{{placeholder.name}}}", scope) is ABSENT:
-            absent.add(placeholder.name)
-            around = placeholder.find_ancestor(exp.Is, exp.Anonymous)
-            if isinstance(around, exp.Is) or (
-                around and around.name.lower() in ("coalesce", "ifnull")
-            ):
-                provided_for.add(placeholder.name)
-    return bool(absent - provided_for)
+    absent = {name for name in bound_names(expression) if fill(f"${{{name}}}", scope) is ABSENT}
+    tests = filter(_tests_for_null, expression.walk())
+    return bool(absent - {name for test in tests for name in bound_names(test)})
+
+
+def _tests_for_null(node: exp.Expr) -> bool:
+    is_call = isinstance(node, exp.Anonymous)
+    return isinstance(node, exp.Is) or (is_call and node.name.lower() in ("coalesce", "ifnull"))

@@ -1,0 +1,61 @@
+"""Reads a value that was given for a column, so that every database stores or refuses alike."""
+
+import base64
+import json
+from datetime import date
+from decimal import Decimal
+from enum import Enum
+from typing import Any
+
+from deskhand.core.errors import InputError, shortened
+from deskhand.core.scalars import SCALARS
+from deskhand.core.values import plain, to_text
+from deskhand.data.shape import Column
+
+_EXPECTED = {name: scalar.expected for name, scalar in SCALARS.items()} | {
+    "json": "an object, a list or JSON text",
+    "binary": "bytes, or base64 text",
+}
+
+
+def read_for(column: Column, value: Any) -> Any:
+    """It accepts whatever a result shows for the column, such as ISO text for a date."""
+    value = value.value if isinstance(value, Enum) else value
+    try:
+        return None if value is None else _read(column, value)
+    except ValueError:
+        expected = _EXPECTED[column.type]
+        raise InputError(
+            f"{column.name} takes {expected}, not {shortened(value)}. Nothing was written."
+        ) from None
+
+
+def _read(column: Column, value: Any) -> Any:
+    match column.type, value:
+        case "json", str():
+            json.loads(value)
+            return value
+        case "json", _:
+            return to_text(value)
+        case "binary", str():
+            return base64.b64decode(value, validate=True)
+        case "string", _:
+            return _as_text(value)
+        case "date" | "datetime", str():
+            return SCALARS["datetime"].read(value)
+        case "integer", bool():
+            return int(value)
+        case "integer" | "boolean", _:
+            return SCALARS[column.type].read(value)
+        # SQLite calls every type that it does not know a number, so only a scale is sure proof.
+        case "decimal", _ if column.scale is not None and not isinstance(value, float):
+            return SCALARS["decimal"].read(value)
+    return value
+
+
+def _as_text(value: Any) -> Any:
+    if isinstance(value, Decimal):
+        return format(value, "f")
+    if isinstance(value, date):
+        return value
+    return text if isinstance(text := plain(value), str) else to_text(value)
