@@ -92,6 +92,8 @@ def _check_fields_given_once(step: ChangeSettings, report: Report) -> None:
 def _with_item(step: ChangeSettings, scope: Scope, report: Report) -> Scope:
     if step.each is None:
         return scope
+    if isinstance(step.each, list) and step.each and not placeholders(step.each):
+        return scope.plus({ITEM: step.each[0]}, {ITEM: _ANYTHING})
     item = _ANYTHING
     with report.catching():
         for path in placeholders(step.each):
