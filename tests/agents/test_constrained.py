@@ -168,6 +168,19 @@ def test_bad_sql_is_written_again_from_its_error(garage):
     assert ids_in(talk(garage, "Which towns are there?", *turns)[0]) == [1, 2]
 
 
+def test_the_same_error_twice_is_the_answer(garage):
+    phones = say("SELECT phone FROM owners")
+    result, _ = talk(garage, "Show the phones of owners", pick("Books.query"), phones, phones)
+    assert result.output["text"].startswith("There is no column 'phone' in owners.")
+    assert result.output["tables"] == []
+
+
+def test_the_user_is_told_of_a_name_that_the_answer_ignores(garage):
+    turns = pick("Books.query"), say("SELECT id FROM owners")
+    result, _ = talk(garage, "Which owners are Swedish?", *turns)
+    assert result.output["text"].endswith("This takes no account of: Swedish.")
+
+
 def test_sql_that_runs_on_is_written_once_more(garage):
     turns = pick("Books.query"), fail("Cut off.", "reply_cut_off"), say("SELECT id FROM owners")
     assert ids_in(talk(garage, "Which towns are there?", *turns)[0]) == [1, 2]

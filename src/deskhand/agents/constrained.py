@@ -1,8 +1,12 @@
 """Decides with JSON under a grammar, and leaves to the model only what needs judgment."""
 
+from collections.abc import Sequence
+
 from deskhand.agents import replies
 from deskhand.agents.choosing import Choice, Choosing
+from deskhand.agents.fit import names_left_out
 from deskhand.agents.menu import on_the_menu
+from deskhand.agents.request import Request
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.task import PENDING, Task, next_task
 from deskhand.agents.turn import Outcome, Turn
@@ -22,8 +26,12 @@ class Constrained:
             return await self._talk(model, turn)
         task = next_task(self._agent, turn, self._context.now.date())
         if task is None:
-            return self._answer(turn)
-        if task.failures and not _can_be_mended(task.failures[-1]):
+            request = Request(turn.request, self._context.now.date())
+            calls = [
+                (self._agent.tools[o.call.name], o.given) for o in turn.outcomes if not o.error
+            ]
+            return self._answer(turn, replies.caveat(names_left_out(calls, request)))
+        if task.failures and not _can_be_mended(task.failures):
             return self._answer(turn, replies.report(task.failures[-1:], self._agent.tools))
         choice = await Choosing(self._context, self._agent, model, task).choose()
         return self._acting_on(choice, task, turn)
@@ -35,9 +43,6 @@ class Constrained:
             question = self._answer(turn, replies.question(choice.tool, missing))
             pending = f"{task.request.text.rstrip('.')}, with {' and '.join(missing)}"
             return question.model_copy(update={"opaque": {PENDING: pending}})
-        tried = [(each.call.name, each.given) for each in task.failures]
-        if (choice.tool.name, choice.given) in tried and not choice.tool.guide:
-            return self._answer(turn, replies.report(task.failures[-1:], self._agent.tools))
         call_id = f"call_{len(turn.outcomes) + 1}"
         call = ToolCall(id=call_id, name=choice.tool.name, arguments=to_text(choice.given))
         return Message(role="assistant", calls=(call,))
@@ -58,9 +63,13 @@ class Constrained:
         return (await model.ask(request, spoken=True)).as_message()
 
 
-def _can_be_mended(failure: Outcome) -> bool:
-    """A refusal stands. Another try with other values would be a request that nobody made."""
-    error = failure.error
-    return isinstance(error, QueryError) or (
-        isinstance(error, InputError) and error.code != "repeated"
-    )
+def _can_be_mended(failures: Sequence[Outcome]) -> bool:
+    """A refusal stands: another try with other values would be a request that nobody made.
+
+    So does an error that came twice, such as a column which the request names and nobody has.
+    """
+    error = failures[-1].error
+    if error is None or error.code == "repeated":
+        return False
+    came_before = any(each.error and each.error.message == error.message for each in failures[:-1])
+    return isinstance(error, QueryError | InputError) and not came_before

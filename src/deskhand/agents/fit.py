@@ -5,7 +5,7 @@ and still the wrong ones.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -13,7 +13,7 @@ from deskhand.agents.grounding import bound_side, is_alike
 from deskhand.agents.request import Request
 from deskhand.core.action import Action, Guide
 from deskhand.core.values import Json
-from deskhand.core.words import folded, name_words, stems
+from deskhand.core.words import folded, name_words, stem, stems
 
 _OPERATIONS = (
     r"how many|number of|count",
@@ -48,6 +48,16 @@ def fits(tool: Action, given: Json, request: Request, guide: Guide) -> bool:
         and not _breaks_down_one_figure(tool, request)
         and _points_the_right_way(given, request)
         and _filters_the_right_fields(tool, given, guide)
+    )
+
+
+def names_left_out(calls: Sequence[tuple[Action, Json]], request: Request) -> list[str]:
+    """The names in a request that no call used, as the user wrote them."""
+    left = set(request.names)
+    for tool, given in calls:
+        left &= _unexplained(tool, [str(value) for value in _leaves(given)], request)
+    return list(
+        dict.fromkeys(w for w in re.findall(r"\w+", request.text) if stem(folded(w)) in left)
     )
 
 
@@ -87,9 +97,11 @@ def _unexplained(tool: Action, values: list[str], request: Request) -> set[str]:
         if not any(is_alike(each, v) for v in used)
     }
     # A value that the request does not spell stands for the name with the same initial.
-    initials = {
-        each[0] for each in used if not any(is_alike(each, said) for said in request.subject)
-    }
+    initials = (
+        set()
+        if tool.guide
+        else {each[0] for each in used if not any(is_alike(each, said) for said in request.subject)}
+    )
     return {each for each in left if each not in request.names or each[0] not in initials}
 
 

@@ -32,6 +32,10 @@ def _report(outcome: Outcome, tool: Action) -> str:
     return f"{rows}{more} from {tool.name}{used}{'' if tool.guide else '.'}"
 
 
+def caveat(unused: Sequence[str]) -> str:
+    return f"This takes no account of: {', '.join(unused)}." if unused else ""
+
+
 def missing_inputs(tool: Action, given: Json) -> dict[str, Input]:
     return _missing(open_to_callers(tool.inputs), given)
 
