@@ -17,7 +17,7 @@ class Grant(Settings):
     """What one role may do with one table."""
 
     allow: Many[Operation]
-    """Any of `read`, `create`, `update` and `delete`. The last two need `read` as well."""
+    """What the role may do. `update` and `delete` need `read` as well."""
     rows: str | None = None
     """A SQL condition that picks the permitted rows. It sees whole tables."""
     hide: Many[str] = ()

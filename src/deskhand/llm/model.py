@@ -30,7 +30,7 @@ class Model(Definition):
     read_afresh = True
 
     provider: Provider
-    """`embedded`, `openai`, `anthropic`, `google` or `openai-compatible`."""
+    """Who runs it. `openai-compatible` needs `id` and `base_url`."""
     id: str | None = None
     """The provider's name for the model. For `embedded`, a GGUF file: a path, or
     `owner/repository/file.gguf` on huggingface.co. Without it, the provider's presets fill the

@@ -25,7 +25,7 @@ class ChangeSettings(Settings):
     table: str | None = None
     """The table to change."""
     operation: Literal["create", "update", "delete", "upsert"] | None = None
-    """`create`, `update`, `delete` or `upsert`."""
+    """What to do. `upsert` updates the row that `match` finds, or else creates one."""
     values: dict[str, Any] = {}
     """New values, as templates. An absent input leaves its field alone; null clears it."""
     set: dict[str, str] = {}
