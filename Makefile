@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup test lint demo lock
+.PHONY: setup test lint demo reference lock
 
 setup: .venv/ready
 
@@ -25,6 +25,9 @@ lint: setup
 
 demo: setup
 	$(BIN)/python examples/tour.py .demo
+
+reference: setup
+	$(BIN)/python docs/make_reference.py
 
 lock:
 	$(BIN)/uv pip compile --quiet --universal --all-extras --group dev --python-version 3.11 \

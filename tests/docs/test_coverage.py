@@ -1,0 +1,102 @@
+"""The docs cover the product as it is."""
+
+import re
+from pkgutil import resolve_name
+
+from deskhand import Deskhand, Handle, Transaction
+from docs import make_reference
+from tests.docs.reader import PAGES, README, ROOT, prose_of, text_of
+
+SOURCE = "\n".join(map(text_of, (ROOT / "src").rglob("*.py")))
+LIMITS = {
+    "Bytes in a YAML file": "core.yaml_files:MAX_FILE_BYTES",
+    "Values in a YAML file": "core.yaml_values:MAX_VALUES",
+    "Fields in a type": "core.declarations:MAX_FIELDS",
+    "Levels in a type": "core.declarations:MAX_TYPE_DEPTH",
+    "Levels in YAML or JSON": "core.values:MAX_DEPTH",
+    "Characters in an input": "runs.runner:MAX_INPUT",
+    "Characters in a string": "core.scalars:MAX_TEXT",
+    "Entries in a list": "core.conversion:MAX_LIST",
+    "Characters in a message to an agent": "agents.agent:MAX_MESSAGE",
+    "Characters of SQL": "data.sql.language:MAX_SQL_LENGTH",
+    "Values bound in a statement": "data.session:MAX_BOUND_VALUES",
+    "Rows in one update or delete": "data.targets:MAX_ROWS_A_CHANGE",
+    "Levels of calls within calls": "runs.context:MAX_NESTING",
+    "Characters in a cell": "data.results:MAX_CELL_CHARACTERS",
+    "Characters in a result": "data.results:MAX_RESULT_CHARACTERS",
+    "Rows that the command line prints": "cli.display:MOST_ROWS_SHOWN",
+    "Rows of a result that a model gets": "agents.excerpt:MOST_ROWS",
+    "Characters of a result that a model gets": "agents.excerpt:MOST_CHARACTERS",
+    "Characters of schema in a prompt": "records.sql_guide:MOST_SCHEMA_CHARACTERS",
+    "Rows of a table searched for a value that a request names": (
+        "records.stored_mentions:ROWS_SEARCHED"
+    ),
+    "Calls in one decision of an agent": "agents.calling:MOST_CALLS_A_STEP",
+    "Failed steps over one message": "agents.loop:MOST_FAILED_STEPS",
+    "Tokens in an embedded model's reply": "llm.embedded.engine:LONGEST_REPLY",
+    "Bytes of saved prompt states in the cache": "llm.embedded.prefixes:MOST_BYTES",
+}
+
+
+def table_under(heading):
+    section = text_of(ROOT / "docs" / "limits.md").split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    rows = [line.split("|")[1:-1] for line in section.splitlines() if line.startswith("| ")]
+    return [[cell.strip() for cell in row] for row in rows[1:]]
+
+
+def names_under(heading):
+    return {name for row in table_under(heading) for name in re.findall(r"`(\w+)`", row[0])}
+
+
+def test_the_reference_is_current():
+    assert text_of(make_reference.PAGE) == make_reference.reference(), "Run: make reference"
+
+
+def test_every_kind_and_setting_says_what_it_is_for():
+    models = [*make_reference.built_in_kinds().values(), *make_reference.nested_models()]
+    assert [model for model in models if not model.__doc__] == []
+    fields = [(m, key, f) for m in models for key, f in make_reference.fields_of(m).items()]
+    assert [(model, key) for model, key, field in fields if not field.description] == []
+
+
+def test_every_command_and_flag_says_what_it_is_for():
+    commands = make_reference.commands()
+    assert [typed for typed, command in commands.items() if not command.help] == []
+    flags = [(typed, flag) for typed, command in commands.items() for flag in command.params]
+    assert [(typed, flag.name) for typed, flag in flags if not flag.help] == []
+
+
+def test_the_variables_are_those_of_the_source():
+    listed = {name for name in names_under("Environment variables") if "DESKHAND_" in name}
+    assert listed == set(re.findall(r"\bDESKHAND_[A-Z_]+", SOURCE))
+
+
+def test_the_error_codes_are_those_of_the_source():
+    raised = set(re.findall(r'(?:\bcode ?= ?|^CONFLICT = )"(\w+)"', SOURCE, re.MULTILINE))
+    assert names_under("Error codes") == raised
+
+
+def test_the_limits_are_those_of_the_source():
+    stated = {what.partition(",")[0]: figure for what, figure, _ in table_under("Limits")}
+    assert stated == {what: f"{resolve_name(f'deskhand.{at}'):,}" for what, at in LIMITS.items()}
+
+
+def test_every_public_method_is_in_a_guide():
+    for owner, page in ((Deskhand, "running"), (Handle, "actions"), (Transaction, "actions")):
+        named = re.findall(r"[`.](\w+)[`(]", prose_of(ROOT / "docs" / f"{page}.md"))
+        assert {name for name in vars(owner) if not name.startswith("_")} <= set(named)
+
+
+def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.+)", prose_of(page), re.MULTILINE)
+        return ["", *(re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings)]
+
+    broken = []
+    for page in PAGES:
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose_of(page)):
+            target = page.parent / (file or page.name)
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append((page.name, file, anchor))
+    assert broken == []
+    assert [page for page in PAGES[1:] if f"(docs/{page.name})" not in text_of(README)] == []

@@ -1,0 +1,78 @@
+"""The examples in the README and the guides do what they show."""
+
+import os
+import re
+
+import pytest
+
+from deskhand import Deskhand
+from deskhand.core.kinds import kinds
+from deskhand.starter.demo import demo_draft
+from deskhand.testing import ScriptedModel, say
+from tests.docs.reader import (
+    PAGES,
+    README,
+    ROOT,
+    blocks_of,
+    commands_in,
+    expect,
+    follow,
+    needs_a_model,
+    printed_by,
+    text_of,
+)
+
+# The benchmarks' commands take minutes.
+GUIDES = [page for page in PAGES[1:] if blocks_of(page) and page.name != "benchmarks.md"]
+FIRST_ANSWER = [
+    command
+    for language, block in blocks_of(README)
+    if language == "console"
+    for command in commands_in(block)
+]
+
+
+@pytest.fixture(scope="module")
+def demo():
+    return demo_draft()
+
+
+@pytest.fixture
+def in_the_demo(demo, tmp_path, monkeypatch):
+    demo.write(tmp_path / "demo")
+    monkeypatch.chdir(tmp_path / "demo")
+    monkeypatch.syspath_prepend(tmp_path / "demo")
+    yield
+    kinds.cache_clear()
+
+
+@pytest.mark.parametrize("page", GUIDES, ids=lambda page: page.name)
+def test_a_guide_can_be_followed_and_leaves_a_valid_workspace(page, in_the_demo):
+    follow(page)
+    assert Deskhand.check(".") == []
+
+
+def test_the_readme_shows_what_the_right_decision_prints(tmp_path, monkeypatch):
+    decision = say('{"action": "ListCustomers", "input": {"city": "Leeds"}}')
+    open_desk = Deskhand.open
+    monkeypatch.chdir(tmp_path)
+    with ScriptedModel(decision, decoding="constrained") as model:
+        monkeypatch.setattr(Deskhand, "open", lambda folder: open_desk(folder, model=model))
+        for words, shown in FIRST_ANSWER:
+            expect(shown, printed_by(words))
+
+
+@pytest.mark.embedded
+def test_the_embedded_model_gives_the_readmes_first_answer(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for words, shown in FIRST_ANSWER:
+        printed = printed_by(words)
+        if needs_a_model(words) and "No embedded model" in printed:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(printed)
+        expect(shown, printed)
+
+
+def test_the_make_targets_that_the_docs_name_exist():
+    targets = set(re.findall(r"^(\w+):", text_of(ROOT / "Makefile"), re.MULTILINE))
+    named = {each for page in PAGES for each in re.findall(r"(?m)(?:^|`)make (\w+)", text_of(page))}
+    assert {"demo", "test"} <= named <= targets
