@@ -102,8 +102,18 @@ def test_a_question_cannot_write(garage):
 )
 def test_a_write_that_was_not_asked_for_is_declined(garage, message, town):
     result, _ = talk(garage, message, pick("SetTown", owner=2, town=town))
-    assert result.output["text"].startswith("I cannot do that.")
+    assert result.output["text"].startswith("I have no action for that.")
     assert result.output["calls"] == []
+
+
+def test_a_plain_function_answers_a_question(office):
+    office.write("def add(a: int, b: int) -> int:\n    return a + b", "sums.py").write("""
+        {kind: python, name: Add, function: "sums:add"}
+        ---
+        {kind: agent, name: Assistant, tools: [Add]}
+    """)
+    result, _ = talk(office, "What is 2 plus 40?", pick("Add", a=2, b=40), user="admin")
+    assert result.output["tables"][0]["rows"] == [{"value": 42}]
 
 
 def test_a_refusal_is_not_tried_again_with_other_values(garage):

@@ -8,6 +8,7 @@ import pytest
 
 from deskhand.runs.crash_points import CRASH_AT, CRASH_STATUS
 from tests.records.billing import billing_fixture, documents, write
+from tests.support import garage
 from tests.support.workspaces import failure_of, rows_of
 
 CODE = """
@@ -87,6 +88,17 @@ def test_a_recovery_that_cannot_ask_the_database_does_not_guess(billing):
     assert code == "outcome_unknown"
     assert f"look for the run {result.run} in the table deskhand_ledger" in message
     assert len(billing.ledger(result.run)) == 1
+
+
+def test_a_recovery_that_is_refused_does_not_deny_the_write(office, sqlite_db):
+    garage.set_up_garage(office, sqlite_db)
+    move = ("call", "SetTown", "--input", '{"owner": 1, "town": "Alta"}', "--as", "mia")
+    assert office.command(*move, DESKHAND_CRASH_AT="after_commit").returncode == CRASH_STATUS
+    office.write(garage.DEFINITIONS.replace('actions: ["*"]', "actions: []"))
+    [result] = office.open().recover(silent_for=0)
+    code, message = failure_of(result)
+    assert (code, "mia may not use SetTown" in message) == ("outcome_unknown", True)
+    assert sqlite_db.rows("SELECT run FROM deskhand_ledger") == [(result.run,)]
 
 
 def lose_the_connection(monkeypatch, *, committed, times=1):

@@ -62,7 +62,8 @@ class Choosing:
             if candidate and not candidate.tool.guide and self._fits(candidate, guide):
                 return candidate
         is_about_the_data = choice or guide.stored or self._request.subject & guide.vocabulary
-        if self._request.is_command or (choice and choice.tool.writes) or not is_about_the_data:
+        meant_to_write = choice and choice.tool.writes and not self._request.is_question
+        if self._request.is_command or meant_to_write or not is_about_the_data:
             return None
         return await self._written_out(open_ended, guide)
 

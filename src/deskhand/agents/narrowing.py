@@ -20,8 +20,11 @@ def likely_tools(agent: AgentSetup, task: Task) -> list[Action]:
 
 
 def _suits(tool: Action, request: Request) -> bool:
-    """A question never writes, and an order to change something is not met by a list."""
-    return not request.is_question if tool.writes else not request.is_command
+    """A question is no reason to write, and an order to change something is not met by a list."""
+    if not tool.writes:
+        return not request.is_command
+    taught_as_a_question = any(Request(e.ask, request.today).is_question for e in tool.examples)
+    return not request.is_question or tool.may_answer or taught_as_a_question
 
 
 def _with_a_word_of_their_own(agents: list[Action], request: Request) -> list[Action]:

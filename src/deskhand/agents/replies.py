@@ -61,4 +61,4 @@ def question(tool: Action, missing: dict[str, Input]) -> str:
 
 def decline(tools: Sequence[Action]) -> str:
     offers = [f"- {tool.description or tool.name}" for tool in tools]
-    return "\n".join(["I cannot do that. This is what I can help with:", *offers])
+    return "\n".join(["I have no action for that. I can help with:", *offers])

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from deskhand.app import Deskhand
     from deskhand.runs.result import Result
 
-Agent = Annotated[str | None, typer.Option(metavar="NAME", help="[default: Assistant]")]
+Agent = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The agent to talk to. [default: Assistant]")
+]
 Conversation = Annotated[str | None, typer.Option(metavar="ID", help="Carry this one on.")]
 
 

@@ -54,6 +54,8 @@ class Action:
     administrative: bool = False
     """Left out of a role's `*`."""
     for_everyone: bool = False
+    may_answer: bool = False
+    """A question may set it off although it counts as writing, since it cannot reach the data."""
     informs_only: bool = False
     """Its result helps a model to use another action, and is not shown to the user."""
     tailor: Callable[["Caller", "Action"], "Action | None"] | None = None

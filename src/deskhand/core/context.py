@@ -73,6 +73,10 @@ class Context(Caller, Protocol):
         """The step's id, which is the same each time that the run is replayed."""
 
     @property
+    def resumed(self) -> bool:
+        """Whether a process that has died since had begun this step."""
+
+    @property
     def conversation(self) -> str | None: ...
 
     async def call(self, action: str, given: Mapping[str, Any]) -> Json:

@@ -8,8 +8,6 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any
 
-import sqlalchemy as sa
-
 from deskhand.core.context import COMMIT, Context
 from deskhand.core.errors import DeskhandError, Refused, SourceError
 from deskhand.core.values import Json, plain
@@ -20,8 +18,7 @@ from deskhand.data.ledger import LEDGER, Ledger
 from deskhand.data.session import Session
 from deskhand.data.troubles import CONFLICT
 from deskhand.runs.crash_points import crash_point
-from deskhand.runs.state import State, timestamp
-from deskhand.runs.tables import steps
+from deskhand.runs.state import State
 
 _KEYS_IN_A_RECEIPT = 100
 _LONGEST_PAUSE_SECONDS = 0.5
@@ -49,10 +46,9 @@ async def commit_once(context: Context, source: str, action: str, work: Work) ->
     """What `work` returns, as JSON. After a conflict `work` runs again, from the start."""
     if reason := _why_not_to_write.get():
         raise Refused(reason)
-    began = timestamp()
 
     async def in_step(step: Context) -> Json:
-        return await asyncio.to_thread(_Commit(step, source, action, work).carry_out, began)
+        return await asyncio.to_thread(_Commit(step, source, action, work).carry_out)
 
     return (await context.step(COMMIT, source, {}, in_step))["value"]
 
@@ -62,20 +58,14 @@ class _Commit:
         self._step, self._action, self._work = step, action, work
         self._gate = Gate(step, source)
 
-    def carry_out(self, began: str) -> Json:
+    def carry_out(self) -> Json:
         try:
-            result = self._after_an_interruption() if self._begun_before(began) else self._write()
+            result = self._after_an_interruption() if self._step.resumed else self._write()
         except _LostAtCommit:
             result = self._after_an_interruption()
         crash_point("after_commit")
         publish(self._step.services[State], self._step.run_id, self._step.path, result["changes"])
         return {"value": result["value"], "receipts": result["receipts"]}
-
-    def _begun_before(self, moment: str) -> bool:
-        """Whether a process that has died since had started this step."""
-        own = (steps.c.run == self._step.run_id, steps.c.path == self._step.path)
-        with self._step.services[State].transaction() as connection:
-            return bool(connection.scalar(sa.select(steps.c.started_at < moment).where(*own)))
 
     def _after_an_interruption(self) -> Json:
         try:

@@ -58,6 +58,9 @@ def _discreet(trouble: Trouble, cause: str, hidden: Collection[str]) -> str:
     if trouble == "bad_value" or "JSON path" in cause:
         # A rule that fails does so on any row, and the message would quote that row's value.
         cause = _QUOTED.sub("a value", cause)
+    if "foreign key" in cause.lower():
+        # PostgreSQL names the other table, which the caller may not know of.
+        return "it breaks a foreign key, which links these rows to others"
     # A constraint's name may run a field's name together with others.
     form = "{}" if trouble == "constraint" else r"(?<!\w){}(?!\w)"
     if any(re.search(form.format(re.escape(name)), cause, re.IGNORECASE) for name in hidden):

@@ -77,6 +77,7 @@ class Explore(ActionDefinition):
                 gate = self._gate(caller)
                 gate.rehearse(gate.language.query(str(example.input.get("sql", ""))), gate.scope)
         with report.at("columns").catching():
+            caller.workspace.get(Source, self.source)
             for pattern in parse_patterns(",".join(self.columns)).patterns:
                 with report.at("columns").catching():
                     self._check_pattern(caller, pattern, report.at("columns"))

@@ -35,7 +35,8 @@ class Python(WithInputs):
     inputs: dict[str, Input] = {}
     """What annotations cannot say about a parameter, such as `from`."""
     writes: bool = True
-    """Say `false` where the function changes nothing. Its handle then refuses to write."""
+    """Say `false` where the function changes nothing. Its handle then refuses to write, and
+    `constrained` decoding may use it to answer a question."""
 
     @field_validator("function")
     @classmethod
@@ -59,6 +60,7 @@ class Python(WithInputs):
             workspace,
             partial(self._run, signature),
             writes=self.writes,
+            may_answer=not signature.handles and "writes" not in self.model_fields_set,
             description=self.description or " ".join(written.split()),
             **inferred,
         )

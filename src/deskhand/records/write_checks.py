@@ -37,7 +37,8 @@ def check_steps(steps: Located, inputs: Iterable[str], workspace: Workspace) -> 
         _check_fields_given_once(step, report)
         if step.table and workspace.expect(Table.namespace, step.table, report.at("table")):
             own = workspace.get(Table, step.table).source
-            if own != (source := source or own):
+            is_declared = own in workspace.names("source")
+            if is_declared and own != (source := source or own):
                 report.at("table").error(
                     "A write is one transaction, so its tables share one source."
                 )

@@ -10,7 +10,7 @@ from typing import Any
 
 from deskhand.core.context import COMMIT, Context, Event, Services
 from deskhand.core.environment import Secrets
-from deskhand.core.errors import DeskhandError
+from deskhand.core.errors import DeskhandError, SourceError
 from deskhand.core.principal import Principal
 from deskhand.core.values import Json, plain
 from deskhand.core.workspace import Workspace
@@ -43,10 +43,11 @@ class Run:
 
 
 class StepContext:
-    def __init__(self, run: Run, path: str = "") -> None:
+    def __init__(self, run: Run, path: str = "", *, resumed: bool = False) -> None:
         self._run = run
         self._steps_begun = 0
         self.path = path
+        self.resumed = resumed
         self.run_id = run.request.id
         self.conversation = run.request.conversation
         self.workspace = run.workspace
@@ -78,12 +79,13 @@ class StepContext:
 
     async def _journalled(self, path: str, kind: str, name: str, given: Any, work: Work) -> Json:
         journal = self._run.journal
-        if earlier := await asyncio.to_thread(journal.begin, path, kind, name, given):
+        earlier = await asyncio.to_thread(journal.begin, path, kind, name, given)
+        if earlier and earlier["status"] != "running":
             return earlier
         self._tell(Event("started", path, {"kind": kind, "name": name, "input": given}))
         began = time.perf_counter()
         try:
-            outcome = await self._outcome(path, work)
+            outcome = await self._outcome(path, work, resumed=earlier is not None)
         except asyncio.CancelledError:
             stopped = DeskhandError("The run was cancelled.", code="cancelled").to_json()
             cancelled = {"status": "cancelled", "error": stopped}
@@ -95,11 +97,14 @@ class StepContext:
         self._tell(Event("finished", path, {"kind": kind, "name": name, **outcome}))
         return outcome
 
-    async def _outcome(self, path: str, work: Work) -> Json:
+    async def _outcome(self, path: str, work: Work, *, resumed: bool) -> Json:
         try:
-            output = await work(StepContext(self._run, path))
+            output = await work(StepContext(self._run, path, resumed=resumed))
         except Exception as error:
-            return {"status": "failed", "error": stored_error(error, self._run.secrets)}
+            failure = expected(error)
+            if resumed and await asyncio.to_thread(self._run.journal.has_open_commit, path):
+                failure = _with_a_write_in_doubt(failure, self.run_id)
+            return {"status": "failed", "error": stored_error(failure, self._run.secrets)}
         return {"status": "done", "output": self._run.secrets.mask(plain(output))}
 
     def _tell(self, event: Event) -> None:
@@ -113,6 +118,15 @@ class StepContext:
 def stored_error(error: Exception, secrets: Secrets) -> Json:
     failure = expected(error)
     return failure.to_json() | {"message": secrets.mask_message(failure.message)}
+
+
+def _with_a_write_in_doubt(failure: DeskhandError, run_id: str) -> DeskhandError:
+    """A replay can be refused before it reaches a write that the dead process had committed."""
+    return SourceError(
+        f"The run was interrupted in a write, and cannot go on: {failure.message} The write was "
+        f"made whole or not at all: look for the run {run_id} in the table deskhand_ledger.",
+        code="outcome_unknown",
+    )
 
 
 async def _to_its_end(attempt: Awaitable[Json]) -> Json:

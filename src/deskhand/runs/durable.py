@@ -6,6 +6,7 @@ it, and moves to another's state once no run is using it.
 
 import atexit
 import json
+import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -22,6 +23,9 @@ from deskhand.runs.state import State, StateError
 _APPLICATION_VERSION = "1"
 _WAIT_FOR_OTHER_STATE_SECONDS = 600
 _POLL_SECONDS = 0.1
+
+# Without a handler DBOS adds one that holds on to today's sys.stderr, and fails once that closes.
+logging.getLogger("dbos").addHandler(logging.NullHandler())
 
 Execute = Callable[[Json], None]
 

@@ -16,7 +16,7 @@ class Journal:
         self._own = steps.c.run == run_id
 
     def begin(self, path: str, kind: str, name: str, given: object) -> Json | None:
-        """Record a step's start. On a replay, return the step if it had ended."""
+        """Record a step's start. On a replay, return the step as it was left."""
         row = {"run": self._run_id, "path": path, "kind": kind, "name": name, "input": given}
         row |= {"status": "running", "started_at": timestamp()}
         with self._state.transaction() as connection:
@@ -31,7 +31,7 @@ class Journal:
                 f"The run cannot be carried on: step {path} was {earlier.name}, and is now {name}.",
                 code="run_diverged",
             )
-        return None if earlier.status == "running" else earlier._asdict()
+        return earlier._asdict()
 
     def end(self, path: str, kind: str, seconds: float, outcome: Json) -> None:
         """`outcome` holds the `status`, and the `output` or the `error`."""
@@ -49,6 +49,15 @@ class Journal:
             steps.c.path.startswith(f"{beneath}." if beneath else ""),
         )
         return [receipt for row in self._in_order(query) for receipt in row["output"]["receipts"]]
+
+    def has_open_commit(self, beneath: str) -> bool:
+        query = sa.select(steps.c.path).where(
+            self._own,
+            steps.c.kind == COMMIT,
+            steps.c.status == "running",
+            steps.c.path.startswith(f"{beneath}."),
+        )
+        return bool(self._in_order(query))
 
     def usage(self) -> Json:
         query = sa.select(

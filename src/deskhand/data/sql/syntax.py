@@ -59,7 +59,7 @@ def check_syntax(tree: exp.Expr, functions: frozenset[str]) -> None:
         allowed_parts = _PARTS.get(type(node))
         for part, value in node.args.items():
             if value and allowed_parts is not None and part not in allowed_parts:
-                raise _not_allowed(node)
+                raise read_only() if part in ("into", "locks") else _not_allowed(node)
         if isinstance(node, exp.Anonymous):
             _check_function(node, functions)
         elif not _is_plain(node):
@@ -97,7 +97,7 @@ def _is_plain(node: exp.Expr) -> bool:
 
 
 def _not_allowed(node: exp.Expr) -> QueryError:
-    if isinstance(node, exp.DML | exp.DDL | exp.Command) or node.args.get("into"):
+    if isinstance(node, exp.DML | exp.DDL | exp.Command):
         return read_only()
     return QueryError(f"This SQL is not allowed: {shortened(node.sql(), 80)}.", code="sql_refused")
 
