@@ -6,6 +6,7 @@ from filelock import FileLock
 
 from deskhand.core.errors import ModelError
 from deskhand.llm.embedded.cache import cache_folder
+from deskhand.llm.embedded.download import progress_console
 from deskhand.llm.embedded.engine import Engine, engine_for
 from deskhand.llm.embedded.weights import DEFAULTS, Published
 from deskhand.llm.messages import Message, ModelRequest
@@ -48,6 +49,7 @@ def _first_that_works(window: int) -> Published:
             _self_check(engine_for(candidate.fetch(), window))
         except ModelError as error:
             failures.append(f"{candidate.repository}: {error.message.rstrip('.')}")
+            progress_console.print(f"Passing over {failures[-1]}.", markup=False)
         else:
             return candidate
     raise ModelError(
