@@ -102,7 +102,7 @@ def test_a_question_cannot_write(garage):
 )
 def test_a_write_that_was_not_asked_for_is_declined(garage, message, town):
     result, _ = talk(garage, message, pick("SetTown", owner=2, town=town))
-    assert result.output["text"].startswith("I have no action for that.")
+    assert result.output["text"].startswith("No action of mine")
     assert result.output["calls"] == []
 
 
@@ -211,3 +211,43 @@ def test_the_assistant_needs_no_model_where_the_words_name_one_agent(garage):
     result, model = talk(garage, "I am hungry", pick("Canteen"), say("Soup at noon."))
     assert offered(model.requests[0]) == ["Canteen", "Workshop", "none"]
     assert result.output["text"] == "Soup at noon."
+
+
+@pytest.mark.parametrize("message", ["Show repairs not on a Saab", "Show Saab repairs under 100"])
+def test_without_sql_a_read_that_points_the_other_way_is_declined(garage, message):
+    result, _ = talk(garage, message, pick("ListRepairs", make="Saab", min_price=100), user="vic")
+    assert result.output["calls"] == []
+
+
+def test_a_follow_up_on_a_query_stays_a_query(garage):
+    first = pick("ListRepairs"), say("SELECT 1")
+    second = say("SELECT 13 AS id").expecting("owners.name = 'Bo Lind' AND repairs.done_on >=")
+    result, _ = talk(garage, ["Show repairs for bo lind", "only those in 2024"], *first, second)
+    assert ids_in(result) == [13]
+
+
+@pytest.mark.parametrize(
+    ("question", "hint"),
+    [
+        ("Which flights have origin Oslo?", "ON flights.origin_id = ports.id WHERE"),
+        ("Which flights have destination Oslo?", "ON flights.destination_id = ports.id WHERE"),
+        ("Which ports are there other than Oslo?", "WHERE ports.name <> 'Oslo'"),
+        ("Which flights have seats?", "ON seats.day = flights.day AND seats.code = flights.code"),
+    ],
+)
+def test_hints_follow_the_keys_and_the_wording(office, sqlite_db, question, hint):
+    sqlite_db.run("""
+        CREATE TABLE ports (id INTEGER PRIMARY KEY, name TEXT);
+        CREATE TABLE flights (
+            day INT, code INT, origin_id INT REFERENCES ports, destination_id INT REFERENCES ports,
+            PRIMARY KEY (day, code));
+        CREATE TABLE seats (day INT, code INT, FOREIGN KEY (day, code) REFERENCES flights);
+        INSERT INTO ports VALUES (1, 'Oslo');
+    """)
+    office.connect(sqlite_db, "ports", "flights", "seats").write("""
+        {kind: explore, name: All, source: db}
+        ---
+        {kind: agent, name: Assistant, tools: [All]}
+    """)
+    _, model = talk(office, question, pick("All.query"), say("SELECT 1"), user="admin")
+    assert hint in model.requests[-1].messages[-1].text

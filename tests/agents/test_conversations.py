@@ -49,3 +49,9 @@ def test_a_conversation_too_long_for_the_window_forgets_its_start(garage):
 def test_a_message_too_long_for_the_window_says_so(garage):
     with ScriptedModel(fail("Too long.", "prompt_too_long")) as model:
         assert failure_of(talk(garage.open(model), "one")) == ("prompt_too_long", "Too long.")
+
+
+def test_a_write_is_remembered_where_the_model_failed_after_it(garage):
+    move = call("SetTown", {"owner": 1, "town": "Alta"})
+    with ScriptedModel(move, fail("Down."), say("Yes.").expecting("Alta", "stopped")) as model:
+        assert talk(garage.open(model), "Move them", "Did it work?").output["text"] == "Yes."

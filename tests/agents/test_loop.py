@@ -184,3 +184,13 @@ def test_check_names_the_mistakes_in_agents(garage):
         "more.yaml:7: There is no channel 'beta'. Choose from: stable, preview.",
         "more.yaml:7: The parents of Second lead back to it.",
     ]
+
+
+def test_a_write_is_not_repeated_in_another_spelling_or_by_a_sibling(garage, sqlite_db):
+    garage.write(PARTS.replace("CountOwners", "SetTown"), "parts.yaml")
+    move = call("SetTown", {"owner": 1, "town": "Alta"})
+    again = call("SetTown", {"town": "ALTA", "owner": "1"})
+    told = say("Done.").expecting("done already")
+    result, _ = ask(garage, call("Workshop") + call("Parts"), move, again, told, move, told)
+    assert [each["status"] for each in result.output["calls"]] == ["done", "failed", "failed"]
+    assert sqlite_db.rows("SELECT count(*) FROM deskhand_ledger") == [(1,)]

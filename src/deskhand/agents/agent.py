@@ -61,7 +61,11 @@ class Agent(ActionDefinition):
 
     def offers(self, workspace: Workspace) -> Iterable[Action]:
         yield self.build_action(
-            workspace, self._run, writes=True, for_everyone=isinstance(self, _FrontDoor)
+            workspace,
+            self._run,
+            writes=True,
+            uses=self.tools,
+            for_everyone=isinstance(self, _FrontDoor),
         )
 
     def check(self, workspace: Workspace, report: Report) -> None:

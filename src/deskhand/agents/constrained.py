@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from deskhand.agents import replies
-from deskhand.agents.choosing import Choice, Choosing
+from deskhand.agents.choosing import Choosing
 from deskhand.agents.fit import names_left_out
 from deskhand.agents.menu import on_the_menu
+from deskhand.agents.picking import Choice
+from deskhand.agents.reading import Reading
 from deskhand.agents.request import Request
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.task import PENDING, Task, next_task
@@ -26,11 +28,9 @@ class Constrained:
             return await self._talk(model, turn)
         task = next_task(self._agent, turn, self._context.now.date())
         if task is None:
-            request = Request(turn.request, self._context.now.date())
-            calls = [
-                (self._agent.tools[o.call.name], o.given) for o in turn.outcomes if not o.error
-            ]
-            return self._answer(turn, replies.caveat(names_left_out(calls, request)))
+            return self._answer(turn, self._caveat(turn))
+        if task.reply and task.reply.withdraws:
+            return self._answer(turn, replies.WITHDRAWN)
         if task.failures and not _can_be_mended(task.failures):
             return self._answer(turn, replies.report(task.failures[-1:], self._agent.tools))
         choice = await Choosing(self._context, self._agent, model, task).choose()
@@ -46,6 +46,12 @@ class Constrained:
         call_id = f"call_{len(turn.outcomes) + 1}"
         call = ToolCall(id=call_id, name=choice.tool.name, arguments=to_text(choice.given))
         return Message(role="assistant", calls=(call,))
+
+    def _caveat(self, turn: Turn) -> str:
+        request = Request(turn.request, self._context.now.date())
+        done = [outcome for outcome in turn.outcomes if not outcome.error]
+        readings = [Reading(self._agent.tools[o.call.name], o.given, request) for o in done]
+        return replies.caveat(names_left_out(readings, request))
 
     def _answer(self, turn: Turn, closing: str = "") -> Message:
         """The result is the answer, so the model is not asked to put it in words."""

@@ -1,18 +1,16 @@
-"""Notices when an action would answer another question than the one that was asked.
+"""Notices when a read would answer another question than the one that was asked.
 
 A small model picks the nearest action and drops what does not fit it. The rows would be true,
 and still the wrong ones.
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from decimal import Decimal
-from typing import Any
+from collections.abc import Sequence
 
-from deskhand.agents.grounding import bound_side, is_alike
+from deskhand.agents.grounding import bound_side
+from deskhand.agents.reading import NEGATION, Reading, says, wording_of
 from deskhand.agents.request import Request
 from deskhand.core.action import Action, Guide
-from deskhand.core.values import Json
 from deskhand.core.words import folded, name_words, stem, stems
 
 _OPERATIONS = (
@@ -24,7 +22,7 @@ _OPERATIONS = (
     r"latest|newest|most recent",
     r"earliest|oldest|first ever",
     r"each|per",
-    r"not|no|never|without|except|outside|other than|\w+n't",
+    NEGATION,
     r"distinct|different|unique",
 )
 _DIRECTIONS = {
@@ -33,32 +31,33 @@ _DIRECTIONS = {
 }
 
 
-def fits(tool: Action, given: Json, request: Request, guide: Guide) -> bool:
-    """Whether this call accounts for all that the request states."""
-    values = [str(value) for value in _leaves(given)]
-    unexplained = _unexplained(tool, values, request)
-    if tool.writes:
-        removes_too = re.search(r"(?i)delet|remov|eras|cancel|clos|releas|void", _about(tool))
-        return not unexplained & guide.vocabulary and (bool(removes_too) or not request.removes)
+def fits(reading: Reading, guide: Guide) -> bool:
+    """Whether the call accounts for all that the request states."""
     return (
-        not unexplained & (guide.vocabulary | request.names | stems(" ".join(guide.stored)))
-        and _uses_every_figure(tool, values, request)
-        and _uses_the_period(values, request)
-        and _has_every_operation(tool, given, request)
-        and not _breaks_down_one_figure(tool, request)
-        and _points_the_right_way(given, request)
-        and _filters_the_right_fields(tool, given, guide)
+        not reading.unexplained & (guide.vocabulary | stems(" ".join(guide.stored)))
+        and not reading.unused_names
+        and reading.uses_every_figure
+        and reading.uses_the_period
+        and not any(_lacks(operation, reading) for operation in _OPERATIONS)
+        and not _breaks_down_one_figure(reading)
+        and not reverses(reading)
+        and _filters_the_right_fields(reading, guide)
     )
 
 
-def names_left_out(calls: Sequence[tuple[Action, Json]], request: Request) -> list[str]:
+def reverses(reading: Reading) -> bool:
+    """Whether the call would give just the rows that the request leaves out."""
+    numbers = [name for name, value in reading.given.items() if not isinstance(value, str)]
+    sides = {side for name in numbers if (side := bound_side(name))}
+    asked = {side for side, said in _DIRECTIONS.items() if says(said, reading.around_the_values)}
+    return _lacks(NEGATION, reading) or (bool(sides) and not asked <= sides)
+
+
+def names_left_out(readings: Sequence[Reading], request: Request) -> list[str]:
     """The names in a request that no call used, as the user wrote them."""
-    left = set(request.names)
-    for tool, given in calls:
-        left &= _unexplained(tool, [str(value) for value in _leaves(given)], request)
-    return list(
-        dict.fromkeys(w for w in re.findall(r"\w+", request.text) if stem(folded(w)) in left)
-    )
+    left = request.names.intersection(*(reading.unused_names for reading in readings))
+    written = re.findall(r"\w+", request.text)
+    return list(dict.fromkeys(word for word in written if stem(folded(word)) in left))
 
 
 def is_named_outright(tool: Action, request: Request) -> bool:
@@ -67,92 +66,25 @@ def is_named_outright(tool: Action, request: Request) -> bool:
     return not tool.writes and bool(name.subject) and name.subject == request.subject
 
 
-def known_words(tool: Action) -> set[str]:
-    declared = [
-        f"{name} {each.description}" for name, each in {**tool.inputs, **tool.outputs}.items()
-    ]
-    nested = [" ".join(each.fields or ()) for each in tool.inputs.values()]
-    sample_values = stems(" ".join(str(v) for each in tool.examples for v in _leaves(each.input)))
-    asked = stems(" ".join(each.ask for each in tool.examples)) - sample_values
-    return asked | stems(" ".join([tool.name, tool.description, *declared, *nested]))
-
-
-def _about(tool: Action) -> str:
-    return " ".join([tool.name, tool.description, *(each.ask for each in tool.examples)])
-
-
-def _leaves(value: Any) -> Iterator[Any]:
-    if isinstance(value, dict | list):
-        for part in value.values() if isinstance(value, dict) else value:
-            yield from _leaves(part)
-    else:
-        yield value
-
-
-def _unexplained(tool: Action, values: list[str], request: Request) -> set[str]:
-    used = stems(" ".join(values))
-    left = {
-        each
-        for each in request.subject - known_words(tool)
-        if not any(is_alike(each, v) for v in used)
-    }
-    # A value that the request does not spell stands for the name with the same initial.
-    initials = (
-        set()
-        if tool.guide
-        else {each[0] for each in used if not any(is_alike(each, said) for said in request.subject)}
+def _lacks(operation: str, reading: Reading) -> bool:
+    return says(operation, reading.around_the_values) and not says(
+        operation, wording_of(reading.tool)
     )
-    return {each for each in left if each not in request.names or each[0] not in initials}
 
 
-def _uses_every_figure(tool: Action, values: list[str], request: Request) -> bool:
-    used = re.findall(r"\d+(?:\.\d+)?", " ".join([*values, tool.description]))
-    return {abs(figure) for figure in request.figures} <= set(map(Decimal, used))
-
-
-def _uses_the_period(values: list[str], request: Request) -> bool:
-    period = request.period
-    if period is None:
-        return not request.mentions_time or any(re.match(r"\d{4}-", each) for each in values)
-    if any(f" {each} days" in request.text for each in values):
-        return True
-    days = {str(day) for day in (period.first, period.last) if day}
-    whole_years = [{f"{each}-01-01", f"{each}-12-31"} for each in values]
-    return days <= {each[:10] for each in values} or days in whole_years
-
-
-def _has_every_operation(tool: Action, given: Json, request: Request) -> bool:
-    text = request.apart_from_period
-    for value in _leaves(given):
-        text = text.replace(value, " ") if isinstance(value, str) else text
-    return all(_says(each, _about(tool)) for each in _OPERATIONS if _says(each, text))
-
-
-def _breaks_down_one_figure(tool: Action, request: Request) -> bool:
-    wants_one = _says(r"how much|how many|what (is|was|were|are) (the|our|my) total", request.text)
+def _breaks_down_one_figure(reading: Reading) -> bool:
+    text = reading.request.text
+    wants_one = says(r"how much|how many|what (is|was|were|are) (the|our|my) total", text)
     return (
-        wants_one and _says("each|per", tool.description) and not _says("each|per|by", request.text)
+        wants_one and says("each|per", reading.tool.description) and not says("each|per|by", text)
     )
 
 
-def _points_the_right_way(given: Json, request: Request) -> bool:
-    sides = {bound_side(name) for name, value in given.items() if not isinstance(value, str)}
-    asked = {
-        side for side, wording in _DIRECTIONS.items() if _says(wording, request.apart_from_period)
-    }
-    return not sides - {None} or asked <= sides
-
-
-def _filters_the_right_fields(tool: Action, given: Json, guide: Guide) -> bool:
+def _filters_the_right_fields(reading: Reading, guide: Guide) -> bool:
     """A city given as a country finds nothing."""
+    inputs = reading.tool.inputs
     return all(
-        stems(f"{name} {tool.inputs[name].description}") & guide.stored[folded(value)]
-        for name, value in given.items()
-        if isinstance(value, str)
-        and folded(value) in guide.stored
-        and not tool.inputs[name].options
+        stems(f"{name} {inputs[name].description}") & guide.stored[folded(value)]
+        for name, value in reading.given.items()
+        if isinstance(value, str) and folded(value) in guide.stored and not inputs[name].options
     )
-
-
-def _says(pattern: str, text: str) -> bool:
-    return bool(re.search(rf"\b({pattern})\b", text, re.IGNORECASE))

@@ -4,14 +4,14 @@ import re
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal, InvalidOperation
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Any
 
 from deskhand.agents.request import Request
 from deskhand.core.action import Action
 from deskhand.core.scope import ABSENT
 from deskhand.core.types import Input, Inputs, open_to_callers
-from deskhand.core.values import Json
+from deskhand.core.values import Json, to_text
 from deskhand.core.words import name_words, stem, stems, words
 
 _LOWER_BOUND = {"since", "from", "start", "after", "first", "earliest", "min"}
@@ -105,8 +105,13 @@ class _Grounding:
             number = Decimal(str(value))
         except InvalidOperation:
             return False
-        is_one = number == 1 and not {"one", "a", "an"}.isdisjoint(self._said)
+        is_one = number == 1 and ("one" in self._said or self._has_article_before_a_value())
         return is_one or number in self._request.figures or number in self._request.period_figures
+
+    def _has_article_before_a_value(self) -> bool:
+        """In "a Red Pen" the article counts something. In "a payment" it does not."""
+        written = set(words(to_text(self._given))) - set(name_words(" ".join(self._tool.inputs)))
+        return any(first in ("a", "an") and then in written for first, then in pairwise(self._said))
 
     def _has_day(self, value: str) -> bool:
         if (period := self._request.period) is None:

@@ -1,6 +1,7 @@
 """The one loop: decide, act, and tell the model what came of it."""
 
 import asyncio
+from functools import partial
 
 from deskhand.agents.answer import answer_of
 from deskhand.agents.calling import make_calls
@@ -22,8 +23,16 @@ async def converse(context: Context, agent: AgentSetup, reasoning: Reasoning, re
     conversations = context.services[Conversations]
     earlier = await asyncio.to_thread(conversations.recall, context, agent.name, agent.memory)
     turn = Turn(request, earlier, [Message(role="user", text=request)])
-    await _until_answered(context, agent, reasoning, turn)
-    await asyncio.to_thread(conversations.remember, context, agent.name, turn.messages)
+    remember = partial(conversations.remember, context, agent.name)
+    try:
+        await _until_answered(context, agent, reasoning, turn)
+    except DeskhandError as error:
+        # A model that is asked again must know of a write that went through.
+        if turn.outcomes:
+            stopped = Message(role="assistant", text=f"I was stopped here: {error.code}.")
+            await asyncio.to_thread(remember, [*turn.messages, stopped])
+        raise
+    await asyncio.to_thread(remember, turn.messages)
     return answer_of(turn, agent.tools, await context.receipts())
 
 

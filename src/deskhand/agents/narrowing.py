@@ -1,7 +1,7 @@
 """Rules out the actions that a request cannot mean, before a model is asked."""
 
-from deskhand.agents.fit import known_words
 from deskhand.agents.menu import on_the_menu
+from deskhand.agents.reading import known_words
 from deskhand.agents.request import Request
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.task import Task
@@ -12,7 +12,11 @@ from deskhand.core.words import stems
 
 def likely_tools(agent: AgentSetup, task: Task) -> list[Action]:
     menu = on_the_menu(agent)
-    if task.earlier and task.earlier.tool.kind == AGENT and not task.request.is_command:
+    if (
+        task.earlier
+        and task.earlier.tool.kind == AGENT
+        and (task.request.withdraws or not task.request.is_command)
+    ):
         return [task.earlier.tool]
     if agent.only_leads:
         return _with_a_word_of_their_own(menu, task.request) or menu

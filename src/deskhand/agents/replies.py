@@ -8,6 +8,8 @@ from deskhand.core.action import Action, Actions
 from deskhand.core.types import Input, open_to_callers
 from deskhand.core.values import Json, to_text
 
+WITHDRAWN = "All right. I have done nothing."
+
 
 def report(outcomes: Sequence[Outcome], tools: Actions) -> str:
     """Names the inputs that were used, so that the user can tell whether they were understood."""
@@ -61,4 +63,6 @@ def question(tool: Action, missing: dict[str, Input]) -> str:
 
 def decline(tools: Sequence[Action]) -> str:
     offers = [f"- {tool.description or tool.name}" for tool in tools]
-    return "\n".join(["I have no action for that. I can help with:", *offers])
+    return "\n".join(
+        ["No action of mine plainly does that, so I did nothing. I can help with:", *offers]
+    )

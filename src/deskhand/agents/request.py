@@ -6,13 +6,14 @@ from datetime import date
 from decimal import Decimal
 from functools import cached_property
 
+from deskhand.agents.figures import NUMBER_WORDS, figures_in
 from deskhand.core.periods import Period, mentions_time, period_in
 from deskhand.core.words import FILLER, stem, stems, words
 
 _NEXT_PART = re.compile(
-    r"[,.;]?\s+(?:and\s+)?(?:then|after that|afterwards),?\s+|,?\s+and\s+(?=(?:show|list)\s)",
-    re.IGNORECASE,
+    r"[,.;]? (?:and )?(?:then|after that|afterwards),? |,? and (?=(?:show|list) )", re.IGNORECASE
 )
+_CONDITION = re.compile(r"\b(if|unless|when|once)\b", re.IGNORECASE)
 _POLITENESS = r"\W*(?:(?:please|now|also|and|ok|hi|(?:can|could|would|will) you)\W+)*"
 _QUESTION = re.compile(
     _POLITENESS + r"(who|whose|what|which|when|where|why|how|is|are|was|were|do|does|did|has|have"
@@ -20,24 +21,20 @@ _QUESTION = re.compile(
     re.IGNORECASE,
 )
 _COMMAND = re.compile(
-    _POLITENESS + r"(?:(?P<removes>delete|remove|erase|drop|cancel|wipe)"
-    r"|add(?! up)|create|insert|update|change|set|rename|raise|increase|reduce|lower|send)\b",
+    _POLITENESS + r"(delete|remove|erase|drop|cancel|wipe|undo|add(?! up)|create|insert|update"
+    r"|change|set|rename|raise|increase|reduce|lower|send)\b",
     re.IGNORECASE,
 )
 _FOLLOW_UP = re.compile(
-    r"^\W*(and|but|only|just|now|same|what about|how about)\b"
+    r"^\W*(and|but|only|just|same|what about|how about)\b(?!.*\b(all|every)\b)"
     r"|\b(those|these|them|instead|that one|the same)\b",
     re.IGNORECASE,
 )
-_NUMBER = re.compile(
-    r"(?<![\w.])(?<!\w-)(-?\d{1,3}(?:,\d{3})+(?!\d)|-?\d+)(\.\d+)?(k\b)?(?![^\W\d]{3})"
+_WITHDRAWAL = re.compile(
+    r"\W*(no|nope|not|none|nothing|never ?mind|cancel|stop|quit|abort|forget|skip|leave it|wait"
+    r"|hold on|later|sorry|oops|thanks|thank you|ok|okay|help|dunno|(i )?do(n.t| not))\b",
+    re.IGNORECASE,
 )
-_NUMBER_WORDS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen twenty"
-)
-_LARGER_NUMBERS = {"thirty": 30, "forty": 40, "fifty": 50, "hundred": 100, "thousand": 1000}
-_SPELT = {word: n for n, word in enumerate(_NUMBER_WORDS.split())} | _LARGER_NUMBERS | {"dozen": 12}
 _NAME = re.compile(r"(?<=[\w,:'\"] )[\"'“]?([^\W\d_a-z]\w+)|[\"“]([^\"”]+)[\"”]")
 _ASKING_WORDS = frozenset(
     "show list find display give get tell see look up want need about only just now also every "
@@ -46,8 +43,9 @@ _ASKING_WORDS = frozenset(
 
 
 def parts_of(message: str) -> list[str]:
-    """ "Do this, then that" is two requests."""
-    return [part for part in _NEXT_PART.split(message) if part.strip()] or [message]
+    """Splits "do this, then that". A condition stays with what depends on it."""
+    parts = [part for part in _NEXT_PART.split(message) if part.strip()]
+    return parts if parts and not any(map(_CONDITION.search, parts[:-1])) else [message]
 
 
 @dataclass(frozen=True)
@@ -64,8 +62,9 @@ class Request:
         return bool(_COMMAND.match(self.text))
 
     @property
-    def removes(self) -> bool:
-        return bool((command := _COMMAND.match(self.text)) and command["removes"])
+    def withdraws(self) -> bool:
+        """As a reply to a question, whether it gives no answer."""
+        return bool(_WITHDRAWAL.match(self.text))
 
     @property
     def follows_up(self) -> bool:
@@ -86,22 +85,20 @@ class Request:
 
     @cached_property
     def figures(self) -> set[Decimal]:
-        """The numbers that it gives in digits, or in words from two up."""
-        written = {
-            Decimal(whole.replace(",", "") + fraction) * (1000 if thousands else 1)
-            for whole, fraction, thousands in _NUMBER.findall(self.apart_from_period)
-        }
-        spelt = {Decimal(_SPELT[w]) for w in words(self.apart_from_period) if _SPELT.get(w, 1) != 1}
-        return written | spelt
+        return figures_in(self.apart_from_period)
 
     @property
     def period_figures(self) -> set[int]:
         """The numbers that stand for its period: a year, or the 10 of "the last 10 days"."""
         if self.period is None:
             return set()
-        days = [day for day in (self.period.first, self.period.last) if day]
-        counts = re.findall(r"(\d+) days", self.text[slice(*self.period.span)])
-        return {*map(int, counts), *(day.year for day in days)}
+        said = self.text[slice(*self.period.span)]
+        counts = [int(count) for count in re.findall(r"(\d+) days", said)]
+        is_years = re.search(r"\d{4}|year", said, re.IGNORECASE)
+        return {
+            *counts,
+            *(day.year for day in (self.period.first, self.period.last) if day and is_years),
+        }
 
     @cached_property
     def names(self) -> set[str]:
@@ -112,7 +109,7 @@ class Request:
     @cached_property
     def subject(self) -> set[str]:
         """The stems that say what it is about."""
-        idle = {stem(word) for word in (*_ASKING_WORDS, *_SPELT)}
+        idle = {stem(word) for word in (*_ASKING_WORDS, *NUMBER_WORDS)}
         return {
             each for each in stems(self.apart_from_period) - idle if each.isalpha() and each[1:]
         }

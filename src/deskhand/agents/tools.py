@@ -27,8 +27,7 @@ def _as_tool(caller: Caller, action: Action) -> Action:
     its own examples, and then by those of its actions."""
     if action.kind != AGENT:
         return action
-    own_tools = getattr(caller.workspace.named("action", action.name), "tools", ())
-    tools = _offered(caller, own_tools).values()
+    tools = _offered(caller, action.uses).values()
     in_turn = chain.from_iterable(zip_longest(*(tool.examples for tool in tools)))
     examples = tuple(each for each in (*action.examples, *in_turn) if each)
     return replace(action, inputs={}, examples=examples)

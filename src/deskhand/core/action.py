@@ -51,6 +51,8 @@ class Action:
     outputs: Inputs = field(default_factory=dict)
     examples: tuple[Example, ...] = ()
     before: str | None = None
+    uses: tuple[str, ...] = ()
+    """The names of the actions that it may call in turn."""
     administrative: bool = False
     """Left out of a role's `*`."""
     for_everyone: bool = False

@@ -23,15 +23,24 @@ _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": 4}
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 # Four digits are a year only after a word that introduces a time; otherwise they may be a key.
 _INTRODUCES_A_TIME = re.compile(
-    r"\b(in|of|for|from|since|after|before|until|till|to|through|during|between|and|year|about)"
-    r"( the)?\s+$",
+    r"\b(in|for|from|since|after|before|until|till|to|through|during|between|and|year|about|by|than"
+    r"|(start|beginning|end|all|whole) of)( the)?\s+$",
     re.IGNORECASE,
 )
+# What each way of bounding a period means: its open side, and whether the period is included.
+_BOUNDS = {
+    "since|on or after|not? before|no earlier than|starting(?: from| in| on)?": ("later", True),
+    "after|(?:later|newer) than": ("later", False),
+    "until|till|up to|through|by|on or before|not? after|no later than": ("earlier", True),
+    "before|prior to|(?:earlier|older) than": ("earlier", False),
+}
 _BOUND = re.compile(
-    r"\b(?:(?P<on>on or )?(?P<word>since|after|before|until|till|up to|through|prior to))\s+"
-    r"(?:the\s+)?(?:(?:start|beginning|end) of\s+)?$",
+    rf"\b(?P<words>{'|'.join(_BOUNDS)})\s+(?:the\s+)?(?:(?P<edge>start|beginning|end) of\s+)?$",
     re.IGNORECASE,
 )
+_OPEN_END = re.compile(r"\s+(onwards?|(or|and) later|(to|until|till) (now|date))\b", re.IGNORECASE)
+_LOOK_BACK = 40
+_MOST_PERIODS = 3
 _RANGE = re.compile(r"\s*(to|and|until|till|through|-|\u2013)\s*", re.IGNORECASE)
 
 Days = tuple[date, date]
@@ -62,7 +71,9 @@ def period_in(text: str, today: date) -> Period | None:
 
 
 def mentions_time(text: str, today: date) -> bool:
-    unread = r"\b(\d{1,4}[/.]\d{1,2}[/.]\d{1,4}|(mon|tues|wednes|thurs|fri|satur|sun)day|ago)\b"
+    unread = (
+        r"\b(\d{1,4}[/.]\d{1,2}[/.]\d{1,4}|(mon|tues|wednes|thurs|fri|satur|sun)day|ago|weekend)\b"
+    )
     return bool(_named_days(text, today) or re.search(unread, text, re.IGNORECASE))
 
 
@@ -82,20 +93,31 @@ def _named_days(text: str, today: date) -> list[tuple[tuple[int, int], Days]]:
             if all(match.end() <= start or end <= match.start() for (start, end), _ in found):
                 with suppress(ValueError, OverflowError):
                     found.append((match.span(), read(match, today)))
+            if len(found) == _MOST_PERIODS:
+                return sorted(found)
     return sorted(found)
 
 
 def _with_its_bound(text: str, span: tuple[int, int], days: Days) -> Period:
     first, last = days
-    bound = _BOUND.search(text[: span[0]])
+    bound = _BOUND.search(text, max(0, span[0] - _LOOK_BACK), span[0])
     if bound is None:
-        is_open = re.match(r"\s+(onwards?|or later|and later)\b", text[span[1] :], re.IGNORECASE)
-        return Period(first, None if is_open else last, span)
-    word, span = bound["word"].lower(), (bound.start(), span[1])
-    if word in ("since", "after"):
-        return Period(first if word == "since" or bound["on"] else last + _DAY, None, span)
-    is_strict = word in ("before", "prior to") and not bound["on"]
-    return Period(None, first - _DAY if is_strict else last, span)
+        return Period(first, None if _OPEN_END.match(text, span[1]) else last, span)
+    side, included = next(
+        meaning for words, meaning in _BOUNDS.items() if re.fullmatch(words, bound["words"].lower())
+    )
+    span = (bound.start(), span[1])
+    if edge := bound["edge"]:
+        # An edge lies between two days, so nothing of the period itself is included or left out.
+        following = last + _DAY if edge.lower() == "end" else first
+        return (
+            Period(following, None, span)
+            if side == "later"
+            else Period(None, following - _DAY, span)
+        )
+    if side == "later":
+        return Period(first if included else last + _DAY, None, span)
+    return Period(None, last if included else first - _DAY, span)
 
 
 def _months_after(day: date, months: int) -> date:
@@ -114,6 +136,8 @@ def _calendar_days(match: re.Match[str], today: date) -> Days:
     month = int(named) if named.isdigit() else _MONTHS.index(named[:3]) // 4 + 1
     if not parts.get("year") and not parts.get("day"):
         _expect_introduction(match)
+        if re.match(r" [A-Z][a-z]", match.string[match.end() : match.end() + 3]):
+            raise ValueError("A first name, as in May Chen.")
     # A month alone is the last one of that name; a day alone may as well lie ahead.
     recent_year = today.year - (month > today.month and not parts.get("day"))
     first = date(int(parts.get("year") or recent_year), month, int(parts.get("day") or 1))
@@ -126,7 +150,9 @@ def _year(match: re.Match[str], today: date) -> Days:
 
 
 def _expect_introduction(match: re.Match[str]) -> None:
-    if not _INTRODUCES_A_TIME.search(match.string[: match.start()]):
+    if not _INTRODUCES_A_TIME.search(
+        match.string, max(0, match.start() - _LOOK_BACK), match.start()
+    ):
         raise ValueError
 
 
@@ -161,13 +187,28 @@ def _counted(match: re.Match[str], today: date) -> Days:
     return min(other, today), max(other, today)
 
 
+def _days_of_one_month(match: re.Match[str], today: date) -> Days:
+    last, _ = _calendar_days(match, today)
+    return last.replace(day=int(match["from"])), last
+
+
+def _so_far(match: re.Match[str], today: date) -> Days:
+    months = _MONTHS_IN[match["unit"].lower()]
+    return _months_after(today, -((today.month - 1) % months)), today
+
+
 def _one_day(match: re.Match[str], today: date) -> Days:
     day = today + _DAY * {"yesterday": -1, "today": 0, "tomorrow": 1}[match[0].lower()]
     return day, day
 
 
 _FORMS: tuple[tuple[str, Callable[[re.Match[str], date], Days]], ...] = (
-    (rf"{_YEAR}-(?P<month>\d\d)(?:-(?P<day>\d\d))?", _calendar_days),
+    (rf"{_YEAR}-(?P<month>\d\d)(?:-(?P<day>\d\d)(?:T[\d:]+)?)?", _calendar_days),
+    (
+        rf"(?P<from>\d\d?)(?:st|nd|rd|th)?(?: to |-){_DAY_OF_MONTH} {_MONTH}(?:,? {_YEAR})?",
+        _days_of_one_month,
+    ),
+    (r"(?P<unit>month|quarter|year)[ -]to[ -]date", _so_far),
     (rf"{_DAY_OF_MONTH} (?:of )?{_MONTH}(?:,? {_YEAR})?", _calendar_days),
     (rf"{_MONTH} {_DAY_OF_MONTH}(?:,? {_YEAR})?", _calendar_days),
     (rf"(?<!\d ){_MONTH}(?:,? (?:of )?{_YEAR})?", _calendar_days),

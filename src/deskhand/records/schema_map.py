@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterable, Sequence
+from copy import copy
 
 from deskhand.core.words import stems
 from deskhand.data.sight import View
@@ -21,7 +22,8 @@ _SQL_TYPES = {
 _RESERVED = frozenset(
     """all and as between by case check column default desc distinct end from group in index is key
     like limit not null on or order references select set table to union user values when where
-    with""".split()
+    with join left right inner outer full cross natural using having offset exists else then
+    cast except intersect into create drop delete update insert primary foreign unique""".split()
 )
 
 
@@ -43,6 +45,13 @@ def sql_text(value: str) -> str:
     return "'" + value.replace("'", "''") + "'"
 
 
+def join_condition(link: Link) -> str:
+    return " AND ".join(
+        f"{sql_name(link.table, own)} = {sql_name(link.to_table, theirs)}"
+        for own, theirs in link.pairs
+    )
+
+
 class SchemaMap:
     def __init__(self, views: Sequence[View], language: Language) -> None:
         self.language = language
@@ -53,6 +62,14 @@ class SchemaMap:
     def vocabulary(self) -> frozenset[str]:
         names = [name for view in self.views.values() for name in (view.name, *view.fields)]
         return frozenset(stems(" ".join(names)))
+
+    def preferring(self, said: set[str]) -> "SchemaMap":
+        """Of two keys between the same tables, this map joins by the one that is named."""
+        other = copy(self)
+        other.links = sorted(
+            self.links, key=lambda link: said.isdisjoint(stems(link.column) - stems(link.to_table))
+        )
+        return other
 
     def fields_of(self, table: str, *types: str) -> list[str]:
         """The fields of these types that are not keys."""
@@ -98,7 +115,6 @@ class SchemaMap:
         joined, clause = [tables[0]], f"FROM {sql_name(tables[0])}"
         for table in tables[1:]:
             for other, link in self.route(joined, table) or ():
-                ends = sql_name(link.table, link.column), sql_name(link.to_table, link.to_column)
-                clause += f" JOIN {sql_name(other)} ON {ends[0]} = {ends[1]}"
+                clause += f" JOIN {sql_name(other)} ON {join_condition(link)}"
                 joined.append(other)
         return clause

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from deskhand.core.values import Json
 from deskhand.core.words import stems
+from deskhand.data.shape import ForeignKey
 from deskhand.data.sight import View
 from deskhand.data.sql.names import exact, spelling
 
@@ -19,6 +20,8 @@ class Link:
     column: str
     to_table: str
     to_column: str
+    pairs: tuple[tuple[str, str], ...]
+    """All columns of the key, each with the one that it refers to."""
 
 
 def links(views: Sequence[View]) -> list[Link]:
@@ -27,13 +30,20 @@ def links(views: Sequence[View]) -> list[Link]:
     for view in views:
         for key in view.shape.foreign_keys:
             if other := by_physical.get(key.table.lower()):
-                for column, target in zip(
-                    key.columns, key.targets or other.shape.key, strict=False
-                ):
-                    own = spelling(exact(column), view.fields)
-                    theirs = spelling(exact(target), other.fields)
-                    found += [Link(view.name, own, other.name, theirs)] if own and theirs else []
+                pairs = _visible_pairs(key, view, other)
+                found += [Link(view.name, own, other.name, theirs, pairs) for own, theirs in pairs]
     return found
+
+
+def _visible_pairs(key: ForeignKey, view: View, other: View) -> tuple[tuple[str, str], ...]:
+    """None of them where one is hidden, since a part of a key joins the wrong rows."""
+    pairs = []
+    for column, target in zip(key.columns, key.targets or other.shape.key, strict=False):
+        own, theirs = spelling(exact(column), view.fields), spelling(exact(target), other.fields)
+        if own is None or theirs is None:
+            return ()
+        pairs.append((own, theirs))
+    return tuple(pairs)
 
 
 def column_rows(views: Sequence[View]) -> Iterator[Json]:

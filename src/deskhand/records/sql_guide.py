@@ -28,14 +28,15 @@ def sql_guide(gate: Gate, request: str) -> Guide:
     if not request:
         return Guide(instructions)
     mentions = stored_mentions(gate, schema, request)
+    notes = Notes(schema, request, mentions, gate.scope.get("today"))
     return Guide(
         instructions,
         examples=tuple(sql_examples(schema)),
-        notes=str(Notes(schema, request, mentions, gate.scope.get("today"))),
+        notes=str(notes),
         opening="SELECT",
         mend=partial(mended, schema, request),
         vocabulary=whole.vocabulary,
-        stored=_by_phrase(mentions),
+        stored=_by_phrase(mentions, {each.span for each in notes.mentions}),
     )
 
 
@@ -58,10 +59,11 @@ def _part_that_fits(whole: SchemaMap, request: str) -> SchemaMap:
     return SchemaMap([view for view in views if view.name in kept], whole.language)
 
 
-def _by_phrase(mentions: Sequence[Mention]) -> dict[str, frozenset[str]]:
+def _by_phrase(
+    mentions: Sequence[Mention], meant: set[tuple[int, int]]
+) -> dict[str, frozenset[str]]:
     places: dict[str, frozenset[str]] = {}
-    for each in mentions:
-        if not each.phrase.islower() or each.value.islower():
-            phrase = folded(each.phrase)
-            places[phrase] = places.get(phrase, frozenset()) | stems(f"{each.table} {each.field}")
+    for each in (mention for mention in mentions if mention.span in meant):
+        phrase = folded(each.phrase)
+        places[phrase] = places.get(phrase, frozenset()) | stems(f"{each.table} {each.field}")
     return places

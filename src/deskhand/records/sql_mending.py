@@ -7,7 +7,11 @@ from sqlglot import exp
 from deskhand.core.errors import QueryError
 from deskhand.core.words import words
 from deskhand.data.sql.names import exact, spelling
-from deskhand.records.schema_map import SchemaMap, sql_name
+from deskhand.records.schema_map import SchemaMap, join_condition, sql_name
+
+_A_NUMBER = (
+    r"\d|\b(one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty)\b"
+)
 
 
 def mended(schema: SchemaMap, request: str, sql: str) -> str:
@@ -28,11 +32,8 @@ def mended(schema: SchemaMap, request: str, sql: str) -> str:
 def _drop_invented_keys(query: exp.Select, schema: SchemaMap, request: str) -> None:
     """For "my orders" it makes up a key. The gate has narrowed the rows to the user's already."""
     where = query.args.get("where")
-    if (
-        where is None
-        or re.search(r"\d", request)
-        or not {"my", "mine", "i", "me", "our"} & set(words(request))
-    ):
+    said = set(words(request))
+    if where is None or not said & {"my", "mine"} or re.search(_A_NUMBER, request.lower()):
         return
     keys = {link.column.lower() for link in schema.links}
     keys |= {key.lower() for view in schema.views.values() for key in view.shape.key}
@@ -56,6 +57,5 @@ def _join_what_is_used(query: exp.Select, schema: SchemaMap) -> None:
     for column in list(query.find_all(exp.Column)):
         wanted = spelling(exact(column.table), schema.views)
         for table, link in (schema.route(joined, wanted) or ()) if wanted else ():
-            on = f"{sql_name(link.table, link.column)} = {sql_name(link.to_table, link.to_column)}"
-            query.join(sql_name(table), on=on, copy=False)
+            query.join(sql_name(table), on=join_condition(link), copy=False)
             joined.append(table)

@@ -1,5 +1,6 @@
 """The parts of a query that need no judgment: its joins, its stored values and its dates."""
 
+import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 
@@ -9,20 +10,25 @@ from deskhand.records.schema_map import SchemaMap, sql_name, sql_text
 from deskhand.records.stored_mentions import Mention
 
 _FAR = 99
+_LOOK_BACK = 40
+_NEGATED = re.compile(
+    r"\b(not|other than|except|outside|excluding)( \w{1,5}){0,2} $", re.IGNORECASE
+)
 
 
 class Notes:
     def __init__(
         self, schema: SchemaMap, request: str, mentions: Sequence[Mention], today: date
     ) -> None:
-        self._schema, self._period = schema, period_in(request, today)
+        self._schema, self._period = schema.preferring(stems(request)), period_in(request, today)
+        self._request = request
         blanked = list(request)
         for start, end in (each.span for each in mentions):
             blanked[start:end] = " " * (end - start)
         self._said = [stem(word) for word in name_words("".join(blanked))]
         self.tables = self._named_tables()
-        self._mentions = self._likeliest(mentions)
-        self.tables += [each.table for each in self._mentions if each.table not in self.tables]
+        self.mentions = self._likeliest(mentions)
+        self.tables += [each.table for each in self.mentions if each.table not in self.tables]
         self._add_tables_of_named_fields()
         self._dated = self._date_field() if self._period else None
         if self._dated and self._dated[0] not in self.tables:
@@ -34,13 +40,13 @@ class Notes:
 
     @property
     def conditions(self) -> list[str]:
-        by_field: dict[str, list[str]] = {}
-        for each in self._mentions:
-            by_field.setdefault(sql_name(each.table, each.field), []).append(sql_text(each.value))
-        tests = [
-            f"{field} = {values[0]}" if len(values) == 1 else f"{field} IN ({', '.join(values)})"
-            for field, values in by_field.items()
-        ]
+        by_test: dict[tuple[str, bool], list[str]] = {}
+        for each in self.mentions:
+            if not self._may_be_about_a_related_row(each):
+                is_negated = bool(_NEGATED.search(self._request[: each.span[0]][-_LOOK_BACK:]))
+                test = (sql_name(each.table, each.field), is_negated)
+                by_test.setdefault(test, []).append(sql_text(each.value))
+        tests = [_among(field, values, negated) for (field, negated), values in by_test.items()]
         if self._period and self._dated:
             tests += _within(sql_name(*self._dated), self._period)
         return tests
@@ -49,6 +55,11 @@ class Notes:
         where = f"WHERE {' AND '.join(self.conditions)}" if self.conditions else ""
         hint = " ".join(filter(None, [self.from_clause, where]))
         return f"Hint: {hint}" if hint else ""
+
+    def _may_be_about_a_related_row(self, mention: Mention) -> bool:
+        """Where a table refers to itself, a name may be the row's own or the other one's."""
+        own = [link for link in self._schema.links if link.table == link.to_table == mention.table]
+        return any(set(self._said) & (stems(link.column) - stems(link.table)) for link in own)
 
     def _named_tables(self) -> list[str]:
         """In the request's order. `invoice lines` names InvoiceLine, and not Invoice as well."""
@@ -116,6 +127,12 @@ class Notes:
             return not is_named, self._distance(table), bool(own), order
 
         return min(dated, key=unlikeliness, default=None)
+
+
+def _among(field: str, values: Sequence[str], negated: bool) -> str:
+    if len(values) == 1:
+        return f"{field} {'<>' if negated else '='} {values[0]}"
+    return f"{field} {'NOT IN' if negated else 'IN'} ({', '.join(values)})"
 
 
 def _within(field: str, period: Period) -> list[str]:

@@ -17,6 +17,7 @@ class Hub(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.requests = []
+        self.file = FILE
         self.breaks_at = len(CONTENT)
         self.honours_ranges = True
         self.content = CONTENT
@@ -27,7 +28,7 @@ class Handler(BaseHTTPRequestHandler):
         hub = self.server
         start = int(self.headers.get("Range", "bytes=0-")[6:-1])
         hub.requests.append((self.path, start))
-        if self.path != FILE:
+        if self.path != hub.file:
             self.send_error(403)
             return
         start = start if hub.honours_ranges else 0
@@ -109,3 +110,10 @@ def test_no_network_on_the_first_start_says_what_to_do(hub, start, monkeypatch):
     message = start()
     assert "cannot be reached" in message
     assert "connect and try again" in message
+
+
+def test_a_default_that_breaks_off_is_not_passed_over(hub, start, monkeypatch):
+    monkeypatch.delenv("DESKHAND_MODEL")
+    hub.file, hub.breaks_at = "/Qwen/Qwen3-1.7B-GGUF/resolve/main/Qwen3-1.7B-Q8_0.gguf", 1000
+    assert "the download carries on" in start()
+    assert {path for path, _ in hub.requests} == {hub.file}

@@ -48,6 +48,12 @@ def _first_that_works(window: int) -> Published:
         try:
             _self_check(engine_for(candidate.fetch(), window))
         except ModelError as error:
+            if candidate.is_half_fetched:
+                # Passing it over now would leave a lesser model chosen for good.
+                raise ModelError(
+                    f"Fetching {candidate.repository} failed: {error.message}. Try again, and the "
+                    "download carries on."
+                ) from None
             failures.append(f"{candidate.repository}: {error.message.rstrip('.')}")
             progress_console.print(f"Passing over {failures[-1]}.", markup=False)
         else:

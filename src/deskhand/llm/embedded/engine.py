@@ -16,6 +16,7 @@ from deskhand.llm.messages import ModelReply, ModelRequest
 
 LONGEST_REPLY = 300
 _SHORTEST_ROOM_FOR_A_REPLY = 64
+_SECONDS_TO_STOP = 10
 _SLOT = re.compile(r"@@(\d+)@@")
 
 
@@ -56,7 +57,9 @@ class Engine:
         )
 
     def close(self) -> None:
-        self._server.close()
+        """An abandoned request stops at its next batch, and is given a moment to."""
+        if self._lock.acquire(timeout=_SECONDS_TO_STOP):
+            self._server.close()
 
     def _prompt(self, request: ModelRequest) -> tuple[str, list[int], int]:
         """The prompt, its tokens, and how many of those the fixed messages take.

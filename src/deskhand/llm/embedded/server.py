@@ -8,6 +8,7 @@ import json
 import os
 import secrets
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -35,11 +36,12 @@ class LlamaServer:
         self.window: int = self._http.get("/props").json()["default_generation_settings"]["n_ctx"]
 
     def post(self, path: str, body: Json) -> Json:
-        reply = self._http.post(path, content=json.dumps(body))
-        return _checked(reply.json())
+        with _as_model_error():
+            return _checked(self._http.post(path, content=json.dumps(body)).json())
 
     def stream(self, path: str, body: Json) -> Iterator[Json]:
-        with self._http.stream("POST", path, content=json.dumps(body | {"stream": True})) as reply:
+        content = json.dumps(body | {"stream": True})
+        with _as_model_error(), self._http.stream("POST", path, content=content) as reply:
             if reply.is_error:
                 _checked(json.loads(reply.read()))
             pending = b""
@@ -51,6 +53,14 @@ class LlamaServer:
     def close(self) -> None:
         self._http.close()
         del self._server
+
+
+@contextmanager
+def _as_model_error() -> Iterator[None]:
+    try:
+        yield
+    except (httpx2.HTTPError, json.JSONDecodeError) as error:
+        raise ModelError(f"The embedded model stopped answering: {error}. Try again.") from None
 
 
 def _checked(body: Json) -> Json:

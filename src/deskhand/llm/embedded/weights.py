@@ -25,14 +25,19 @@ class Published:
     def path(self) -> Path:
         return cache_folder("models") / self.repository / self.file
 
+    @property
+    def is_half_fetched(self) -> bool:
+        return any(part.stat().st_size for part in self.path.parent.rglob("*.part"))
+
     def fetch(self) -> Path:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{self.path}.lock"):
             if not self.path.exists():
                 progress_console.print(f"Fetching {self.repository}. This happens once.")
-                self._convert() if self.converted else download(
-                    self.repository, self.file, self.path
-                )
+                if self.converted:
+                    self._convert()
+                else:
+                    download(self.repository, self.file, self.path)
         return self.path
 
     def _convert(self) -> None:

@@ -1,0 +1,82 @@
+"""Whether a request plainly asks for the write that a small model picked. In doubt, it does not."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from deskhand.agents.reading import NEGATION, Reading, known_words, says, wording_of
+from deskhand.agents.request import Request
+from deskhand.core.action import Action
+from deskhand.core.words import stem, words
+
+_HEDGES = (
+    NEGATION,
+    r"if|unless|whether|suppose|assuming|provided|in case",
+    r"should|might|may|maybe|perhaps|will|would|going to|\w+['\u2019]ll",
+)
+_POLITE = re.compile(
+    r"\b((can|could|would|will) you|(i|we)( would|['\u2019]d) like)\b", re.IGNORECASE
+)
+_TAKES_AWAY = r"delet\w*|remov\w*|eras\w*|wipe|drop|cancel\w*|undo|void\w*|revers\w*|refund\w*"
+_ENDS = rf"{_TAKES_AWAY}|off|clos\w*|end|ends|lift\w*|clear\w*"
+_BEGINS = r"put|plac\w*|add|adds|creat\w*|open|opens|start\w*"
+_RAISES = r"add|adds|increas\w*|rais\w*"
+_LOWERS = r"reduc\w*|lower\w*|subtract\w*|deduct\w*|decreas\w*"
+_REPLACES = r"set|sets|chang\w*|updat\w*|correct\w*"
+# A verb in the request, the words that agree with it, and those of an action that does otherwise.
+_CONTRARIES = (
+    (_TAKES_AWAY, _ENDS, r"\w+"),
+    (_LOWERS, _LOWERS, r"\w+"),
+    (_BEGINS, _BEGINS, _ENDS),
+    (_RAISES, _RAISES, _LOWERS),
+    (_REPLACES, _REPLACES, f"{_RAISES}|{_LOWERS}"),
+)
+_A_QUANTITY = re.compile(r"\W*[\d.,]+ \w+\W*")
+
+
+def is_asked_for(
+    reading: Reading, others: Sequence[Action], vocabulary: Collection[str], reply: Request | None
+) -> bool:
+    """`vocabulary` names the data, and `reply` is the answer to a question about this write."""
+    is_about_today = reading.request.period and says("today", reading.request.text)
+    return (
+        not _is_hedged(reading)
+        and not _goes_the_other_way(reading)
+        and not _opens_with_anothers_word(reading, others)
+        and not _is_about_other_data(reading, vocabulary)
+        and not reading.unused_names
+        and reading.uses_every_figure
+        and bool(is_about_today or reading.uses_the_period)
+        and (reply is None or _only_answers(reply, reading))
+    )
+
+
+def _is_hedged(reading: Reading) -> bool:
+    text, wording = reading.around_the_values, wording_of(reading.tool)
+    if reading.tool.may_answer:
+        return False
+    asks = text.rstrip().endswith("?") and not _POLITE.search(text) and "?" not in wording
+    bare = _POLITE.sub(" ", text)
+    return asks or any(says(each, bare) and not says(each, wording) for each in _HEDGES)
+
+
+def _goes_the_other_way(reading: Reading) -> bool:
+    text, wording = reading.around_the_values, wording_of(reading.tool)
+    return any(
+        says(verb, text) and not says(agreeing, wording) and says(contrary, wording)
+        for verb, agreeing, contrary in _CONTRARIES
+    )
+
+
+def _is_about_other_data(reading: Reading, vocabulary: Collection[str]) -> bool:
+    said = words(reading.request.text)
+    verbs = {stem(word) for word in said if any(says(each[0], word) for each in _CONTRARIES)}
+    return not (reading.unexplained - verbs).isdisjoint(vocabulary)
+
+
+def _opens_with_anothers_word(reading: Reading, others: Sequence[Action]) -> bool:
+    opening = {stem(word) for word in words(reading.request.text)[:2]} & reading.unexplained
+    return any(opening & known_words(each) for each in others if not each.writes)
+
+
+def _only_answers(reply: Request, reading: Reading) -> bool:
+    return reply.subject.isdisjoint(reading.unexplained) or bool(_A_QUANTITY.fullmatch(reply.text))

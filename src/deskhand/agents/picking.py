@@ -1,0 +1,68 @@
+"""Asks a model to pick one action and fill it in, as JSON under a grammar."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from deskhand.agents.grounding import grounded, left_to_the_model
+from deskhand.agents.menu import (
+    decision_schema,
+    decision_text,
+    on_the_menu,
+    opening_messages,
+    worked_turn,
+)
+from deskhand.agents.setup import AgentSetup
+from deskhand.agents.task import Task
+from deskhand.core.action import Action
+from deskhand.core.errors import InputError, ModelError
+from deskhand.core.values import Json, from_text, plain
+from deskhand.llm.messages import ModelRequest
+from deskhand.llm.models import Asker
+
+
+@dataclass(frozen=True)
+class Choice:
+    tool: Action
+    given: Json
+
+
+async def pick(
+    model: Asker, agent: AgentSetup, task: Task, tools: Sequence[Action]
+) -> Choice | None:
+    opening, earlier = opening_messages(agent), task.earlier
+    before = (
+        worked_turn(earlier.text, decision_text(earlier.tool, earlier.given)) if earlier else []
+    )
+    tries = [decision_text(agent.tools[each.call.name], each.given) for each in task.failures]
+    request = ModelRequest(
+        messages=(*opening, *before, *task.with_failures(task.request.text, tries)),
+        reply_schema=decision_schema(
+            [left_to_the_model(tool, task.request) for tool in tools],
+            may_decline=not agent.only_leads or len(tools) == len(on_the_menu(agent)),
+        ),
+        temperature=agent.temperature,
+        fixed=len(opening),
+    )
+    name, given = _decision_in((await model.ask(request)).text)
+    return next((stated(tool, given, task) for tool in tools if tool.name == name), None)
+
+
+def stated(tool: Action, given: Json, task: Task) -> Choice:
+    """With only the values that the request states, or that a follow-up carries over."""
+    earlier = task.earlier
+    carried = earlier.given if earlier and earlier.tool is tool and not tool.writes else {}
+    return Choice(tool, plain(carried | grounded(tool, given, task.request)))
+
+
+def _decision_in(text: str) -> tuple[str, Json]:
+    try:
+        decision = from_text(text, "The reply")
+    except InputError:
+        decision = None
+    if not isinstance(decision, dict) or not isinstance(decision.get("action"), str):
+        raise ModelError(
+            "The model's reply is not the JSON that was asked for. Its server must support JSON "
+            "schemas for `decoding: constrained`; otherwise use `decoding: native`."
+        )
+    given = decision.get("input")
+    return decision["action"], given if isinstance(given, dict) else {}

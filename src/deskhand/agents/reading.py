@@ -1,0 +1,94 @@
+"""A call, set beside the request that it is meant to answer."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from deskhand.agents.grounding import is_alike
+from deskhand.agents.request import Request
+from deskhand.core.action import Action
+from deskhand.core.values import Json
+from deskhand.core.words import name_words, stems
+
+NEGATION = r"not|no|never|without|except|outside|other than|\w+n['\u2019]t"
+
+
+def says(pattern: str, text: str) -> bool:
+    return bool(re.search(rf"\b({pattern})\b", text, re.IGNORECASE))
+
+
+def wording_of(tool: Action) -> str:
+    """What the developer says of an action."""
+    return " ".join([*name_words(tool.name), tool.description, *(e.ask for e in tool.examples)])
+
+
+def known_words(tool: Action) -> set[str]:
+    """The stems by which an action is described, apart from its examples' values."""
+    declared = [f"{n} {each.description}" for n, each in {**tool.inputs, **tool.outputs}.items()]
+    nested = [" ".join(each.fields or ()) for each in tool.inputs.values()]
+    sample_values = stems(" ".join(str(v) for each in tool.examples for v in _leaves(each.input)))
+    asked = stems(" ".join(each.ask for each in tool.examples)) - sample_values
+    return asked | stems(" ".join([tool.name, tool.description, *declared, *nested]))
+
+
+@dataclass(frozen=True)
+class Reading:
+    tool: Action
+    given: Json
+    request: Request
+
+    @cached_property
+    def values(self) -> list[str]:
+        return [str(value) for value in _leaves(self.given)]
+
+    @cached_property
+    def around_the_values(self) -> str:
+        """The request without its period, and without the text that the call took from it."""
+        text = self.request.apart_from_period
+        for value in (each for each in _leaves(self.given) if isinstance(each, str) and each):
+            text = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", " ", text, flags=re.IGNORECASE)
+        return text
+
+    @cached_property
+    def unexplained(self) -> set[str]:
+        """The request's stems that neither the action's description nor a value accounts for."""
+        used = stems(" ".join(self.values))
+        left = self.request.subject - known_words(self.tool)
+        return {word for word in left if not any(is_alike(word, value) for value in used)}
+
+    @cached_property
+    def unused_names(self) -> set[str]:
+        left = self.unexplained & self.request.names
+        if self.tool.guide or self.tool.writes:
+            return left
+        # A filter may turn a name such as Polish into the stored one, which keeps its initial.
+        said = self.request.subject
+        turned = [v for v in stems(" ".join(self.values)) if not any(is_alike(v, w) for w in said)]
+        return {name for name in left if name[0] not in {value[0] for value in turned}}
+
+    @property
+    def uses_every_figure(self) -> bool:
+        used = re.findall(r"\d+(?:\.\d+)?", " ".join([*self.values, self.tool.description]))
+        return {abs(figure) for figure in self.request.figures} <= set(map(Decimal, used))
+
+    @property
+    def uses_the_period(self) -> bool:
+        period, values = self.request.period, self.values
+        if period is None:
+            return not self.request.mentions_time or any(re.match(r"\d{4}-", v) for v in values)
+        if any(f" {each} days" in self.request.text for each in values):
+            return True
+        days = {str(day) for day in (period.first, period.last) if day}
+        whole_years = [{f"{each}-01-01", f"{each}-12-31"} for each in values]
+        return days <= {each[:10] for each in values} or days in whole_years
+
+
+def _leaves(value: Any) -> Iterator[Any]:
+    if isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _leaves(part)
+    else:
+        yield value
