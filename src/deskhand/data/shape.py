@@ -1,5 +1,6 @@
 """What a database says about one of its tables."""
 
+import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,6 +18,10 @@ _TYPE_NAMES: tuple[tuple[type | tuple[type, ...], str], ...] = (
     (sa.JSON, "json"),
     (sa.LargeBinary, "binary"),
 )
+_QUOTED_OR_COMMENT = re.compile(
+    r"""'[^']*'|"[^"]*"|`[^`]*`|\[[^]]*]|--[^\n]*|/\*.*?\*/""", re.DOTALL
+)
+_CONFLICT_CLAUSE = re.compile(r"\bON\s+CONFLICT\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,8 @@ class Shape:
     columns: Mapping[str, Column]
     key: tuple[str, ...]
     foreign_keys: tuple[ForeignKey, ...]
+    has_conflict_clause: bool = False
+    """Whether SQLite would settle a broken constraint itself, as by deleting the other row."""
 
 
 def table_names(connection: sa.Connection, schema: str) -> list[str]:
@@ -74,7 +81,17 @@ def reflect(connection: sa.Connection, schema: str, physical: str) -> Shape:
             )
             for each in foreign_keys
         ),
+        has_conflict_clause=_has_conflict_clause(connection, physical),
     )
+
+
+def _has_conflict_clause(connection: sa.Connection, physical: str) -> bool:
+    if connection.dialect.name != "sqlite":
+        return False
+    definition = connection.exec_driver_sql(
+        "SELECT sql FROM sqlite_master WHERE type = 'table' AND name = ?", (physical,)
+    ).scalar()
+    return bool(_CONFLICT_CLAUSE.search(_QUOTED_OR_COMMENT.sub(" ", definition or "")))
 
 
 def _column(reflected: sa.engine.interfaces.ReflectedColumn) -> Column:

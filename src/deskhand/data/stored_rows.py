@@ -114,6 +114,9 @@ class StoredRows:
     def _one(self, statement: exp.Expr) -> Identity:
         returning = [_column(field) for field in self.identity_fields]
         statement.set("returning", exp.Returning(expressions=returning))
+        if self._view.shape.has_conflict_clause:
+            # Not for every table, since this also overrides an OR REPLACE in its triggers.
+            statement.set("alternative", "ABORT")
         rows = self._session.execute(statement)
         if len(rows) != 1:
             raise self._not_one_row() if rows else self._ignored()
