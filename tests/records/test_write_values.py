@@ -14,7 +14,29 @@ def put(field, type_name):
     return f"Put_{field}_{type_name.replace('[]', 's')}"
 
 
+COMPUTED = [
+    ("whole", "100 * 1.1", 110),
+    ("whole", "10.5", 11),
+    ("whole", "-10.5", -11),
+    ("whole", "1.15 * 50", 58),
+    ("whole", "'42'", 42),
+    ("day", "'2026-03-01 10:30:00'", "2026-03-01"),
+    ("moment", "'2026-03-01'", "2026-03-01T00:00:00"),
+    ("money", "'1.005'", 1.01),
+    ("flag", "'yes'", True),
+]
+MISFITS = [
+    *((field, "'abc'") for field in ("whole", "money", "ratio", "flag", "day", "moment", "data")),
+    ("whole", "1e30"),
+    ("day", "2027"),
+]
+
 DEFINITIONS = documents(
+    *(
+        write(f"Set{number}", "sample", "create", "", f'set: {{{field}: "{sql}"}}')
+        for number, (field, sql, *_) in enumerate(COMPUTED + MISFITS)
+    ),
+    write("Raise", "sample", "update", "id:integer", "set: {whole: whole * 1.1}\nwhere: id = :id"),
     *(
         write(put(field, each), "sample", "create", f"v:{each}", f'values: {{{field}: "${{v}}"}}')
         for field, types in {
@@ -200,3 +222,16 @@ def test_types_that_only_postgres_has(postgres_db, office):
         "cash": "$3.00",
         "twice": "24691357802469135.80",
     }
+
+
+def test_a_computed_value_takes_its_columns_type(billing):
+    for number, (field, sql, expected) in enumerate(COMPUTED):
+        [row] = rows_of(billing.call(f"Set{number}"))
+        assert as_postgres_gives(field, row[field]) == expected, sql
+    [row] = rows_of(billing.call("Put_whole_integer", v=100))
+    assert rows_of(billing.call("Raise", id=row["id"]))[0]["whole"] == 110
+
+
+def test_a_computed_value_of_another_type_is_refused(billing):
+    for number, case in enumerate(MISFITS, len(COMPUTED)):
+        assert billing.refused(f"Set{number}")[0] == "invalid_query", case

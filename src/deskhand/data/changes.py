@@ -14,10 +14,10 @@ from deskhand.core.principal import Grant, Operation
 from deskhand.core.templates import fill
 from deskhand.core.values import Json
 from deskhand.data.change_feed import Changed
-from deskhand.data.column_values import read_for
+from deskhand.data.column_values import read_computed, read_for
 from deskhand.data.permits import Permits
 from deskhand.data.rewriting import select_from
-from deskhand.data.session import Session
+from deskhand.data.session import Row, Session
 from deskhand.data.sight import View
 from deskhand.data.sql.names import exact
 from deskhand.data.stored_rows import Identity, StoredRows
@@ -155,7 +155,14 @@ class _Operation:
             nothing.set("on", exp.false())
             query.from_(exp.select("1").subquery(), copy=False).append("joins", nothing)
         row = self._session.execute(self._session.restricted(query))[0]
-        return dict(zip(self._computed, row, strict=True))
+        return self._results(row)
+
+    def _results(self, row: Row) -> Json:
+        results = dict(zip(self._computed, row, strict=True))
+        if not self._session.language.loosely_typed:
+            return results
+        columns = self._view.shape.columns
+        return {name: read_computed(columns[name], value) for name, value in results.items()}
 
     def _targets(self) -> list[tuple[Identity, Json]]:
         change = self._change
@@ -163,7 +170,7 @@ class _Operation:
         found = find_targets(
             self._session, self._view, self._grants, where, change.expect, self._expressions()
         )
-        return [(identity, dict(zip(self._computed, row, strict=True))) for identity, row in found]
+        return [(identity, self._results(row)) for identity, row in found]
 
     def _finish(self, identities: list[Identity], before: Sequence[Json | None]) -> list[Json]:
         after = self._stored.whole(identities)

@@ -3,11 +3,11 @@
 import base64
 import json
 from datetime import date
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from enum import Enum
 from typing import Any
 
-from deskhand.core.errors import InputError, shortened
+from deskhand.core.errors import InputError, QueryError, shortened
 from deskhand.core.scalars import SCALARS
 from deskhand.core.values import plain, to_text
 from deskhand.data.shape import Column
@@ -16,6 +16,7 @@ _EXPECTED = {name: scalar.expected for name, scalar in SCALARS.items()} | {
     "json": "an object, a list or JSON text",
     "binary": "bytes, or base64 text",
 }
+_NOT_FINITE = ("Infinity", "-Infinity", "NaN")
 
 
 def read_for(column: Column, value: Any) -> Any:
@@ -24,10 +25,33 @@ def read_for(column: Column, value: Any) -> Any:
     try:
         return None if value is None else _read(column, value)
     except ValueError:
-        expected = _EXPECTED[column.type]
-        raise InputError(
-            f"{column.name} takes {expected}, not {shortened(value)}. Nothing was written."
-        ) from None
+        raise InputError(_misfit(column, value)) from None
+
+
+def read_computed(column: Column, value: Any) -> Any:
+    """What PostgreSQL would store of an expression's result, for a database that takes anything."""
+    try:
+        return None if value is None else _assigned(column, value)
+    except ValueError:
+        raise QueryError(_misfit(column, value)) from None
+
+
+def _misfit(column: Column, value: Any) -> str:
+    expected = _EXPECTED[column.type]
+    return f"{column.name} takes {expected}, not {shortened(value)}. Nothing was written."
+
+
+def _assigned(column: Column, value: Any) -> Any:
+    match column.type, value:
+        case "integer", float():
+            # Past 15 digits a float is noise, which must not decide which way a half goes.
+            number = Decimal(f"{value:.15g}" if abs(value) < 1e14 else value)
+            return _read(column, number.to_integral_value(ROUND_HALF_UP))
+        case "date" | "datetime", _:
+            return SCALARS["datetime"].read(value)
+        case "string" | "binary", _:
+            return value
+    return _read(column, value)
 
 
 def _read(column: Column, value: Any) -> Any:
@@ -47,9 +71,10 @@ def _read(column: Column, value: Any) -> Any:
             return int(value)
         case "integer" | "boolean", _:
             return SCALARS[column.type].read(value)
-        # SQLite calls every type that it does not know a number, so only a scale is sure proof.
-        case "decimal", _ if column.scale is not None and not isinstance(value, float):
-            return SCALARS["decimal"].read(value)
+        # SQLite calls every type that it does not know a number, so the name is no proof.
+        case "decimal", _ if column.scale is not None or column.floating:
+            is_float = isinstance(value, float) or (column.floating and value in _NOT_FINITE)
+            return float(value) if is_float else SCALARS["decimal"].read(value)
     return value
 
 

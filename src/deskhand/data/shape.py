@@ -31,6 +31,8 @@ class Column:
     """A built-in type's name, or `choice`, `json`, `binary` or `other`."""
     scale: int | None = None
     comment: str = ""
+    floating: bool = False
+    """Whether it is declared to hold approximate numbers."""
 
 
 @dataclass(frozen=True)
@@ -98,4 +100,5 @@ def _column(reflected: sa.engine.interfaces.ReflectedColumn) -> Column:
     stored = reflected["type"]
     name = next((name for kind, name in _TYPE_NAMES if isinstance(stored, kind)), "other")
     scale = getattr(stored, "scale", None)
-    return Column(reflected["name"], name, scale, reflected.get("comment") or "")
+    comment = reflected.get("comment") or ""
+    return Column(reflected["name"], name, scale, comment, isinstance(stored, sa.Float))
