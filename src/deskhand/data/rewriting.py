@@ -12,6 +12,7 @@ from deskhand.data.sight import Sight, View, broken_rule
 from deskhand.data.sql.binding import bind_condition
 from deskhand.data.sql.fence import can_fail, harmless_tests
 from deskhand.data.sql.grouping import group_by_what_the_key_decides
+from deskhand.data.sql.moments import compare_as_moments
 from deskhand.data.sql.names import Names, Relation, exact
 
 
@@ -23,7 +24,7 @@ class Rewriter:
         self._rules: dict[tuple[str, str], exp.Expr] = {}
 
     def resolve(self, query: exp.Query) -> Names:
-        names = Names(query, self.backend.language, self.sight.find)
+        names = self._names(query, self.sight)
         for relation in () if self.backend.language.loosely_typed else names.tables:
             key = self.sight.view(str(relation.table)).shape.key
             group_by_what_the_key_decides(relation, key, names)
@@ -36,7 +37,7 @@ class Rewriter:
 
     def unrestricted(self, query: exp.Query) -> None:
         """Resolve a rule, which sees whole tables."""
-        for relation in Names(query, self.backend.language, self._whole.find).tables:
+        for relation in self._names(query, self._whole).tables:
             _name_physically(relation, self._whole.view(str(relation.table)))
 
     def rows_for(self, relation: Relation, names: Names, *, fenced: bool) -> exp.Select:
@@ -76,6 +77,17 @@ class Rewriter:
             return None
         rules = [self._resolved_rule(view, str(text)).copy() for text in texts]
         return exp.paren(exp.or_(*rules, copy=False), copy=False) if rules else exp.false()
+
+    def _names(self, query: exp.Query, sight: Sight) -> Names:
+        names = Names(query, self.backend.language, sight.find)
+
+        def type_of(column: exp.Column) -> str | None:
+            origin = names.origin(column)
+            return sight.view(str(origin.table)).shape.columns[column.name].type if origin else None
+
+        if self.backend.language.loosely_typed:
+            compare_as_moments(query, type_of)
+        return names
 
     def _cell(self, view: View, field: str) -> exp.Expr:
         column = exp.Column(this=exact(field))

@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import partial
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -18,8 +19,13 @@ from deskhand.data.backends.base import Backend, Trouble
 from deskhand.data.shape import Column
 from deskhand.data.sql.binding import Bound
 from deskhand.data.sql.dialects import GateSQLite
-from deskhand.data.sql.functions import SQLITE_FUNCTIONS, SQLITE_FUNCTIONS_THAT_CANNOT_FAIL
+from deskhand.data.sql.functions import (
+    SQLITE_FUNCTIONS,
+    SQLITE_FUNCTIONS_THAT_CANNOT_FAIL,
+    SQLITE_MOMENT,
+)
 from deskhand.data.sql.language import Language
+from deskhand.data.sql.moments import moment_text
 
 _LONGEST_VALUE_BYTES = 200_000_000
 _INSTRUCTIONS_BETWEEN_CLOCK_CHECKS = 20_000
@@ -70,6 +76,8 @@ class SQLite(Backend):
         )
         connection.text_factory = lambda stored: stored.decode(errors="replace")
         connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _LONGEST_VALUE_BYTES)
+        as_moment = partial(moment_text, self.settings.zone)
+        connection.create_function(SQLITE_MOMENT, 2, as_moment, deterministic=True)
         return connection
 
     def begin(self, connection: sa.Connection, *, writing: bool) -> None:
@@ -106,9 +114,9 @@ class SQLite(Backend):
     def for_column(self, value: Any, column: Column) -> Any:
         """SQLite stores whatever it is given, so this does what a column's type promises."""
         if column.type == "date" and isinstance(value, datetime):
-            return self.for_driver(value)[:10]
+            return date.fromisoformat(self.for_driver(value)[:10])
         if column.type == "datetime" and type(value) is date:
-            return f"{value} 00:00:00"
+            return datetime(value.year, value.month, value.day)
         if column.scale is not None and isinstance(value, float | Decimal):
             # Past 15 digits a float is noise: 2.675 * 3 is 8.025, and not 8.024999999999999.
             noisy = isinstance(value, float) and abs(value) < 10 ** (14 - column.scale)

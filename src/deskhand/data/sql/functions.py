@@ -57,7 +57,10 @@ POSTGRES_FUNCTIONS = (
 """)
 )
 
-SQLITE_FUNCTIONS_THAT_CANNOT_FAIL = _words("""
+SQLITE_MOMENT = "deskhand_moment"
+"""The gate's own function, which no caller may use."""
+
+SQLITE_FUNCTIONS_THAT_CANNOT_FAIL = _words(SQLITE_MOMENT) | _words("""
     count min max avg total lower upper length trim ltrim rtrim substr substring instr coalesce
     ifnull nullif iif round typeof date time datetime julianday strftime unixepoch
 """)
