@@ -73,6 +73,7 @@ def written_by(tmp_path_factory):
     ("messages", "amount"),
     [
         ("Ida Holm gave 5", 5),
+        ("Hello, log 5 from Ida Holm", 5),
         ("Could you record a gift of 5 from Ida Holm?", 5),
         ("I would like to add a gift of 2000 from Ida Holm", 2000),
         ("Ida Holm gave twenty-five today", 25),
@@ -101,6 +102,7 @@ def test_a_plain_request_is_written(written_by, messages, amount):
         ("Ida Holm will give 5", 5),
         ("Ida Holm gave 5 yesterday", 5),
         ("I need to delete the gift of 5 from Ida Holm", 5),
+        ("Please simulate 5 from Ida Holm", 5),
         ("Estimate a gift of 5 from Ida Holm", 5),
         ("Ida Holm gave 5 and Per Dahl gave 9", 5),
         ("Record a gift from Ida Holm", 1),

@@ -172,6 +172,14 @@ def test_a_made_up_key_for_my_rows_is_dropped(garage):
     assert ids_in(talk(garage, "Which towns are my owners in?", *turns)[0]) == [1, 2]
 
 
+def test_a_made_up_end_of_a_period_is_dropped(garage):
+    closed = "SELECT id FROM repairs WHERE done_on >= '2023-01-01' AND done_on < '2024-01-01'"
+    result, _ = talk(
+        garage, "Which towns had repairs since 2023?", pick("Books.query"), say(closed)
+    )
+    assert ids_in(result) == [11, 12, 13]
+
+
 def test_bad_sql_is_written_again_from_its_error(garage):
     again = say("SELECT id FROM owners").expecting("SELECT twon FROM", "Did you mean 'town'?")
     turns = pick("Books.query"), say("SELECT twon FROM owners"), again

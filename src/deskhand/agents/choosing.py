@@ -46,12 +46,11 @@ class Choosing:
         return tool if tool and tool.guide else None
 
     async def _has_consent(self, choice: Choice) -> bool:
-        others = [tool for tool in self._menu if tool is not choice.tool]
         if open_ended := self._open_ended(None):
             vocabulary = (await self._guide(open_ended)).vocabulary
         else:
-            vocabulary = frozenset(word for tool in others for word in known_words(tool))
-        return is_asked_for(self._reading(choice), others, vocabulary, self._task.reply)
+            vocabulary = frozenset(word for tool in self._menu for word in known_words(tool))
+        return is_asked_for(self._reading(choice), vocabulary, self._task.reply)
 
     async def _best_read(self, choice: Choice | None) -> Choice | None:
         open_ended = self._open_ended(choice)

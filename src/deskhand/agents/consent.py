@@ -1,11 +1,10 @@
 """Whether a request plainly asks for the write that a small model picked. In doubt, it does not."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from deskhand.agents.reading import NEGATION, Reading, known_words, says, wording_of
 from deskhand.agents.request import Request
-from deskhand.core.action import Action
 from deskhand.core.words import stem, words
 
 _HEDGES = (
@@ -22,6 +21,7 @@ _BEGINS = r"put|plac\w*|add|adds|creat\w*|open|opens|start\w*"
 _RAISES = r"add|adds|increas\w*|rais\w*"
 _LOWERS = r"reduc\w*|lower\w*|subtract\w*|deduct\w*|decreas\w*"
 _REPLACES = r"set|sets|chang\w*|updat\w*|correct\w*"
+_SAVES = r"log|enter|book|register|note|save|make|mark|move|post|submit|take|insert|rename"
 # A verb in the request, the words that agree with it, and those of an action that does otherwise.
 _CONTRARIES = (
     (_TAKES_AWAY, _ENDS, r"\w+"),
@@ -33,15 +33,13 @@ _CONTRARIES = (
 _A_QUANTITY = re.compile(r"\W*[\d.,]+ \w+\W*")
 
 
-def is_asked_for(
-    reading: Reading, others: Sequence[Action], vocabulary: Collection[str], reply: Request | None
-) -> bool:
+def is_asked_for(reading: Reading, vocabulary: Collection[str], reply: Request | None) -> bool:
     """`vocabulary` names the data, and `reply` is the answer to a question about this write."""
     is_about_today = reading.request.period and says("today", reading.request.text)
     return (
         not _is_hedged(reading)
         and not _goes_the_other_way(reading)
-        and not _opens_with_anothers_word(reading, others)
+        and not _opens_with_an_unknown_word(reading)
         and not _is_about_other_data(reading, vocabulary)
         and not reading.unused_names
         and reading.uses_every_figure
@@ -73,9 +71,15 @@ def _is_about_other_data(reading: Reading, vocabulary: Collection[str]) -> bool:
     return not (reading.unexplained - verbs).isdisjoint(vocabulary)
 
 
-def _opens_with_anothers_word(reading: Reading, others: Sequence[Action]) -> bool:
-    opening = {stem(word) for word in words(reading.request.text)[:2]} & reading.unexplained
-    return any(opening & known_words(each) for each in others if not each.writes)
+def _opens_with_an_unknown_word(reading: Reading) -> bool:
+    """The verb of an order comes first, and "Price three crates" does not mean "Sell them"."""
+    opening = reading.request.opening_word
+    if reading.tool.may_answer or stem(opening) not in reading.unexplained:
+        return False
+    is_known = any(each.startswith(stem(opening)) for each in known_words(reading.tool))
+    return not is_known and not any(
+        says(v, opening) for v in (_SAVES, *(c[0] for c in _CONTRARIES))
+    )
 
 
 def _only_answers(reply: Request, reading: Reading) -> bool:

@@ -14,7 +14,7 @@ _NEXT_PART = re.compile(
     r"[,.;]? (?:and )?(?:then|after that|afterwards),? |,? and (?=(?:show|list) )", re.IGNORECASE
 )
 _CONDITION = re.compile(r"\b(if|unless|when|once)\b", re.IGNORECASE)
-_POLITENESS = r"\W*(?:(?:please|now|also|and|ok|hi|(?:can|could|would|will) you)\W+)*"
+_POLITENESS = r"\W*(?:(?:please|now|also|and|ok|hi|hello|hey|(?:can|could|would|will) you)\W+)*"
 _QUESTION = re.compile(
     _POLITENESS + r"(who|whose|what|which|when|where|why|how|is|are|was|were|do|does|did|has|have"
     r"|show|list|find|display|count|tell me|give me|get me|look up)\b",
@@ -60,6 +60,13 @@ class Request:
     @property
     def is_command(self) -> bool:
         return bool(_COMMAND.match(self.text))
+
+    @property
+    def opening_word(self) -> str:
+        """The first one after any politeness."""
+        return next(
+            iter(words(re.sub(_POLITENESS, "", self.text, count=1, flags=re.IGNORECASE))), ""
+        )
 
     @property
     def withdraws(self) -> bool:

@@ -34,7 +34,7 @@ def sql_guide(gate: Gate, request: str) -> Guide:
         examples=tuple(sql_examples(schema)),
         notes=str(notes),
         opening="SELECT",
-        mend=partial(mended, schema, request),
+        mend=partial(mended, schema, request, notes.period),
         vocabulary=whole.vocabulary,
         stored=_by_phrase(mentions, {each.span for each in notes.mentions}),
     )

@@ -1,20 +1,23 @@
 """Corrects the slips of a small model's SQL that need no judgment."""
 
 import re
+from collections.abc import Callable
 
 from sqlglot import exp
 
 from deskhand.core.errors import QueryError
+from deskhand.core.periods import Period
 from deskhand.core.words import words
 from deskhand.data.sql.names import exact, spelling
 from deskhand.records.schema_map import SchemaMap, join_condition, sql_name
 
+_A_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _A_NUMBER = (
     r"\d|\b(one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty)\b"
 )
 
 
-def mended(schema: SchemaMap, request: str, sql: str) -> str:
+def mended(schema: SchemaMap, request: str, period: Period | None, sql: str) -> str:
     """What cannot be read is passed on as it is, for the gate to say what is wrong."""
     try:
         query = schema.language.query(sql)
@@ -24,6 +27,7 @@ def mended(schema: SchemaMap, request: str, sql: str) -> str:
         return sql
     written = query.copy()
     _drop_invented_keys(query, schema, request)
+    _drop_invented_end(query, period)
     _join_what_is_used(query, schema)
     dialect = "sqlite" if schema.language.loosely_typed else "postgres"
     return sql if query == written else query.sql(dialect)
@@ -31,18 +35,33 @@ def mended(schema: SchemaMap, request: str, sql: str) -> str:
 
 def _drop_invented_keys(query: exp.Select, schema: SchemaMap, request: str) -> None:
     """For "my orders" it makes up a key. The gate has narrowed the rows to the user's already."""
-    where = query.args.get("where")
-    said = set(words(request))
-    if where is None or not said & {"my", "mine"} or re.search(_A_NUMBER, request.lower()):
+    if {"my", "mine"}.isdisjoint(words(request)) or re.search(_A_NUMBER, request.lower()):
         return
     keys = {link.column.lower() for link in schema.links}
     keys |= {key.lower() for view in schema.views.values() for key in view.shape.key}
+    _drop_tests(
+        query,
+        lambda test: (
+            isinstance(test, exp.EQ) and test.right.is_int and test.left.name.lower() in keys
+        ),
+    )
+
+
+def _drop_invented_end(query: exp.Select, period: Period | None) -> None:
+    """It closes a period that the request leaves open, as its examples do."""
+    if period is None or (period.first and period.last):
+        return
+    closing = (exp.GT, exp.GTE) if period.last else (exp.LT, exp.LTE)
+    _drop_tests(
+        query, lambda test: isinstance(test, closing) and bool(_A_DAY.match(test.right.name))
+    )
+
+
+def _drop_tests(query: exp.Select, is_invented: Callable[[exp.Expr], bool]) -> None:
+    if (where := query.args.get("where")) is None:
+        return
     tests = list(where.this.flatten()) if isinstance(where.this, exp.And) else [where.this]
-    kept = [
-        test
-        for test in tests
-        if not (isinstance(test, exp.EQ) and test.right.is_int and test.left.name.lower() in keys)
-    ]
+    kept = [test for test in tests if not is_invented(test)]
     if len(kept) < len(tests):
         query.set("where", exp.Where(this=exp.and_(*kept)) if kept else None)
 

@@ -20,7 +20,7 @@ class Notes:
     def __init__(
         self, schema: SchemaMap, request: str, mentions: Sequence[Mention], today: date
     ) -> None:
-        self._schema, self._period = schema.preferring(stems(request)), period_in(request, today)
+        self._schema, self.period = schema.preferring(stems(request)), period_in(request, today)
         self._request = request
         blanked = list(request)
         for start, end in (each.span for each in mentions):
@@ -30,7 +30,7 @@ class Notes:
         self.mentions = self._likeliest(mentions)
         self.tables += [each.table for each in self.mentions if each.table not in self.tables]
         self._add_tables_of_named_fields()
-        self._dated = self._date_field() if self._period else None
+        self._dated = self._date_field() if self.period else None
         if self._dated and self._dated[0] not in self.tables:
             self.tables.append(self._dated[0])
 
@@ -47,8 +47,8 @@ class Notes:
                 test = (sql_name(each.table, each.field), is_negated)
                 by_test.setdefault(test, []).append(sql_text(each.value))
         tests = [_among(field, values, negated) for (field, negated), values in by_test.items()]
-        if self._period and self._dated:
-            tests += _within(sql_name(*self._dated), self._period)
+        if self.period and self._dated:
+            tests += _within(sql_name(*self._dated), self.period)
         return tests
 
     def __str__(self) -> str:
