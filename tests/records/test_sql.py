@@ -63,6 +63,20 @@ query: |
   SELECT :text AS text, ':text %s ?' AS literal, :order.size * :order.size AS area,
          7 / :order.price AS share, :user_name AS who, :user_unknown AS unknown
 ---
+kind: sql
+name: Keywords
+source: db
+inputs:
+  from: {type: integer}
+  to: {type: integer}
+  on: {}
+  when: {}
+  values: {type: "integer[]"}
+  select: {type: object, fields: {from: {}, case: {}}}
+query: |
+  SELECT CASE WHEN id = :from THEN :when ELSE :on END AS a, :select.from || :select.case AS b
+  FROM item WHERE id BETWEEN :from AND :to AND id IN :values ORDER BY id
+---
 {kind: sql, name: Pay, source: db, query: SELECT sum(salary) AS total FROM staff}
 ---
 {kind: sql, name: Wipe, source: db, query: DELETE FROM item}
@@ -142,3 +156,9 @@ def test_a_developers_sql_cannot_write_either(site):
     assert site.db.rows("SELECT count(*) FROM item") == [(6,)]
     (problem,) = site.office.problems()
     assert "Only one plain SELECT" in problem
+
+
+def test_an_input_may_be_named_like_a_keyword(site):
+    given = {"from": 2, "to": 4, "on": "o", "when": "w", "values": [1, 2, 4]}
+    rows = rows_of(site.call("Keywords", given | {"select": {"from": "f", "case": "c"}}))
+    assert rows == [{"a": "w", "b": "fc"}, {"a": "o", "b": "fc"}]

@@ -4,6 +4,7 @@ sqlglot's own are made to translate, so they rewrite functions and types. Here a
 stays a name with arguments, which is also what the allow-list checks.
 """
 
+import re
 from typing import Any
 
 from sqlglot import exp
@@ -15,12 +16,13 @@ from sqlglot.generators.sqlite import SQLiteGenerator
 from sqlglot.parser import Parser
 from sqlglot.parsers.postgres import PostgresParser
 from sqlglot.parsers.sqlite import SQLiteParser
-from sqlglot.tokenizer_core import TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 MARK = "\x00"
 """Surrounds the number of a bound value in generated text. No SQL that is read may hold it."""
 
 _INTERVAL_FIELDS = ("YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND", "TO")
+_BINDING = re.compile(r":([^\W\d]\w*(?:\.[^\W\d]\w*)*)")
 
 
 def _only(parsers: dict[str, Any], *names: str) -> dict[str, Any]:
@@ -37,7 +39,25 @@ _ARROW_WRITERS = {
 }
 
 
+def _with_bindings_as_names(tokens: list[Token], sql: str) -> list[Token]:
+    """The dotted path after a colon becomes one name, whatever keywords it holds."""
+    kept: list[Token] = []
+    path_end = 0
+    for token in tokens:
+        if token.end < path_end:
+            continue
+        kept.append(token)
+        if token.token_type == TokenType.COLON and (path := _BINDING.match(sql, token.start)):
+            path_end = path.end()
+            name = Token(TokenType.VAR, path[1], token.line, token.col, path.start(1), path_end - 1)
+            kept.append(name)
+    return kept
+
+
 class _FaithfulParser(Parser):
+    def parse(self, raw_tokens: list[Token], sql: str) -> list[exp.Expr | None]:
+        return super().parse(_with_bindings_as_names(raw_tokens, sql), sql)
+
     def _negate_range(self, this: exp.Expr | None = None) -> exp.Expr | None:
         negated = super()._negate_range(this)
         if isinstance(negated, exp.Not):
