@@ -1,7 +1,7 @@
 import pytest
 
 from tests.records.billing import billing_fixture, documents, write
-from tests.support.workspaces import rows_of
+from tests.support.workspaces import failure_of, rows_of
 
 ROWS = """
 INSERT INTO sample (id, day, moment, money) VALUES
@@ -39,6 +39,14 @@ DEFINITIONS = documents(
         for number, test in enumerate(MATCHES)
     ),
     write("Drop", "sample", "delete", "day:date", "where: moment = :day\nexpect: many"),
+    """
+    kind: sql
+    name: Above
+    source: db
+    inputs: {d: {type: decimal}}
+    query: |
+      SELECT count(*) AS n FROM sample HAVING sum(money) > :d AND sum(money) > coalesce(:d, 0)
+    """,
     "{kind: user, name: ada, roles: past}",
     """
     kind: role
@@ -66,3 +74,28 @@ def test_times_are_compared_as_moments_however_they_are_spelt(samples):
         assert ids(samples.call(f"Find{number}")) == expected, test
     assert ids(samples.call("Find0", "ada")) == [2, 3]
     assert ids(samples.call("Drop", day="2026-03-01")) == [2, 3]
+
+
+def test_a_long_decimal_is_compared_as_a_number(samples):
+    assert rows_of(samples.call("Above", d="0.12345678901234567891")) == [{"n": 6}]
+    assert rows_of(samples.call("Above", d="12345678901234567.89")) == []
+
+
+def test_sqlite_refuses_a_decimal_that_it_would_change(sqlite_db, office):
+    sqlite_db.run("CREATE TABLE sums (id INTEGER PRIMARY KEY, a NUMERIC(20,2), b NUMERIC, c REAL)")
+    changes = {
+        "Scaled": 'values: {a: "${v}"}',
+        "Bare": 'values: {b: "${v}"}',
+        "Copied": 'set: {a: ":v"}',
+        "Summed": 'set: {a: ":v + 1"}',
+        "Real": 'values: {c: "${v}"}',
+    }
+    writes = (write(name, "sums", "create", "v:decimal", rest) for name, rest in changes.items())
+    desk = office.connect(sqlite_db, "sums").write(documents(*writes)).open()
+    long = {"v": "12345678901234567.89"}
+    for action in ("Scaled", "Bare", "Copied", "Summed"):
+        code, message = failure_of(desk.call(action, long))
+        assert (code, "15 digits" in message) == ("invalid_input", True), action
+    assert rows_of(desk.call("Real", long))[0]["c"] == 12345678901234568.0
+    for given, kept in [("12345678901234567.00", 12345678901234567), ("0." + "3" * 30, 0.33)]:
+        assert rows_of(desk.call("Scaled", {"v": given}))[0]["a"] == kept

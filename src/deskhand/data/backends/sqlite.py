@@ -3,6 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date, datetime
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import partial
@@ -13,7 +14,8 @@ from uuid import UUID
 import sqlalchemy as sa
 from sqlglot import exp
 
-from deskhand.core.errors import DefinitionError
+from deskhand.core.errors import DefinitionError, InputError, shortened
+from deskhand.core.scalars import SCALARS
 from deskhand.core.values import plain, to_text
 from deskhand.data.backends.base import Backend, Trouble
 from deskhand.data.shape import Column
@@ -30,6 +32,8 @@ from deskhand.data.sql.moments import moment_text
 _LONGEST_VALUE_BYTES = 200_000_000
 _INSTRUCTIONS_BETWEEN_CLOCK_CHECKS = 20_000
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
+_LARGEST_EXACT_FLOAT = 2**53
+_PASS_A_VALUE_ON = (exp.Paren, exp.Tuple, exp.Alias, exp.Select, exp.Subquery, exp.If, exp.Case)
 _TROUBLES: dict[int, Trouble] = {
     sqlite3.SQLITE_BUSY: "locked",
     sqlite3.SQLITE_LOCKED: "locked",
@@ -95,7 +99,10 @@ class SQLite(Backend):
         """A writer is alone already."""
 
     def type_placeholder(self, placeholder: exp.Placeholder, bound: Bound) -> None:
-        """Values carry their own types."""
+        """A long decimal travels as text, which SQLite would sort after every number."""
+        is_long = isinstance(bound.value, Decimal) and isinstance(plain(bound.value), str)
+        if is_long and bound.value.is_finite() and _is_compared(placeholder):
+            placeholder.meta["cast"] = "NUMERIC"
 
     def with_values(self, pieces: Sequence[str], values: Sequence[Any]) -> tuple[str, Any]:
         return "?".join(pieces[::2]), tuple(values[int(number)] for number in pieces[1::2])
@@ -117,13 +124,7 @@ class SQLite(Backend):
             return date.fromisoformat(self.for_driver(value)[:10])
         if column.type == "datetime" and type(value) is date:
             return datetime(value.year, value.month, value.day)
-        if column.scale is not None and isinstance(value, float | Decimal):
-            # Past 15 digits a float is noise: 2.675 * 3 is 8.025, and not 8.024999999999999.
-            noisy = isinstance(value, float) and abs(value) < 10 ** (14 - column.scale)
-            number = Decimal(f"{value:.15g}" if noisy else str(value))
-            if number.is_finite():
-                return number.quantize(Decimal(1).scaleb(-column.scale), context=_ROUNDING)
-        return value
+        return _number_for(column, value) if column.type == "decimal" else value
 
     def masked(self, column: exp.Column, visible_when: exp.Expr) -> exp.Expr:
         # Unlike CASE, a subquery keeps the column's affinity, which comparisons rely on.
@@ -134,3 +135,44 @@ class SQLite(Backend):
         if code == sqlite3.SQLITE_CANTOPEN and not self._file.exists():
             return "down", f"the file {self._file.name} does not exist"
         return _TROUBLES.get(code, "down"), str(error)
+
+
+def _is_compared(value: exp.Expr) -> bool:
+    user = value.parent
+    if isinstance(user, exp.Anonymous):
+        name = user.name.lower()
+        passes_on = name in ("coalesce", "ifnull", "iif")
+        return name in ("min", "max", "nullif") or (passes_on and _is_compared(user))
+    if isinstance(user, _PASS_A_VALUE_ON):
+        return _is_compared(user)
+    return isinstance(user, exp.Predicate) and not isinstance(user.parent, exp.Update)
+
+
+def _number_for(column: Column, value: Any) -> Any:
+    """Rounded to the column's scale, and refused where SQLite would change it any further."""
+    if isinstance(value, str):
+        with suppress(ValueError):
+            value = SCALARS["decimal"].read(value)
+    if not isinstance(value, float | Decimal) or not Decimal(value).is_finite():
+        return value
+    if column.floating or (column.scale is None and isinstance(value, float)):
+        return float(value)
+    number = _rounded(value, column.scale)
+    lost_digits = isinstance(value, float) and abs(value) > _LARGEST_EXACT_FLOAT
+    if not lost_digits and abs(number) < 2**63 and number == int(number):
+        return int(number)
+    if not lost_digits and Decimal(repr(float(number))) == number:
+        return float(number)
+    raise InputError(
+        f"{column.name} cannot keep {shortened(str(value))}: SQLite keeps only about 15 digits of "
+        "a decimal. Round it, or use a TEXT column. Nothing was written."
+    )
+
+
+def _rounded(value: float | Decimal, scale: int | None) -> Decimal:
+    if scale is None or Decimal(value).adjusted() + scale >= _ROUNDING.prec:
+        return Decimal(value)
+    # Past 15 digits a float is noise: 2.675 * 3 is 8.025, and not 8.024999999999999.
+    noisy = isinstance(value, float) and abs(value) < 10 ** (14 - scale)
+    number = Decimal(f"{value:.15g}" if noisy else str(value))
+    return number.quantize(Decimal(1).scaleb(-scale), context=_ROUNDING)
