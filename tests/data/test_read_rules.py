@@ -120,6 +120,9 @@ def test_what_is_hidden_fails_just_like_what_does_not_exist(site):
         ("email", "SELECT name FROM customer UNION SELECT name FROM item ORDER BY {}"),
         ("rep_id", "SELECT 1 FROM customer c JOIN staff s ON s.id = c.{}"),
         ("rep_id", "SELECT 1 FROM customer a JOIN customer b USING ({})"),
+        ("email", "SELECT 1 FROM customer JOIN (SELECT 1 AS {0}) x USING ({0})"),
+        ("email", "SELECT 1 FROM (SELECT 1 AS {0}) x JOIN customer USING ({0})"),
+        ("email", "SELECT 1 FROM (SELECT 1 AS {0}) x, (customer JOIN item USING ({0}))"),
         ("salary", "SELECT (SELECT max(id) FROM item WHERE price < {}) FROM staff"),
     ]:
         code, message = site.failure(sql.format(hidden), "rita")

@@ -82,6 +82,22 @@ query: |
 {kind: sql, name: Wipe, source: db, query: DELETE FROM item}
 """
 
+OWN = "SELECT id FROM item WHERE id = :user_id"
+# Each query's rows for a user whose id is 1, and for one who has no id.
+WITH_ATTRIBUTE = {
+    f"SELECT id FROM item WHERE id NOT IN ({OWN})": (5, 0),
+    f"SELECT id FROM item WHERE id < 4 AND (id = 2 OR id NOT IN ({OWN}))": (2, 1),
+    f"SELECT id FROM item GROUP BY id HAVING NOT (id IN ({OWN}))": (5, 0),
+    f"WITH own AS ({OWN}) SELECT id FROM item WHERE id NOT IN (SELECT id FROM own)": (5, 0),
+    f"SELECT i.id FROM item i LEFT JOIN ({OWN}) o ON o.id = i.id WHERE o.id IS NULL": (5, 0),
+    f"SELECT id FROM item EXCEPT {OWN}": (5, 0),
+    f"SELECT id FROM ({OWN} OR id = 2) x": (2, 1),
+}
+DEFINITIONS += "".join(
+    f"---\n{{kind: sql, name: Others{number}, source: db, query: '{query}'}}\n"
+    for number, query in enumerate(WITH_ATTRIBUTE)
+)
+
 
 @pytest.fixture(scope="module", params=PRODUCTS)
 def site(request):
@@ -162,3 +178,9 @@ def test_an_input_may_be_named_like_a_keyword(site):
     given = {"from": 2, "to": 4, "on": "o", "when": "w", "values": [1, 2, 4]}
     rows = rows_of(site.call("Keywords", given | {"select": {"from": "f", "case": "c"}}))
     assert rows == [{"a": "w", "b": "fc"}, {"a": "o", "b": "fc"}]
+
+
+def test_what_needs_a_missing_attribute_matches_nothing(site):
+    for number, (query, expected) in enumerate(WITH_ATTRIBUTE.items()):
+        results = [site.call(f"Others{number}", user=user) for user in ("rita", "admin")]
+        assert tuple(len(rows_of(each)) for each in results) == expected, query

@@ -9,6 +9,7 @@ from sqlglot import exp
 from deskhand.core.errors import DefinitionError, QueryError
 from deskhand.core.scope import ABSENT, Scope, is_attribute
 from deskhand.data.sql.language import bound_names
+from deskhand.data.sql.missing_attributes import match_nothing_without
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ def bound_to(placeholder: exp.Expr) -> Bound:
 
 def bind(tree: exp.Expr, scope: Scope) -> None:
     """Bind every placeholder, in place. An absent value is NULL."""
+    missing = []
     for placeholder in list(tree.find_all(exp.Placeholder)):
         try:
             value = scope.get(placeholder.name)
@@ -44,6 +46,10 @@ def bind(tree: exp.Expr, scope: Scope) -> None:
         placeholder.meta["bound"] = bound
         if isinstance(bound.value, list | tuple):
             _spread(placeholder, bound)
+        elif _is_missing_attribute(placeholder.name, scope):
+            missing.append(placeholder)
+    if missing:
+        match_nothing_without(tree, missing)
 
 
 def bind_condition(condition: exp.Expr, scope: Scope) -> exp.Expr:

@@ -174,21 +174,24 @@ class Names:
 
     def _joined(self, first: exp.Expr, holder: exp.Expr, level: _Level) -> None:
         self._add_relation(first, level)
-        self._joins(holder, level)
+        self._joins(holder, level, 0)
 
-    def _joins(self, holder: exp.Expr, level: _Level) -> None:
+    def _joins(self, holder: exp.Expr, level: _Level, start: int) -> None:
+        """`start` is the position of the first relation that these joins have on their left."""
         joins = holder.args.get("joins") or []
         for join in joins:
+            middle = len(level.relations)
             self._add_relation(join.this, level)
-        known = [column for relation in level.relations for column in relation.columns]
-        for join in joins:
-            self._expressions([join.args.get("on")], level)
-            if using := join.args.get("using"):
-                names = [spelling(each, known) or _raise_unknown(each, level) for each in using]
-                join.set("using", [exact(name) for name in names])
+            if join.args.get("using"):
+                _resolve_using(join, level.relations[start:middle], level.relations[middle:])
+            elif _is_comma(join) and not self._language.loosely_typed:
+                # In PostgreSQL a comma binds less tightly than a JOIN.
+                start = middle
+        self._expressions([join.args.get("on") for join in joins], level)
 
     def _add_relation(self, node: exp.Expr, level: _Level) -> None:
         assert level.parent is not None
+        start = len(level.relations)
         if isinstance(node, exp.Subquery) and _is_bracketed_join(node):
             self._add_relation(node.this, level)
         elif isinstance(node.this, exp.Anonymous):
@@ -202,7 +205,7 @@ class Names:
             )
             alias = self._alias(node, exact(f"deskhand_from_{len(level.relations)}"))
             level.relations.append(Relation(alias, self._renamed(node, columns)))
-        self._joins(node, level)
+        self._joins(node, level, start)
 
     def _table(self, node: exp.Table, level: _Level) -> Relation:
         self._resolved.add(id(node))
@@ -309,6 +312,22 @@ def _is_bracketed_join(node: exp.Subquery) -> bool:
     inner = node.this
     nested = isinstance(inner, exp.Subquery) and bool(inner.alias or inner.args.get("joins"))
     return not node.alias and (isinstance(inner, exp.Table) or nested)
+
+
+def _is_comma(join: exp.Join) -> bool:
+    return not (join.kind or join.side or join.method or join.args.get("on"))
+
+
+def _resolve_using(join: exp.Join, left: list[Relation], right: list[Relation]) -> None:
+    def on_side(name: exp.Expr, side: list[Relation]) -> str:
+        known = (column for relation in side for column in relation.columns)
+        return spelling(name, known) or _raise_unknown(name, _Level(relations=side))
+
+    names = []
+    for name in join.args["using"]:
+        names.append(exact(on_side(name, left)))
+        on_side(name, right)
+    join.set("using", names)
 
 
 def _named(column: exp.Column, relations: list[Relation]) -> list[Relation]:
