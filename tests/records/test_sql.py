@@ -184,3 +184,9 @@ def test_what_needs_a_missing_attribute_matches_nothing(site):
     for number, (query, expected) in enumerate(WITH_ATTRIBUTE.items()):
         results = [site.call(f"Others{number}", user=user) for user in ("rita", "admin")]
         assert tuple(len(rows_of(each)) for each in results) == expected, query
+
+
+def test_syntax_that_only_the_database_refuses_is_an_invalid_query(site):
+    site.rows("SELECT id FROM item")
+    for _ in range(2):
+        assert site.failure("SELECT price AT TIME ZONE 'UTC' FROM item")[0] == "invalid_query"

@@ -37,11 +37,16 @@ _PASS_A_VALUE_ON = (exp.Paren, exp.Tuple, exp.Alias, exp.Select, exp.Subquery, e
 _TROUBLES: dict[int, Trouble] = {
     sqlite3.SQLITE_BUSY: "locked",
     sqlite3.SQLITE_LOCKED: "locked",
+    sqlite3.SQLITE_PROTOCOL: "locked",
     sqlite3.SQLITE_READONLY: "read_only",
     sqlite3.SQLITE_INTERRUPT: "time_limit",
     sqlite3.SQLITE_CONSTRAINT: "constraint",
     sqlite3.SQLITE_MISMATCH: "constraint",
     sqlite3.SQLITE_ERROR: "bad_query",
+    # What a syntax error is called on a connection that has not yet read the schema.
+    sqlite3.SQLITE_SCHEMA: "bad_query",
+    sqlite3.SQLITE_RANGE: "bad_query",
+    sqlite3.SQLITE_NOMEM: "bad_query",
     sqlite3.SQLITE_TOOBIG: "bad_query",
 }
 
