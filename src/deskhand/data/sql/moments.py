@@ -36,8 +36,8 @@ def compare_as_moments(query: exp.Query, type_of: Callable[[exp.Column], str | N
     for column in query.find_all(exp.Column):
         if (type_name := type_of(column)) in ("date", "datetime"):
             column.meta["moment"] = type_name
-    for test in list(query.find_all(exp.Between, exp.In)):
-        _split_if_mixed(test)
+    for several in list(query.find_all(exp.Between, exp.In)):
+        _split_if_mixed(several)
     for test in list(query.find_all(exp.EQ, exp.NEQ, exp.Between, exp.In, *_ORDERINGS)):
         first, *others = _operands(test)
         if others and all(_is_pair(first, each) for each in others):
