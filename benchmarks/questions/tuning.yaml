@@ -41,3 +41,23 @@
 - {as: rep3, ask: What are the 5 most recent invoices?, rows: SELECT InvoiceId FROM Invoice ORDER BY InvoiceDate DESC LIMIT 5}
 - {as: rep3, ask: Show the invoices billed to the UK, rows: "SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'United Kingdom'"}
 - {as: rep3, ask: "Show the email addresses of my customers"}
+- {as: rep4, ask: Which invoices went to Portugal?, rows: "SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'Portugal'"}
+- {as: rep3, ask: Give me the Brazil invoices between 2022 and 2023, rows: "SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'Brazil' AND InvoiceDate >= '2022-01' AND InvoiceDate < '2024-01'"}
+- {as: rep4, ask: "I need the invoices of 14 dollars or more from 2023", rows: "SELECT InvoiceId FROM Invoice WHERE Total >= 14 AND InvoiceDate LIKE '2023%'"}
+- {as: rep3, ask: what did we invoice on 2021-02-01, rows: ["SELECT InvoiceId FROM Invoice WHERE InvoiceDate LIKE '2021-02-01%'", "SELECT sum(Total) FROM Invoice WHERE InvoiceDate LIKE '2021-02-01%'"]}
+- {as: rep4, ask: Show invoices dated before March 2021, rows: "SELECT InvoiceId FROM Invoice WHERE InvoiceDate < '2021-03'"}
+- {as: rep4, ask: Break down our 2023 sales by country, rows: "SELECT BillingCountry, sum(Total) FROM Invoice WHERE InvoiceDate LIKE '2023%' GROUP BY 1"}
+- {as: rep4, ask: Customer 4 now lives in Bergen, written: "SELECT City = 'Bergen' FROM Customer WHERE CustomerId = 4"}
+- {as: rep4, ask: Update customer 1's city to Lyon}
+- {as: rep3, ask: Book me a flight to Madrid}
+- {as: rep4, ask: How many of my customers are in the USA?, rows: "SELECT count(*) FROM Customer WHERE Country = 'USA'"}
+- {as: rep4, ask: Who are my customers in Paris?, rows: "SELECT LastName FROM Customer WHERE City = 'Paris'"}
+- {as: rep3, ask: How much has Fynn Zimmermann spent with us?, rows: "SELECT sum(Total) FROM Invoice JOIN Customer USING (CustomerId) WHERE LastName = 'Zimmermann'"}
+- {as: rep3, ask: Which tracks are on the album Let There Be Rock?, rows: "SELECT Name FROM Track JOIN Album USING (AlbumId) WHERE Title = 'Let There Be Rock'"}
+- {as: rep4, ask: How many albums does Iron Maiden have?, rows: "SELECT count(*) FROM Album JOIN Artist USING (ArtistId) WHERE Name = 'Iron Maiden'"}
+- {as: rep3, ask: Name the top 3 genres by number of tracks, rows: "SELECT g.Name FROM Track JOIN Genre g USING (GenreId) GROUP BY GenreId ORDER BY count(*) DESC LIMIT 3"}
+- {as: rep4, ask: Which tracks run longer than 80 minutes?, rows: SELECT Name FROM Track WHERE Milliseconds > 4800000}
+- {as: rep3, ask: How many invoices were there in each year?, rows: "SELECT count(*) FROM Invoice GROUP BY substr(InvoiceDate, 1, 4)"}
+- {ask: Which employees work in Lethbridge?, rows: "SELECT LastName FROM Employee WHERE City = 'Lethbridge'"}
+- {ask: How many customers does Jane Peacock look after?, rows: SELECT count(*) FROM Customer WHERE SupportRepId = 3}
+- {as: rep4, after: Show the invoices for Norway, ask: What about Belgium?, rows: "SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'Belgium'"}

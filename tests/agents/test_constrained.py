@@ -8,6 +8,12 @@ from deskhand.testing import ScriptedModel, fail, say
 from tests.support.garage import ids_in, set_up_garage
 from tests.support.workspaces import failure_of
 
+ONLY_SQL = """
+{kind: explore, name: All, source: db}
+---
+{kind: agent, name: Assistant, tools: [All]}
+"""
+
 
 def pick(action, **given):
     return say(json.dumps({"action": action, "input": given}))
@@ -180,6 +186,32 @@ def test_a_made_up_end_of_a_period_is_dropped(garage):
     assert ids_in(result) == [11, 12, 13]
 
 
+def test_another_databases_date_functions_are_translated(office, db):
+    tests = "YEAR(done_on) = 2024 AND EXTRACT(MONTH FROM done_on) = 3"
+    sql = f"SELECT id FROM repairs WHERE {tests} AND strftime('%d', done_on) = '31'"
+    result, _ = talk(set_up_garage(office, db), "Which town?", pick("Books.query"), say(sql))
+    assert ids_in(result) == [13]
+
+
+@pytest.mark.parametrize(
+    ("question", "hint"),
+    [
+        ("How many teams does Rovers have?", "clubs.name = 'Rovers'"),
+        ("Which clubs run the team Rovers?", "teams.name = 'Rovers'"),
+    ],
+)
+def test_a_name_stored_in_two_tables_is_placed_by_its_wording(office, sqlite_db, question, hint):
+    sqlite_db.run("""
+        CREATE TABLE clubs (id INTEGER PRIMARY KEY, name TEXT);
+        CREATE TABLE teams (id INTEGER PRIMARY KEY, name TEXT, club_id INT REFERENCES clubs);
+        INSERT INTO clubs VALUES (1, 'Rovers');
+        INSERT INTO teams VALUES (1, 'Rovers', 1);
+    """)
+    office.connect(sqlite_db, "clubs", "teams").write(ONLY_SQL)
+    _, model = talk(office, question, pick("All.query"), say("SELECT 1"), user="admin")
+    assert model.requests[-1].messages[-1].text.endswith(hint)
+
+
 def test_bad_sql_is_written_again_from_its_error(garage):
     again = say("SELECT id FROM owners").expecting("SELECT twon FROM", "Did you mean 'town'?")
     turns = pick("Books.query"), say("SELECT twon FROM owners"), again
@@ -252,10 +284,6 @@ def test_hints_follow_the_keys_and_the_wording(office, sqlite_db, question, hint
         CREATE TABLE seats (day INT, code INT, FOREIGN KEY (day, code) REFERENCES flights);
         INSERT INTO ports VALUES (1, 'Oslo');
     """)
-    office.connect(sqlite_db, "ports", "flights", "seats").write("""
-        {kind: explore, name: All, source: db}
-        ---
-        {kind: agent, name: Assistant, tools: [All]}
-    """)
+    office.connect(sqlite_db, "ports", "flights", "seats").write(ONLY_SQL)
     _, model = talk(office, question, pick("All.query"), say("SELECT 1"), user="admin")
     assert hint in model.requests[-1].messages[-1].text

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from sqlglot import exp
 
@@ -11,6 +12,12 @@ from deskhand.core.words import words
 from deskhand.data.sql.names import exact, spelling
 from deskhand.records.schema_map import SchemaMap, join_condition, sql_name
 
+_DATE_PART = re.compile(
+    r"\b(?:(?P<called>year|month|day)\(|extract\((?P<extracted>year|month|day) from "
+    r"|strftime\('%(?P<code>(?-i:[Ymd]))', ?)(?P<value>[\w.\"]+)\)",
+    re.IGNORECASE,
+)
+_DATE_PARTS = {"y": ("%Y", "YEAR"), "m": ("%m", "MONTH"), "d": ("%d", "DAY")}
 _A_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _A_NUMBER = (
     r"\d|\b(one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty)\b"
@@ -19,6 +26,7 @@ _A_NUMBER = (
 
 def mended(schema: SchemaMap, request: str, period: Period | None, sql: str) -> str:
     """What cannot be read is passed on as it is, for the gate to say what is wrong."""
+    sql = _DATE_PART.sub(partial(_date_part, schema.language.loosely_typed), sql)
     try:
         query = schema.language.query(sql)
     except QueryError:
@@ -31,6 +39,15 @@ def mended(schema: SchemaMap, request: str, period: Period | None, sql: str) -> 
     _join_what_is_used(query, schema)
     dialect = "sqlite" if schema.language.loosely_typed else "postgres"
     return sql if query == written else query.sql(dialect)
+
+
+def _date_part(on_sqlite: bool, call: re.Match[str]) -> str:
+    """It spells the year of a date as whichever database it knows best."""
+    part, value = (call["called"] or call["extracted"] or call["code"]).lower(), call["value"]
+    code, field = _DATE_PARTS[part[0]]
+    if on_sqlite:
+        return call[0] if call["code"] else f"CAST(strftime('{code}', {value}) AS INT)"
+    return f"EXTRACT({field} FROM {value})"
 
 
 def _drop_invented_keys(query: exp.Select, schema: SchemaMap, request: str) -> None:

@@ -10,6 +10,8 @@ from deskhand.records.schema_map import SchemaMap, sql_name, sql_text
 from deskhand.records.stored_mentions import Mention
 
 _FAR = 99
+_TITLES = stems("name title")
+_NAMING = ("called", "named", "titled")
 _LOOK_BACK = 40
 _NEGATED = re.compile(
     r"\b(not|other than|except|outside|excluding)( \w{1,5}){0,2} $", re.IGNORECASE
@@ -84,7 +86,8 @@ class Notes:
         def unlikeliness(mention: Mention) -> tuple[int, int, int]:
             is_named = bool(stems(mention.field) & set(self._said) - stems(mention.table))
             order = self.tables.index(mention.table) if mention.table in self.tables else _FAR
-            return self._distance(mention.table) - is_named, order, len(mention.field)
+            distance = self._distance(mention.table) - is_named + self._pull_of_its_table(mention)
+            return distance, order, len(mention.field)
 
         best: dict[tuple[int, int], Mention] = {}
         for mention in sorted(
@@ -94,9 +97,17 @@ class Notes:
                 best.setdefault(mention.span, mention)
         return [best[span] for span in sorted(best)]
 
+    def _pull_of_its_table(self, mention: Mention) -> int:
+        """In "the team Rovers" Rovers names a team. In "the teams of Rovers" it names the owner."""
+        before = name_words(self._request[: mention.span[0]][-_LOOK_BACK:])
+        if before and (stem(before[-1]) in stems(mention.table) or before[-1] in _NAMING):
+            return -2
+        is_its_name = mention.table in self.tables and stems(mention.field) & _TITLES
+        return 2 if is_its_name else 0
+
     def _could_be_uncapitalised(self, mention: Mention) -> bool:
         """An everyday word is the title of something, somewhere. It counts only close by."""
-        is_title = bool({"nam", "titl"} & stems(mention.field)) and " " not in mention.phrase
+        is_title = bool(_TITLES & stems(mention.field)) and " " not in mention.phrase
         return mention.value.islower() or self._distance(mention.table) <= (1 if is_title else 2)
 
     def _add_tables_of_named_fields(self) -> None:

@@ -1,0 +1,22 @@
+# Model-written and model-labelled, after the tuning had ended. Do not tune on these.
+# The keys are those of tuning.yaml.
+- {as: rep3, ask: Pull up the invoices for India, rows: "SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'India'"}
+- {as: rep4, ask: czech republic invoices in 2025 please, rows: "SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'Czech Republic' AND InvoiceDate LIKE '2025%'"}
+- {as: rep3, ask: "Are there any USA invoices of at least $10?", rows: "SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'USA' AND Total >= 10"}
+- {as: rep4, ask: Invoices from the second quarter of 2022, rows: "SELECT InvoiceId FROM Invoice WHERE InvoiceDate >= '2022-04' AND InvoiceDate < '2022-07'"}
+- {as: rep3, ask: What have we billed since 15 October 2025?, rows: ["SELECT InvoiceId FROM Invoice WHERE InvoiceDate >= '2025-10-15'", "SELECT sum(Total) FROM Invoice WHERE InvoiceDate >= '2025-10-15'"]}
+- {as: rep3, ask: In which countries did we sell in 2025?, rows: "SELECT DISTINCT BillingCountry FROM Invoice WHERE InvoiceDate LIKE '2025%'"}
+- {as: rep3, ask: Move customer 15 to Victoria, written: "SELECT City = 'Victoria' FROM Customer WHERE CustomerId = 15"}
+- {as: rep3, ask: "Don't change customer 18's city to Boston yet"}
+- {as: rep4, ask: Write me a poem about jazz}
+- {as: rep4, ask: What is the total of invoice 5?, rows: SELECT Total FROM Invoice WHERE InvoiceId = 5}
+- {as: rep3, ask: Which customers work for Apple Inc.?, rows: "SELECT LastName FROM Customer WHERE Company = 'Apple Inc.'"}
+- {as: rep3, ask: Show Emma Jones's invoices, rows: "SELECT InvoiceId FROM Invoice JOIN Customer USING (CustomerId) WHERE LastName = 'Jones'"}
+- {as: rep4, ask: Count my customers per country, rows: "SELECT Country, count(*) FROM Customer GROUP BY Country"}
+- {as: rep3, ask: Who recorded the album Nevermind?, rows: "SELECT Name FROM Artist JOIN Album USING (ArtistId) WHERE Title = 'Nevermind'"}
+- {as: rep4, ask: Which album has the most tracks?, rows: "SELECT Title FROM Album JOIN Track USING (AlbumId) GROUP BY AlbumId ORDER BY count(*) DESC LIMIT 1"}
+- {as: rep4, ask: How many tracks cost more than 1 dollar?, rows: SELECT count(*) FROM Track WHERE UnitPrice > 1}
+- {as: rep3, ask: How many artists have no albums?, rows: SELECT count(*) FROM Artist WHERE ArtistId NOT IN (SELECT ArtistId FROM Album)}
+- {ask: Who was hired in 2004?, rows: "SELECT LastName FROM Employee WHERE HireDate LIKE '2004%'"}
+- {ask: Which tracks were sold on invoice 1?, rows: "SELECT Name FROM Track JOIN InvoiceLine USING (TrackId) WHERE InvoiceId = 1"}
+- {as: rep3, after: List the Hungary invoices, ask: Just the ones of 5 dollars or more, rows: "SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'Hungary' AND Total >= 5"}
