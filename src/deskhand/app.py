@@ -17,6 +17,7 @@ from deskhand.core.types import object_schema
 from deskhand.core.values import Json, plain, refuse_deep
 from deskhand.data.database import Databases
 from deskhand.data.user import find_principal
+from deskhand.llm.embedders import Embedders
 from deskhand.llm.messages import Client
 from deskhand.llm.models import Models
 from deskhand.runs.heartbeat import DEAD_AFTER_SECONDS
@@ -36,7 +37,12 @@ class Deskhand:
         self._definitions = LiveWorkspace(folder)
         state = State(folder)
         self._services = Services(
-            state, RunLog(state), Conversations(state), Databases(folder), Models(model)
+            state,
+            RunLog(state),
+            Conversations(state),
+            Databases(folder),
+            Models(model),
+            Embedders(),
         )
         self._runner = Runner(self._definitions, self._services, dispatch, find_principal)
 
@@ -126,8 +132,7 @@ class Deskhand:
 
     def close(self) -> None:
         self._runner.close()
-        self._services[Databases].close()
-        self._services[State].close()
+        self._services.close()
 
     def __enter__(self) -> Self:
         return self

@@ -1,9 +1,10 @@
 """What an action is given when it runs."""
 
+import threading
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
 from deskhand.core.principal import Principal
 from deskhand.core.values import Json
@@ -18,18 +19,36 @@ MODEL = "model"
 
 
 class Services:
-    """The long-lived objects of one open workspace, found by their class."""
+    """The long-lived objects of one open workspace, found by their class.
+
+    A class that was not handed in is made at its first use, by its `for_services(services)`. So a
+    kind can keep a cache or a store without the assembly knowing of it.
+    """
 
     def __init__(self, *services: object) -> None:
-        self._services = services
+        self._services = list(services)
+        self._lock = threading.RLock()
 
     def __getitem__(self, wanted: type[S]) -> S:
-        return next(service for service in self._services if isinstance(service, wanted))
+        with self._lock:
+            for service in self._services:
+                if isinstance(service, wanted):
+                    return service
+            made: S = cast(Any, wanted).for_services(self)
+            self._services.append(made)
+            return made
+
+    def close(self) -> None:
+        """Close each that can be, the newest first."""
+        for service in reversed(self._services):
+            if close := getattr(service, "close", None):
+                close()
 
 
 @dataclass(frozen=True)
 class Event:
-    """Progress of a run: `started` and `finished` for a step, or `text` as a model writes."""
+    """Progress of a run: `started` and `finished` for a step, `text` as a model writes, or
+    `progress` of long work, with `what`, `done` and `total`."""
 
     type: str
     path: str

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from pydantic import field_validator
 
 from deskhand.core.action import Action, Example
+from deskhand.core.chore import Chore
 from deskhand.core.declarations import check_action, expanded
 from deskhand.core.problems import Report
 from deskhand.core.settings import Many, Settings
@@ -48,6 +49,9 @@ class Definition(Settings):
         return ()
 
     def offers(self, workspace: "Workspace") -> Iterable[Action]:
+        return ()
+
+    def chores(self, workspace: "Workspace") -> Iterable[Chore]:
         return ()
 
     @classmethod

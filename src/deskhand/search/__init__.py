@@ -1,0 +1,1 @@
+"""Embeddings of tables, searches over them, and knowledge bases."""

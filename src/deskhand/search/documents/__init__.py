@@ -1,0 +1,1 @@
+"""Knowledge bases: fixed texts, and collections of documents."""

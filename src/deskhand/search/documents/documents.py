@@ -1,0 +1,7 @@
+"""The `documents` kind."""
+
+from deskhand.core.definition import ActionDefinition
+
+
+class Documents(ActionDefinition):
+    """A collection of documents."""

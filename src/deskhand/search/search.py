@@ -1,0 +1,7 @@
+"""The `search` kind."""
+
+from deskhand.core.definition import ActionDefinition
+
+
+class Search(ActionDefinition):
+    """Finds records by name."""
