@@ -1,0 +1,1 @@
+"""Vectors in the state database, and the search for the nearest."""
