@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
+from deskhand.core.context import Services
 from deskhand.core.workspace import Workspace
+from deskhand.llm.embedded.embedder import local_embedder
+from deskhand.llm.model import Model
+from deskhand.llm.vectors import Vectors
 
-Vectors = NDArray[np.float32]
+__all__ = ["Embedder", "Embedders", "Vectors"]
 
 
 class Embedder(Protocol):
@@ -21,6 +22,11 @@ class Embedder(Protocol):
 
 
 class Embedders:
+    @classmethod
+    def for_services(cls, services: Services) -> "Embedders":
+        return cls()
+
     def of(self, workspace: Workspace, model: str | None = None) -> Embedder:
         """The embedder of a `model` definition, or else the embedded MiniLM."""
-        raise NotImplementedError
+        model_id = None if model is None else workspace.get(Model, model).id
+        return local_embedder(model_id, workspace.folder)

@@ -1,0 +1,1 @@
+"""Ranks names by meaning and spelling together."""
