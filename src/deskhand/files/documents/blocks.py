@@ -1,0 +1,67 @@
+"""What every format is read into: headings and paragraphs, in reading order."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+MAX_HEADING_CHARACTERS = 150
+LOWEST_LEVEL = 10
+"""The level of a line that is a heading by its looks alone."""
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ud800-\udfff\ufeff\ufffe\uffff]")
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+
+
+class Unreadable(Exception):
+    """Its text follows the document's name in a message."""
+
+
+@dataclass(frozen=True)
+class Block:
+    text: str
+    level: int | None = None
+    """Set for a heading. The title has the least."""
+    page: int | None = None
+    tight: bool = False
+    """An entry of a list or a row of a table, which no blank line precedes."""
+
+
+def cleaned(text: str) -> str:
+    """Text as it would be typed, without characters that only steer the layout."""
+    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("\xa0", " ")
+
+
+def one_line(text: str) -> str:
+    return " ".join(cleaned(text).split())
+
+
+def could_be_a_heading(text: str) -> bool:
+    is_short = len(text) <= MAX_HEADING_CHARACTERS / 2 and "\n" not in text
+    return is_short and not text.endswith((".", ",", ";", "!")) and any(map(str.isalpha, text))
+
+
+def table_blocks(
+    rows: Sequence[Sequence[str]], *, has_header: bool, page: int | None = None
+) -> Iterator[Block]:
+    """Each row names its columns, so that it makes sense in a passage without the others."""
+    rows = [row for row in rows if any(row)]
+    if len(rows) > 1 and (has_header or _looks_like_a_header(rows[0])):
+        lines = ["; ".join(_labelled(rows[0], row)) for row in rows[1:]]
+    else:
+        lines = [" | ".join(row).strip(" |") for row in rows]
+    for position, line in enumerate(lines):
+        yield Block(line, page=page, tight=position > 0)
+
+
+def _looks_like_a_header(row: Sequence[str]) -> bool:
+    """Two columns are as often names with their values, and have no header."""
+    return len(row) > 2 and all(0 < len(cell) < 40 and not re.search(r"\d", cell) for cell in row)
+
+
+def _labelled(header: Sequence[str], row: Sequence[str]) -> Iterator[str]:
+    for label, cell in zip_longest(header, row, fillvalue=""):
+        if cell:
+            yield f"{label.rstrip(':')}: {cell}" if label else cell

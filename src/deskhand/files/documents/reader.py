@@ -1,0 +1,88 @@
+"""Reads a document of any format, or says why it cannot be read."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from deskhand.core.errors import InputError
+from deskhand.files.archives import refuse_oversized
+from deskhand.files.documents.blocks import Block, Unreadable
+from deskhand.files.documents.passages import Passage, as_text, cut
+
+MAX_DOCUMENT_BYTES = 200_000_000
+MAX_TEXT_BYTES = 20_000_000
+
+_MARKDOWN, _HTML, _TEXT = (".md", ".markdown"), (".html", ".htm"), (".txt",)
+SUFFIXES = (".pdf", ".docx", *_MARKDOWN, *_HTML, *_TEXT)
+"""In lower case. A file's own suffix may be in any."""
+
+
+@dataclass(frozen=True)
+class Document:
+    passages: tuple[Passage, ...]
+    pages: int | None = None
+    warning: str | None = None
+    """A sentence on the part that could not be read, such as scanned pages."""
+
+    @property
+    def text(self) -> str:
+        return as_text(self.passages)
+
+
+def read_document(path: Path, name: str | None = None) -> Document:
+    """Raises InputError with the reason. `name` stands for the file's own name and suffix."""
+    name = name or path.name
+    refuse_unfit(path, name)
+    try:
+        return _read(path, name)
+    except Unreadable as reason:
+        raise InputError(f"{name} {reason}") from None
+    except OSError as error:
+        raise InputError(f"{name} cannot be read: {error.strerror or error}.") from None
+
+
+def refuse_unfit(path: Path, name: str) -> None:
+    """Refuse a file by its suffix or its size, before anything is read."""
+    suffix = Path(name).suffix.lower()
+    if suffix not in SUFFIXES:
+        raise InputError(
+            f"{name} is not in a format that can be read. "
+            "Save it as PDF, Word (.docx), Markdown, HTML or text."
+        )
+    try:
+        refuse_oversized(path)
+    except InputError as error:
+        raise InputError(name + error.message.removeprefix(path.name)) from None
+    most = MAX_DOCUMENT_BYTES if suffix in (".pdf", ".docx") else MAX_TEXT_BYTES
+    if (size := path.stat().st_size) > most:
+        raise InputError(f"{name} has {size:,} bytes, and the limit is {most:,}. Split it.")
+    if not size:
+        raise InputError(f"{name} is empty.")
+
+
+def _read(path: Path, name: str) -> Document:
+    suffix = Path(name).suffix.lower()
+    pages = warning = None
+    if suffix == ".pdf":
+        from deskhand.files.documents.pdf import read_pdf
+
+        blocks, pages, warning = read_pdf(path)
+    else:
+        blocks = _blocks(path, suffix)
+    if sum(len(block.text) for block in blocks) > MAX_TEXT_BYTES:
+        raise Unreadable(f"holds more than {MAX_TEXT_BYTES:,} characters. Split it.")
+    if not (passages := tuple(cut(blocks))):
+        raise Unreadable("is empty: it holds no text.")
+    return Document(passages, pages, warning and f"{name} {warning}")
+
+
+def _blocks(path: Path, suffix: str) -> list[Block]:
+    from deskhand.files.documents import html, plain
+
+    if suffix == ".docx":
+        from deskhand.files.documents.word import word_blocks
+
+        return word_blocks(path)
+    text = plain.read_text(path)
+    if suffix in _TEXT:
+        return plain.text_blocks(text)
+    return html.html_blocks(text) if suffix in _HTML else html.markdown_blocks(text)
