@@ -1,5 +1,6 @@
 """Every row that a write changed, in order, for whatever wants to follow them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -7,6 +8,8 @@ import sqlalchemy as sa
 from deskhand.core.principal import Operation
 from deskhand.core.values import Json
 from deskhand.runs.state import State, metadata
+
+_PUBLISHING_LOCK = 0x66656564
 
 changes = sa.Table(
     "deskhand_changes",
@@ -46,4 +49,23 @@ def publish(state: State, run: str, path: str, made: list[Json]) -> None:
     ]
     if rows:
         with state.transaction() as connection:
+            if connection.dialect.name == "postgresql":
+                # Ids must commit in order, or a reader's cursor could pass one that comes late.
+                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_PUBLISHING_LOCK)))
             connection.execute(state.insert_once(changes), rows)
+
+
+def latest(state: State) -> int:
+    """A cursor that stands after every change so far."""
+    with state.transaction() as connection:
+        return connection.scalar(sa.select(sa.func.max(changes.c.id))) or 0
+
+
+def between(state: State, after: int, last: int, tables: Collection[str], most: int) -> list[Json]:
+    """The first changes to these tables from one cursor to another: `before` and `after`."""
+    query = sa.select(changes.c.before, changes.c.after).where(
+        changes.c.id > after, changes.c.id <= last, changes.c.table_name.in_(tables)
+    )
+    with state.transaction() as connection:
+        found = connection.execute(query.order_by(changes.c.id).limit(most))
+        return [dict(row) for row in found.mappings()]

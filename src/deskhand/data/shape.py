@@ -33,6 +33,8 @@ class Column:
     comment: str = ""
     floating: bool = False
     """Whether it is declared to hold approximate numbers."""
+    uuid: bool = False
+    """Whether the database refuses to compare it with text that is no UUID."""
 
 
 @dataclass(frozen=True)
@@ -101,4 +103,5 @@ def _column(reflected: sa.engine.interfaces.ReflectedColumn) -> Column:
     name = next((name for kind, name in _TYPE_NAMES if isinstance(stored, kind)), "other")
     scale = getattr(stored, "scale", None)
     comment = reflected.get("comment") or ""
-    return Column(reflected["name"], name, scale, comment, isinstance(stored, sa.Float))
+    floating, uuid = isinstance(stored, sa.Float), isinstance(stored, sa.Uuid)
+    return Column(reflected["name"], name, scale, comment, floating, uuid)

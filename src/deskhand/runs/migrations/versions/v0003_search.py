@@ -8,6 +8,23 @@ down_revision = "0002"
 
 
 def upgrade() -> None:
+    _create_vector_tables()
+    op.create_table(
+        "deskhand_indexes",
+        sa.Column("embedding", sa.Text, primary_key=True),
+        sa.Column("identity", sa.Text, primary_key=True),
+        sa.Column("collection", sa.Text, nullable=False),
+        sa.Column("recipe", sa.JSON, nullable=False),
+        sa.Column("begun_at", sa.Text, nullable=False),
+        sa.Column("compared_at", sa.Text),
+        sa.Column("compared_with", sa.Text),
+        sa.Column("records", sa.BigInteger),
+        sa.Column("feed_cursor", sa.BigInteger),
+        sa.Column("changed_since", sa.JSON),
+    )
+
+
+def _create_vector_tables() -> None:
     op.create_table(
         "deskhand_collections",
         sa.Column("id", sa.Integer, primary_key=True),

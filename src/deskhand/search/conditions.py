@@ -1,0 +1,90 @@
+"""Tests of a column against what someone typed. None of them can fail, whatever was typed."""
+
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+from uuid import UUID
+
+from sqlglot import exp
+
+from deskhand.core.scalars import SCALARS
+from deskhand.data.shape import Column
+from deskhand.data.sql.binding import parameter
+from deskhand.data.sql.language import Language
+from deskhand.data.sql.names import exact
+
+_TYPED = ("integer", "decimal", "boolean", "date", "datetime")
+
+
+def cell(field: str) -> exp.Column:
+    return exp.Column(this=exact(field))
+
+
+def is_one_of(field: str, stored_keys: Iterable[str], language: Language) -> exp.Expr:
+    """The keys travel as one value, so any number of them costs the gate as much as one."""
+    listed = f"[{','.join(stored_keys)}]"
+    if language.loosely_typed:
+        entries = exp.Table(this=_call("json_each", parameter(listed)))
+        return exp.In(this=cell(field), query=exp.select("value").from_(entries).subquery())
+    escaped = (str(key).replace("\\", "\\\\").replace('"', '\\"') for key in json.loads(listed))
+    array = parameter("{" + ",".join(f'"{key}"' for key in escaped) + "}")
+    return exp.EQ(this=cell(field), expression=exp.Any(this=exp.Paren(this=array)))
+
+
+def is_key(column: Column, text: str, language: Language) -> exp.Expr | None:
+    """A test that the key's own index can answer. None where no row could pass."""
+    if column.type in _TYPED or column.uuid:
+        return _is_value(column, text, language)
+    spellings = dict.fromkeys([text, text.upper(), text.lower()])
+    return exp.In(this=_as_text(column), expressions=list(map(parameter, spellings)))
+
+
+def is_equal(column: Column, text: str, language: Language) -> exp.Expr | None:
+    """As a value of the column's type, or as text in any case. None where no row could pass."""
+    if column.type in _TYPED or column.uuid:
+        return _is_value(column, text, language)
+    if language.loosely_typed:
+        return _equal_in_sqlite(_as_text(column), text)
+    stored: exp.Expr = exp.cast(cell(column.name), "TEXT")
+    # Under the C locale, lower() knows only the letters of English.
+    lowered = "".join(_cases(letter)[0] for letter in text)
+    pairs = {other: each for each in lowered if not each.isascii() for other in _cases(each)[1:]}
+    if pairs:
+        capitals, small = parameter("".join(pairs)), parameter("".join(pairs.values()))
+        stored = _call("translate", stored, capitals, small)
+    wanted = _call("lower", exp.cast(parameter(lowered), "TEXT"))
+    return exp.EQ(this=_call("lower", stored), expression=wanted)
+
+
+def _equal_in_sqlite(stored: exp.Expr, text: str) -> exp.Expr:
+    if text.isascii():
+        wanted = exp.Collate(this=parameter(text), expression=exp.var("NOCASE"))
+        return exp.EQ(this=stored, expression=wanted)
+    # NOCASE knows only the letters of English.
+    pattern = "".join(each if each in "^]" else f"[{_cases(each)}]" for each in text)
+    return _call("glob", parameter(pattern), stored)
+
+
+def _cases(letter: str) -> str:
+    """The forms of one character, the small one first."""
+    forms = (letter.upper().lower(), letter.lower(), letter, letter.upper())
+    return "".join(dict.fromkeys(form for form in forms if len(form) == 1))
+
+
+def _is_value(column: Column, text: str, language: Language) -> exp.Expr | None:
+    # SQLite lets a column of any type hold text.
+    values: list[Any] = [text] if language.loosely_typed else []
+    with suppress(ValueError):
+        values.append(str(UUID(text)) if column.uuid else SCALARS[column.type].read(text))
+    if not values:
+        return None
+    return exp.In(this=cell(column.name), expressions=list(map(parameter, values)))
+
+
+def _as_text(column: Column) -> exp.Expr:
+    return cell(column.name) if column.type == "string" else exp.cast(cell(column.name), "TEXT")
+
+
+def _call(function: str, *arguments: exp.Expr) -> exp.Expr:
+    return exp.Anonymous(this=function, expressions=list(arguments))
