@@ -1,0 +1,1 @@
+"""The one reader of tables in files. `reader.read_table` is its entry point."""

@@ -1,0 +1,126 @@
+"""Excel and OpenDocument workbooks."""
+
+from collections.abc import Iterator
+from datetime import time, timedelta
+from decimal import Decimal
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from deskhand.core.errors import InputError, shortened, suggestion
+from deskhand.files.tables.formulas import formula_notes
+from deskhand.files.tables.grid import Cell, Grid, Row, tidied
+from deskhand.files.tables.options import ReadOptions, Remedies
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet, CalamineWorkbook
+
+_ROWS_THAT_SHOW_A_TABLE = 200
+
+
+def workbook_grid(path: Path, options: ReadOptions, remedies: Remedies) -> Grid:
+    from python_calamine import CalamineError, CalamineWorkbook, PasswordError
+
+    notes: list[str] = []
+    try:
+        # Opened from a stream, a workbook is known by its content and not by its suffix.
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            if options.sheet is None:
+                sheet = _only_table(book, path.name, remedies, notes)
+            else:
+                sheet = _named(book, options.sheet, path.name)
+            several = len(book.sheet_names) > 1
+    except PasswordError:
+        raise InputError(f"{path.name} is encrypted. Save a copy without a password.") from None
+    except CalamineError as error:
+        if "limit exceeded" in str(error):
+            raise InputError(
+                f"{path.name} spans too many cells. Delete what lies far outside its table."
+            ) from None
+        raise InputError(
+            f"{path.name} is damaged, cut short or not a workbook: {shortened(error, 120)}."
+        ) from None
+    title = f"{path.name}, sheet {sheet.name}" if several else path.name
+    notes += formula_notes(path, sheet.name, title)
+    return Grid(title, partial(_rows, sheet), "row", notes=notes)
+
+
+def _named(book: "CalamineWorkbook", wanted: str, title: str) -> "CalamineSheet":
+    names = book.sheet_names
+    alike = (name for name in names if tidied(name).casefold() == tidied(wanted).casefold())
+    if (found := next(alike, None)) is None:
+        raise InputError(f"{title} has no sheet {shortened(wanted)}.{suggestion(wanted, names)}")
+    return book.get_sheet_by_name(found)
+
+
+def _only_table(
+    book: "CalamineWorkbook", title: str, remedies: Remedies, notes: list[str]
+) -> "CalamineSheet":
+    from python_calamine import SheetTypeEnum, SheetVisibleEnum
+
+    sheets = [
+        book.get_sheet_by_name(each.name)
+        for each in book.sheets_metadata
+        if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible
+    ]
+    filled = [sheet for sheet in sheets if sheet.start is not None]
+    if not filled:
+        raise InputError(f"{title} is empty.")
+    tables = [sheet for sheet in filled if _holds_a_table(sheet)] or filled
+    if len(tables) > 1 and remedies.exist:
+        raise InputError(
+            f"{title} has several sheets: {', '.join(sheet.name for sheet in tables)}."
+            + remedies.offer("Choose one, as with {}.", ("sheet", tables[0].name))
+        )
+    if others := [sheet.name for sheet in filled if sheet is not tables[0]]:
+        notes.append(f"The sheet {tables[0].name} was read, and not {', '.join(others)}.")
+    return tables[0]
+
+
+def _holds_a_table(sheet: "CalamineSheet") -> bool:
+    rows = islice(sheet.iter_rows(), _ROWS_THAT_SHOW_A_TABLE)
+    return sum(len(row) - row.count("") > 1 for row in rows) > 1
+
+
+def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
+    """A cell that is merged down over several rows belongs to each of them."""
+    left = sheet.start[1] if sheet.start else 0
+    merged: dict[int, list[tuple[int, int]]] = {}
+    for (top, column), (bottom, right) in sheet.merged_cell_ranges or ():
+        if column == right and 0 <= column - left < sheet.width:
+            merged.setdefault(top, []).append((column - left, bottom))
+    carried: list[tuple[int, int, Cell]] = []
+    for index, values in enumerate(sheet.iter_rows()):
+        cells = [_cell(value) for value in values]
+        carried = [each for each in carried if index <= each[1]]
+        if any(cell is not None for cell in cells):
+            for position, _, cell in carried:
+                cells[position] = cell
+        carried += [(at, bottom, cells[at]) for at, bottom in merged.get(index, ())]
+        yield index + 1, cells
+
+
+def _cell(value: Any) -> Cell:
+    match value:
+        case str():
+            return tidied(value) or None
+        case bool():
+            return str(value).lower()
+        case int() | float():
+            return _number(value)
+        case time():
+            return value.isoformat()
+        case timedelta():
+            minutes, seconds = divmod(round(abs(value).total_seconds()), 60)
+            return f"{'-' * (value.days < 0)}{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
+    moment: Cell = value
+    return moment
+
+
+def _number(value: float) -> Decimal:
+    if abs(value) < 2**53 and value == int(value):
+        return Decimal(int(value))
+    # A formula leaves noise, as in 35.970000000000006, which the workbook shows as 35.97.
+    shown = f"{value:.15g}"
+    return Decimal(shown if shown == f"{value:.12g}" else repr(value))
