@@ -2,11 +2,11 @@
 
 import threading
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar, cast
 from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from deskhand.data.source import Source
 
 _SHAPES_KEPT_SECONDS = 60
+
+D = TypeVar("D", bound="Database")
 
 
 class Database:
@@ -37,7 +39,13 @@ class Database:
     @contextmanager
     def transaction(self, *, writing: bool = False) -> Iterator[sa.Connection]:
         """Rolls back, unless the block commits."""
-        with self.explaining(), self._engine.connect() as connection:
+        with self.explaining(), self.bare_transaction(writing=writing) as connection:
+            yield connection
+
+    @contextmanager
+    def bare_transaction(self, *, writing: bool = False) -> Iterator[sa.Connection]:
+        """Like `transaction`, but it raises the driver's own errors."""
+        with self._engine.connect() as connection:
             self.backend.begin(connection, writing=writing)
             yield connection
 
@@ -55,6 +63,9 @@ class Database:
         """For `check`: tries once, so that a database that is down costs one wait and one error."""
         if self._first_trouble:
             raise SourceError(self._first_trouble)
+
+    def require_writable(self) -> None:
+        """Refuse early where no write could ever succeed."""
 
     def require_readable(self, shape: Shape) -> None:
         table = sa.table(sa.quoted_name(shape.physical, True), schema=shape.schema)
@@ -92,6 +103,9 @@ class Database:
             self._shapes[schema, name] = (time.monotonic(), shape)
         return shape
 
+    def forget_shapes(self) -> None:
+        self._shapes.clear()
+
     def _reflect(self, connection: sa.Connection, schema: str, name: str) -> Shape:
         known = table_names(connection, schema)
         physical = spelling(exact(name), known)
@@ -113,14 +127,17 @@ class Databases:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._lock = threading.Lock()
-        self._open: dict[tuple[Source, sa.URL], Database] = {}
+        self._open: dict[Hashable, Database] = {}
 
     def open(self, source: "Source") -> Database:
-        key = (source, source.resolved_url())
+        return self.keep((source, source.resolved_url()), partial(Database, source))
+
+    def keep(self, key: Hashable, make: Callable[[Path], D]) -> D:
+        """`make` is given the workspace's folder, the first time that its key is seen."""
         with self._lock:
             if key not in self._open:
-                self._open[key] = Database(source, self._folder)
-            return self._open[key]
+                self._open[key] = make(self._folder)
+            return cast(D, self._open[key])
 
     def close(self) -> None:
         with self._lock:

@@ -11,7 +11,6 @@ from deskhand.core.context import Caller
 from deskhand.core.errors import DefinitionError, QueryError, SourceError
 from deskhand.core.scope import Scope
 from deskhand.core.values import Json
-from deskhand.data.database import Databases
 from deskhand.data.session import Session
 from deskhand.data.sight import Narrowing, Sight
 from deskhand.data.source import Source
@@ -24,7 +23,7 @@ class Gate:
 
     def __init__(self, caller: Caller, source: str, narrowing: Narrowing | None = None) -> None:
         self._caller, self._narrowing = caller, narrowing
-        self.database = caller.services[Databases].open(caller.workspace.get(Source, source))
+        self.database = caller.workspace.get(Source, source).open(caller)
         self.language = self.database.backend.language
 
     @cached_property

@@ -31,7 +31,10 @@ class Role(Definition):
                 workspace.expect_action(name, report.at("actions", position))
         for table, grant in self.tables.items():
             at = report.at("tables", table)
-            workspace.expect(Table.namespace, table, at)
+            is_there = workspace.expect(Table.namespace, table, at)
+            writes = set(grant.allow) - {"read"}
+            if is_there and writes and workspace.get(Table, table).is_read_only(workspace):
+                at.at("allow").error(f"{table} is a dataset, which can only be read.")
             for position, name in enumerate(grant.via or ()):
                 workspace.expect_action(name, at.at("via", position))
             if "read" not in grant.allow and {"update", "delete"} & set(grant.allow):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import ClassVar
 from urllib.parse import quote
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
@@ -17,7 +18,7 @@ from deskhand.core.workspace import Workspace
 from deskhand.data.backends.base import Backend
 from deskhand.data.backends.postgres import Postgres
 from deskhand.data.backends.sqlite import SQLite
-from deskhand.data.database import Databases
+from deskhand.data.database import Database, Databases
 
 _BACKENDS: dict[str, type[Backend]] = {
     "sqlite": SQLite,
@@ -31,6 +32,8 @@ class Source(Definition):
 
     namespace = "source"
     read_afresh = True
+    holds_files: ClassVar[bool] = False
+    """True only of the built-in source of datasets."""
 
     url: str
     """A SQLAlchemy URL. A SQLite path is relative to the workspace. May use `${env:NAME}`."""
@@ -77,6 +80,9 @@ class Source(Definition):
             )
         return _BACKENDS[product]
 
+    def open(self, caller: Caller) -> Database:
+        return caller.services[Databases].open(self)
+
     def secrets(self) -> Iterable[str]:
         yield from environment.values_in(self.url)
         with suppress(DeskhandError):
@@ -95,6 +101,6 @@ class Source(Definition):
 
     def check_live(self, caller: Caller, report: Report) -> None:
         try:
-            caller.services[Databases].open(self).require_usable()
+            self.open(caller).require_usable()
         except DeskhandError as error:
             report.at("url").error(error.message)

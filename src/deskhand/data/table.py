@@ -15,7 +15,7 @@ from deskhand.core.scope import CLOCK_NAMES, is_attribute
 from deskhand.core.settings import Many, Settings
 from deskhand.core.templates import placeholders
 from deskhand.core.workspace import Workspace
-from deskhand.data.database import Database, Databases
+from deskhand.data.database import Database
 from deskhand.data.shape import Shape
 from deskhand.data.source import Source
 from deskhand.data.sql.names import exact, spelling
@@ -48,8 +48,11 @@ class Table(Definition):
     on_update: dict[str, Any] = {}
     """Values stamped on every changed row."""
 
+    def is_read_only(self, workspace: Workspace) -> bool:
+        return any(each.holds_files and each.name == self.source for each in workspace.all(Source))
+
     def database(self, caller: Caller) -> Database:
-        return caller.services[Databases].open(caller.workspace.get(Source, self.source))
+        return caller.workspace.get(Source, self.source).open(caller)
 
     def shape(self, database: Database, within: sa.Connection | None = None) -> Shape:
         shape = database.shape(self.schema_, self.physical or self.name, within)
@@ -71,6 +74,8 @@ class Table(Definition):
 
     def check(self, workspace: Workspace, report: Report) -> None:
         workspace.expect(Source.namespace, self.source, report.at("source"))
+        if self.is_read_only(workspace):
+            report.at("source").error("Declare a file with `kind: dataset`, and not as a table.")
         for key, stamps in (("on_create", self.on_create), ("on_update", self.on_update)):
             for field, template in stamps.items():
                 for path in placeholders(template):
@@ -80,6 +85,8 @@ class Table(Definition):
 
     def check_live(self, caller: Caller, report: Report) -> None:
         database = self.database(caller)
+        if database.source.holds_files:
+            return
         database.require_usable()
         try:
             shape = database.shape(self.schema_, self.physical or self.name)

@@ -94,7 +94,8 @@ class Handle:
             raise Refused(self._may_not_write)
 
     def _source(self, named: str | None) -> str:
-        sources = self._context.workspace.names(Source.namespace)
+        every = self._context.workspace.all(Source)
+        sources = [each.name for each in every if not each.holds_files or len(every) == 1]
         if named is None and len(sources) != 1:
             raise DefinitionError(f"{self._action.name} must say which source, with source=NAME.")
         return named or sources[0]

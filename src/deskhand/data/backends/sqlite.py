@@ -70,14 +70,14 @@ class SQLite(Backend):
         return sa.create_engine("sqlite://", creator=self._connect, poolclass=sa.NullPool)
 
     @property
-    def _file(self) -> Path:
+    def file(self) -> Path:
         written = str(self.settings.url.database).removeprefix("file:")
         return self.settings.folder / Path(written).expanduser()
 
     def _connect(self) -> sqlite3.Connection:
         mode = "ro" if self.settings.url.query.get("mode") == "ro" else "rw"
         connection = sqlite3.connect(
-            f"{self._file.as_uri()}?mode={mode}",
+            f"{self.file.as_uri()}?mode={mode}",
             uri=True,
             timeout=self.settings.lock_timeout,
             isolation_level=None,
@@ -137,8 +137,8 @@ class SQLite(Backend):
 
     def diagnose(self, error: BaseException) -> tuple[Trouble, str]:
         code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
-        if code == sqlite3.SQLITE_CANTOPEN and not self._file.exists():
-            return "down", f"the file {self._file.name} does not exist"
+        if code == sqlite3.SQLITE_CANTOPEN and not self.file.exists():
+            return "down", f"the file {self.file.name} does not exist"
         return _TROUBLES.get(code, "down"), str(error)
 
 

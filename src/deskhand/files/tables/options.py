@@ -1,11 +1,12 @@
 """What a person can say about a file, where the file does not say it itself."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationError, field_validator
 
-from deskhand.core.errors import shortened
+from deskhand.core.errors import InputError, shortened, suggestion
 from deskhand.core.settings import Many, Settings
 
 SetWith = Literal["flags", "keys", "nothing"]
@@ -55,6 +56,23 @@ class ReadOptions(Settings):
     @classmethod
     def _mark_by_name(cls, written: object) -> object:
         return {".": "point", ",": "comma"}.get(str(written), written)
+
+
+def options_from(given: Mapping[str, Any]) -> ReadOptions:
+    """What a caller said, where None is nothing."""
+    try:
+        return ReadOptions.model_validate(dict(given))
+    except ValidationError as error:
+        fault = error.errors()[0]
+    name = str(fault["loc"][0])
+    if fault["type"] == "value_error":
+        raise InputError(str(fault["ctx"]["error"]))
+    if name not in ReadOptions.model_fields:
+        raise InputError(
+            f"There is no option '{name}'.{suggestion(name, ReadOptions.model_fields)}"
+        )
+    expected = fault["msg"].removeprefix("Input should be ")
+    raise InputError(f"'{name}' must be {expected}, not {shortened(fault['input'])}.")
 
 
 @dataclass(frozen=True)
