@@ -11,6 +11,7 @@ LOWEST_LEVEL = 10
 """The level of a line that is a heading by its looks alone."""
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ud800-\udfff\ufeff\ufffe\uffff]")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 
@@ -30,7 +31,9 @@ class Block:
 
 def cleaned(text: str) -> str:
     """Text as it would be typed, without characters that only steer the layout."""
-    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    text = _LIGATURE.sub(
+        lambda found: unicodedata.normalize("NFKC", found[0]), _COLOUR.sub("", text)
+    )
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("\xa0", " ")
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from lxml import etree
 
-from deskhand.files.documents.blocks import Block, Unreadable, one_line, table_blocks
+from deskhand.files.documents.blocks import Block, Unreadable, cleaned, one_line, table_blocks
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=[\w-]+:).*?\n---[ \t]*(\n|\Z)", re.DOTALL)
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -27,7 +27,7 @@ def markdown_blocks(text: str) -> list[Block]:
     from markdown_it import MarkdownIt
 
     markdown = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
-    return html_blocks(markdown.render(_FRONT_MATTER.sub("", text)))
+    return html_blocks(markdown.render(_FRONT_MATTER.sub("", cleaned(text))))
 
 
 def html_blocks(text: str) -> list[Block]:

@@ -8,7 +8,6 @@ from deskhand.files.documents.blocks import Block, Unreadable, could_be_a_headin
 
 LIST_ENTRY = re.compile(r"\s*([-*•◦▪●\u2013]|\(?\d{1,3}(\.\d{1,3})*[.)]|\(?[a-z]\))\s")
 
-_NOT_UTF8 = "is not UTF-8 text. Save it as UTF-8."
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _MARKED_HEADING = re.compile(r"(#{1,6}) +(.+)")
 _SHORTEST_WRAPPED_LINE = 55
@@ -18,9 +17,9 @@ def read_text(path: Path) -> str:
     try:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
-        raise Unreadable(_NOT_UTF8) from None
+        raise Unreadable("is not UTF-8 text. Save it as UTF-8.") from None
     if "\0" in text:
-        raise Unreadable(_NOT_UTF8)
+        raise Unreadable("is not UTF-8 text: it holds NUL characters. Save it as UTF-8.")
     return text
 
 

@@ -7,6 +7,7 @@ from deskhand.core.errors import InputError
 from deskhand.files.archives import refuse_oversized
 from deskhand.files.documents.blocks import Block, Unreadable
 from deskhand.files.documents.passages import Passage, as_text, cut
+from deskhand.files.documents.plain import read_text, text_blocks
 
 MAX_DOCUMENT_BYTES = 200_000_000
 MAX_TEXT_BYTES = 20_000_000
@@ -38,6 +39,15 @@ def read_document(path: Path, name: str | None = None) -> Document:
         raise InputError(f"{name} {reason}") from None
     except OSError as error:
         raise InputError(f"{name} cannot be read: {error.strerror or error}.") from None
+
+
+def read_whole_text(path: Path, name: str) -> str:
+    """Text and Markdown exactly as they were written, and the text of any other format."""
+    document = read_document(path, name)
+    if document.warning:
+        raise InputError(document.warning)
+    is_text = Path(name).suffix.lower() in (*_TEXT, *_MARKDOWN)
+    return read_text(path) if is_text else document.text
 
 
 def refuse_unfit(path: Path, name: str) -> None:
@@ -76,13 +86,12 @@ def _read(path: Path, name: str) -> Document:
 
 
 def _blocks(path: Path, suffix: str) -> list[Block]:
-    from deskhand.files.documents import html, plain
-
+    if suffix in _TEXT:
+        return text_blocks(read_text(path))
     if suffix == ".docx":
         from deskhand.files.documents.word import word_blocks
 
         return word_blocks(path)
-    text = plain.read_text(path)
-    if suffix in _TEXT:
-        return plain.text_blocks(text)
-    return html.html_blocks(text) if suffix in _HTML else html.markdown_blocks(text)
+    from deskhand.files.documents.html import html_blocks, markdown_blocks
+
+    return (html_blocks if suffix in _HTML else markdown_blocks)(read_text(path))

@@ -28,7 +28,7 @@ _W = f"{{{NAMESPACES['w']}}}"
 _OLD_CONTAINER = b"\xd0\xcf\x11\xe0"
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, etree.LxmlError),
-    *(OpcError, XmlchemyError, KeyError, ValueError, AttributeError),
+    *(OpcError, XmlchemyError, KeyError, ValueError, TypeError, AttributeError),
 )
 _ON = "[not(@w:val='0' or @w:val='false')]"
 _NOT_SHOWN = (

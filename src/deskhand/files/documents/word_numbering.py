@@ -12,7 +12,7 @@ NAMESPACES = {
 _ROMAN = ((100, "c"), (90, "xc"), (50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"))
 
 
-def find(element: Any, path: str, **variables: str) -> list[Any]:
+def find(element: Any, path: str, **variables: Any) -> list[Any]:
     """python-docx gives some elements an `xpath` of its own, which takes no namespaces."""
     found: list[Any] = etree._Element.xpath(element, path, namespaces=NAMESPACES, **variables)
     return found

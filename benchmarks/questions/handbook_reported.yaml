@@ -1,0 +1,15 @@
+# Model-labelled questions on the demo's handbook, written before the tuning and asked once after it.
+- {ask: "What is the restocking fee?", says: 10%, section: Unopened goods}
+- {ask: "Can a customer return butter that they ordered by mistake?", says: cannot be returned, section: Dairy}
+- {ask: "How big must an order be to get free delivery?", says: £150, section: Delivery charges}
+- {ask: "When does the van go to Cardiff?", says: Wednesday and Friday, section: Delivery days}
+- {ask: "How many days do customers get to pay an invoice?", says: 30 days, section: Payment terms}
+- {ask: "What credit limit does a new customer get?", says: "£4,000", section: Credit limits}
+- {ask: "Who can take a customer off hold?", says: Only Finance, section: Late payment and holds}
+- {ask: "What is form WH-7 for?", says: warmer than 8, section: Chilled goods}
+- {ask: "How much may I spend on a room when I stay away for work?", says: £110, section: Hotels and meals}
+- {ask: "Is there a discount for paying an invoice early?"}
+- {ask: "What is the fee for delivery on a Sunday?"}
+- {ask: "How long is the warranty on coffee machines?"}
+- {ask: "Can I claim my mobile phone bill?"}
+- {ask: "How many days of holiday do staff get?"}
