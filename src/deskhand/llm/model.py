@@ -24,7 +24,7 @@ KEY_VARIABLES = {
 
 
 class Model(Definition):
-    """A language model, hosted or on this machine."""
+    """A language model or an embedding model, hosted or on this machine."""
 
     namespace = "model"
     read_afresh = True
@@ -33,8 +33,9 @@ class Model(Definition):
     """Who runs it. `openai-compatible` needs `id` and `base_url`."""
     id: str | None = None
     """The provider's name for the model. For `embedded`, a GGUF file: a path, or
-    `owner/repository/file.gguf` on huggingface.co. Without it, the provider's presets fill the
-    built-in aliases."""
+    `owner/repository/file.gguf` on huggingface.co. For `embedded` as an embedding model, a folder
+    or an `owner/repository` with `tokenizer.json` and `onnx/model.onnx`. Without it, the
+    provider's presets fill the built-in aliases."""
     base_url: str | None = None
     """The server's address, such as `http://localhost:11434/v1`. May use `${env:NAME}`."""
     api_key: str | None = None

@@ -3,9 +3,11 @@
 import re
 from abc import ABC, abstractmethod
 
+from pydantic_ai.embeddings import EmbeddingModel
 from pydantic_ai.models import Model as LibraryModel
 from pydantic_ai.settings import ModelSettings
 
+from deskhand.core.errors import ModelError
 from deskhand.llm.hosted.endpoint import Endpoint
 from deskhand.llm.hosted.recording import RecordingClient
 from deskhand.llm.messages import ModelRequest
@@ -22,12 +24,15 @@ class Dialect(ABC):
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
 
-    def http_client(self) -> RecordingClient:
+    def http_client(self, *, chat: bool = True) -> RecordingClient:
         return RecordingClient(self.endpoint)
 
     @abstractmethod
     def connect(self, http: RecordingClient) -> LibraryModel:
         """The model, with its SDK's own retries turned off."""
+
+    def connect_embeddings(self, http: RecordingClient) -> EmbeddingModel:
+        raise ModelError(f"The provider {self.endpoint.model.provider} has no embedding models.")
 
     def settings(self, model: LibraryModel, request: ModelRequest) -> ModelSettings:
         settings = ModelSettings()

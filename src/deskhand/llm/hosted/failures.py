@@ -26,6 +26,9 @@ class Transient(ModelError):
         super().__init__(message, code=code)
         self.retry_after = retry_after
 
+    def as_final(self) -> ModelError:
+        return ModelError(self.message, code=self.code)
+
 
 def require_finished(response: ModelResponse, http: RecordingClient) -> None:
     endpoint = http.endpoint

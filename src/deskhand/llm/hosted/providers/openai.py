@@ -1,6 +1,8 @@
 """OpenAI, through the Responses API."""
 
 from openai import AsyncOpenAI
+from pydantic_ai.embeddings import EmbeddingModel
+from pydantic_ai.embeddings.openai import OpenAIEmbeddingModel
 from pydantic_ai.models import Model as LibraryModel
 from pydantic_ai.models.openai import OpenAIResponsesModel, OpenAIResponsesModelSettings
 from pydantic_ai.profiles import ModelProfile
@@ -16,16 +18,22 @@ class OpenAI(Dialect):
     marks_cache = True
     needs_plain_root = True
 
-    def connect(self, http: RecordingClient) -> LibraryModel:
+    def _provider(self, http: RecordingClient) -> OpenAIProvider:
         sdk = AsyncOpenAI(
             api_key=self.endpoint.key,
             base_url=self.endpoint.base_url,
             http_client=http,
             max_retries=0,
         )
+        return OpenAIProvider(openai_client=sdk)
+
+    def connect_embeddings(self, http: RecordingClient) -> EmbeddingModel:
+        return OpenAIEmbeddingModel(self.endpoint.id, provider=self._provider(http))
+
+    def connect(self, http: RecordingClient) -> LibraryModel:
         return OpenAIResponsesModel(
             self.endpoint.id,
-            provider=OpenAIProvider(openai_client=sdk),
+            provider=self._provider(http),
             profile=ModelProfile(supports_json_schema_output=True),
             settings=OpenAIResponsesModelSettings(openai_store=False),
         )

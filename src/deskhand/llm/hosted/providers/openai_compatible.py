@@ -5,6 +5,8 @@ from collections.abc import AsyncIterator
 
 import httpx2
 from openai import AsyncOpenAI
+from pydantic_ai.embeddings import EmbeddingModel, EmbeddingSettings
+from pydantic_ai.embeddings.openai import OpenAIEmbeddingModel
 from pydantic_ai.models import Model as LibraryModel
 from pydantic_ai.models.openai import OpenAIChatModel
 from pydantic_ai.profiles.openai import OpenAIModelProfile
@@ -33,6 +35,8 @@ class _CompatibleClient(RecordingClient):
         if self.endpoint.key:
             request.headers["authorization"] = f"Bearer {self.endpoint.key}"
 
+
+class _ChatClient(_CompatibleClient):
     def repair(self, body: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
         if self.endpoint.model.stream:
             return chat_repair.as_stream(body)
@@ -42,14 +46,23 @@ class _CompatibleClient(RecordingClient):
 class OpenAICompatible(Dialect):
     call_ids = re.compile(r".+")
 
-    def http_client(self) -> RecordingClient:
-        return _CompatibleClient(self.endpoint)
+    def http_client(self, *, chat: bool = True) -> RecordingClient:
+        return _ChatClient(self.endpoint) if chat else _CompatibleClient(self.endpoint)
 
-    def connect(self, http: RecordingClient) -> LibraryModel:
+    def _provider(self, http: RecordingClient) -> OpenAICompatibleProvider:
         sdk = AsyncOpenAI(
             api_key="never-sent", base_url=self.endpoint.base_url, http_client=http, max_retries=0
         )
-        provider = OpenAICompatibleProvider("openai-compatible", openai_client=sdk)
+        return OpenAICompatibleProvider("openai-compatible", openai_client=sdk)
+
+    def connect_embeddings(self, http: RecordingClient) -> EmbeddingModel:
+        # The SDK would ask for base64, which not every server writes.
+        settings = EmbeddingSettings(extra_body={"encoding_format": "float"})
+        provider = self._provider(http)
+        return OpenAIEmbeddingModel(self.endpoint.id, provider=provider, settings=settings)
+
+    def connect(self, http: RecordingClient) -> LibraryModel:
+        provider = self._provider(http)
         return OpenAIChatModel(self.endpoint.id, provider=provider, profile=self._profile())
 
     def _profile(self) -> OpenAIModelProfile:
