@@ -14,6 +14,7 @@ from deskhand.starter.grouping import by_importance, grouped
 from deskhand.starter.naming import Namespace, listed, pascal, snake
 from deskhand.starter.people import people
 from deskhand.starter.retrieval import retrieve_action
+from deskhand.starter.searches import search_definitions
 from deskhand.starter.subject import Subject, may_be_sampled, subjects_of
 from deskhand.starter.yaml_text import Inline, commented, documents
 
@@ -22,6 +23,9 @@ _EXAMPLES_AN_AGENT = 3
 _ABOUT_DATA = "Only the tables declared here exist for Deskhand. Descriptions help the model."
 _ABOUT_EXPLORE = "For questions that no other action covers, the model writes SQL. It cannot write."
 _ABOUT_PEOPLE = "Who may see what. Without `--as USER` you are admin, who sees everything."
+_ABOUT_SEARCHES = """\
+Each search finds records by a name, as people type it. An input with `lookup: SEARCH` takes one.
+A table is embedded at its first search, or by `deskhand sync`. Remove any you do not need."""
 _ABOUT_AN_AGENT = """\
 An agent, and its actions. The built-in Assistant picks an agent by its description.
 A small model learns each action from its examples: reword them as your people would ask."""
@@ -36,11 +40,14 @@ def database_draft(typed: str, schema: str | None, folder: Path) -> Draft:
     if not (main := by_importance(tables)):
         raise _nothing_to_read(source["name"], found)
     explore = explore_action(_EXPLORE, source["name"], tables, main)
-    teams = _teams(tables, source["name"])
+    names = Namespace([ASSISTANT, _EXPLORE])
+    teams = _teams(tables, source["name"], names)
+    searches = [each for table in main for each in search_definitions(table, names)]
     files = {
         "data.yaml": (_ABOUT_DATA, documents([source, *(_table(t, source) for t in tables)])),
         **{f"agents/{team[0]['name']}.yaml": (_ABOUT_AN_AGENT, documents(team)) for team in teams},
         "explore.yaml": (_ABOUT_EXPLORE, documents([explore])),
+        **({"searches.yaml": (_ABOUT_SEARCHES, documents(searches))} if searches else {}),
         "people.yaml": (_ABOUT_PEOPLE, people(tables, main)),
     }
     richest = max(
@@ -76,9 +83,9 @@ def _table(table: Subject, source: Json) -> Json:
     }
 
 
-def _teams(tables: list[Subject], source: str) -> list[list[Json]]:
+def _teams(tables: list[Subject], source: str, names: Namespace) -> list[list[Json]]:
     """Each agent, followed by its actions."""
-    names, groups, teams = Namespace([ASSISTANT, _EXPLORE]), grouped(tables), []
+    groups, teams = grouped(tables), []
     for group in groups:
         actions = [
             retrieve_action(names.claim(pascal(f"list {table.many}", "")), table) for table in group
