@@ -7,7 +7,7 @@ from deskhand import Deskhand, testing
 
 
 def test_the_package_exports_these_names():
-    names = ["Deskhand", "DeskhandError", "Handle", "Refused", "Result", "Transaction"]
+    names = ["Deskhand", "DeskhandError", "File", "Handle", "Refused", "Result", "Transaction"]
     assert [getattr(deskhand, name).__name__ for name in deskhand.__all__] == names
     assert testing.__all__ == ["ScriptedModel", "Turn", "call", "fail", "say"]
 
@@ -21,8 +21,14 @@ def test_a_desk_has_these_methods():
     assert methods == {
         "open": "folder model",
         "check": "folder",
-        "call": "action input user on_event",
-        "ask": "message user agent conversation on_event",
+        "call": "action input user texts on_event",
+        "start": "action input user texts",
+        "ask": "message user agent conversation files texts on_event",
+        "answer": "run choose approve text pause user on_event",
+        "upload": "file user",
+        "work": "until",
+        "input_schema": "action user",
+        "import_file": "file source table replace user options",
         "actions": "user",
         "runs": "user limit",
         "result": "run user",

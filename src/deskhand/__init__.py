@@ -6,15 +6,17 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from deskhand.app import Deskhand
     from deskhand.core.errors import DeskhandError, Refused
+    from deskhand.core.files import File
     from deskhand.records.handle import Handle, Transaction
     from deskhand.runs.result import Result
 
-__all__ = ["Deskhand", "DeskhandError", "Handle", "Refused", "Result", "Transaction"]
+__all__ = ["Deskhand", "DeskhandError", "File", "Handle", "Refused", "Result", "Transaction"]
 
 # Imported at first use, so that `deskhand --help` loads no database or model library.
 _HOMES = {
     "Deskhand": "deskhand.app",
     "DeskhandError": "deskhand.core.errors",
+    "File": "deskhand.core.files",
     "Handle": "deskhand.records.handle",
     "Refused": "deskhand.core.errors",
     "Result": "deskhand.runs.result",

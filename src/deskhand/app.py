@@ -1,13 +1,16 @@
 """The Python API, which every surface calls. It wires the other packages together."""
 
-from collections.abc import Callable, Mapping
+import threading
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 from deskhand.agents.agent import ASSISTANT, Agent
 from deskhand.agents.conversations import Conversations
 from deskhand.calls.dispatch import dispatch, find_action
+from deskhand.calls.handing_in import checked_texts, with_uploads
 from deskhand.core.context import Event, Services, Visitor
 from deskhand.core.errors import DeskhandError, InputError, shortened, suggestion
 from deskhand.core.loader import LiveWorkspace, in_file_order, live_problems, read_workspace
@@ -20,11 +23,14 @@ from deskhand.data.user import find_principal
 from deskhand.llm.embedders import Embedders
 from deskhand.llm.messages import Client
 from deskhand.llm.models import Models
+from deskhand.runs.answers import checked_answer, waiting_in
 from deskhand.runs.heartbeat import DEAD_AFTER_SECONDS
-from deskhand.runs.log import RunLog
+from deskhand.runs.log import RunLog, RunRequest
+from deskhand.runs.pauses import Answer
 from deskhand.runs.result import Result
 from deskhand.runs.runner import Runner
 from deskhand.runs.state import State
+from deskhand.runs.worker import work
 
 Listener = Callable[[Event], None]
 
@@ -68,13 +74,26 @@ class Deskhand:
         input: Mapping[str, Any] | None = None,
         *,
         user: str = ADMIN,
+        texts: Mapping[str, str] | None = None,
         on_event: Listener | None = None,
     ) -> Result:
-        """Run an action to its end. A failure is a result too, and is not raised."""
+        """Run an action until it ends or waits. A failure is a result too, and is not raised."""
         try:
-            find_action(self._visitor(user), action)
-            refuse_deep(input, "The input")
-            return self._runner.run(action, {} if input is None else input, user, None, on_event)
+            return self._runner.run(self._request(action, input, user, texts), on_event)
+        except DeskhandError as error:
+            return self._turned_away(error)
+
+    def start(
+        self,
+        action: str,
+        input: Mapping[str, Any] | None = None,
+        *,
+        user: str = ADMIN,
+        texts: Mapping[str, str] | None = None,
+    ) -> Result:
+        """Like `call`, but the run is left for a worker, and this returns at once."""
+        try:
+            return self._runner.enqueue(self._request(action, input, user, texts))
         except DeskhandError as error:
             return self._turned_away(error)
 
@@ -85,14 +104,68 @@ class Deskhand:
         user: str = ADMIN,
         agent: str | None = None,
         conversation: str | None = None,
+        files: Sequence[str | Path] = (),
+        texts: Mapping[str, str] | None = None,
         on_event: Listener | None = None,
     ) -> Result:
         """Say something to an agent: the conversation's own, or else the Assistant."""
         try:
+            visitor = self._visitor(user)
+            attached = {"files": with_uploads(visitor, [*map(Path, files)])} if files else {}
+            given, texts = {"message": message} | attached, checked_texts(visitor, texts)
             agent, conversation = self._addressed(message, user, agent, conversation)
-            return self._runner.run(agent, {"message": message}, user, conversation, on_event)
+            request = self._runner.request(agent, given, user, conversation, texts)
+            return self._runner.run(request, on_event)
         except DeskhandError as error:
             return self._turned_away(error)
+
+    def answer(
+        self,
+        run: str,
+        *,
+        choose: Any = None,
+        approve: bool | None = None,
+        text: str | None = None,
+        pause: str | None = None,
+        user: str = ADMIN,
+        on_event: Listener | None = None,
+    ) -> Result:
+        """Answer a waiting run, and carry it on. With `pause`, only where it waits for that id."""
+        try:
+            waiting = waiting_in(self.result(run, user=user), pause)
+            answer = Answer(waiting["id"], checked_answer(waiting, choose, approve, text), user)
+            request = self._services[RunLog].request(run, user)
+            return self._runner.carry_on(request, answer, on_event)
+        except DeskhandError as error:
+            return self._turned_away(error)
+
+    def import_file(
+        self,
+        file: str | Path,
+        *,
+        source: str,
+        table: str,
+        replace: bool = False,
+        user: str = ADMIN,
+        **options: Any,
+    ) -> Result:
+        """Load a file into a table, whole or not at all. `options` say how to read it."""
+        from deskhand.data.loading.importing import import_file
+
+        try:
+            admin, path = self._visitor(user), Path(file).expanduser()
+            loaded = import_file(admin, path, source, table, options, replace=replace)
+        except DeskhandError as error:
+            return self._turned_away(error)
+        return Result(run=None, status="done", output=loaded)
+
+    def upload(self, file: str | Path, *, user: str = ADMIN) -> Json:
+        """Keep a file for this user, and return the value that stands for it in an input."""
+        return dict(with_uploads(self._visitor(user), Path(file)))
+
+    def work(self, until: threading.Event) -> None:
+        """Be a worker until the event is set: do queued runs and chores, and finish dead ones."""
+        work(self._runner, partial(self._visitor, ADMIN), until)
 
     def actions(self, *, user: str = ADMIN) -> list[Json]:
         """What a user may call, each with the JSON Schema of its input."""
@@ -110,6 +183,12 @@ class Deskhand:
             for action in offered
             if action
         ]
+
+    def input_schema(self, action: str, *, user: str = ADMIN) -> Json:
+        """The JSON Schema of one action's input. It is empty for a user who may not call it."""
+        visitor = self._visitor(user)
+        found = find_action(visitor, action)
+        return object_schema(found.inputs) if found.granted_to(visitor.principal) else {}
 
     def runs(self, *, user: str = ADMIN, limit: int = 20) -> list[Json]:
         """The newest runs first: the user's own, or everyone's for admin."""
@@ -145,6 +224,15 @@ class Deskhand:
         return Visitor(
             workspace, find_principal(workspace, user), datetime.now(UTC), self._services
         )
+
+    def _request(
+        self, action: str, given: Any, user: str, texts: Mapping[str, str] | None
+    ) -> RunRequest:
+        visitor = self._visitor(user)
+        find_action(visitor, action)
+        refuse_deep(given, "The input")
+        given = {} if given is None else with_uploads(visitor, given)
+        return self._runner.request(action, given, user, texts=checked_texts(visitor, texts))
 
     def _addressed(
         self, message: str, user: str, agent: str | None, conversation: str | None

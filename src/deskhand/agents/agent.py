@@ -1,28 +1,33 @@
 """The `agent` kind."""
 
+import asyncio
 from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import Field
 
 from deskhand.agents.chain import Chain
+from deskhand.agents.conversations import Conversations
 from deskhand.agents.loop import converse
 from deskhand.agents.setup import AgentSetup
-from deskhand.agents.tools import AGENT, tools_of
+from deskhand.agents.tools import AGENT, texts_of, tools_of
 from deskhand.core.action import Action
 from deskhand.core.context import Context
 from deskhand.core.definition import ACTION, ActionDefinition, Definition
 from deskhand.core.problems import Report
 from deskhand.core.settings import Many
 from deskhand.core.types import Input, Inputs
-from deskhand.core.values import Json
+from deskhand.core.values import Json, plain
 from deskhand.core.workspace import Workspace
 from deskhand.llm.alias import check_model_name
 
 ASSISTANT = "Assistant"
 MAX_MESSAGE = 100_000
 
-_MESSAGE = {"message": Input(description="What the user says.", min=1, max=MAX_MESSAGE)}
+_MESSAGE = {
+    "message": Input(description="What the user says.", min=1, max=MAX_MESSAGE),
+    "files": Input(type="file[]", description="What the user attaches.", required=False),
+}
 _REASONING = {"chain": Chain}
 
 
@@ -86,15 +91,21 @@ class Agent(ActionDefinition):
 
     async def _run(self, context: Context, given: Json) -> Json:
         children = [each.name for each in context.workspace.all(Agent) if self.name in each.parents]
+        attached = plain(given.get("files") or [])
+        files = attached or await asyncio.to_thread(context.services[Conversations].files, context)
+        tools = await tools_of(context, [*self.tools, *children], files)
         setup = AgentSetup(
             name=self.name,
             persona=self.persona or self.description,
             model=self.model,
-            tools=await tools_of(context, [*self.tools, *children]),
+            tools=tools,
             max_steps=self.max_steps,
             temperature=self.temperature,
             memory=self.memory,
             only_leads=not self.tools and (bool(children) or isinstance(self, _FrontDoor)),
+            texts=await texts_of(context, self.tools, tools),
+            files=files,
+            files_are_new=bool(attached),
         )
         strategy = _REASONING[self.reasoning](context, setup)
         return await converse(context, setup, strategy, given["message"])

@@ -1,26 +1,28 @@
 """Builds an agent's answer. Its tables and receipts come from actions, never from the model."""
 
 from deskhand.agents.excerpt import is_rows
-from deskhand.agents.tools import AGENT
 from deskhand.agents.turn import Outcome, Turn
-from deskhand.core.action import Actions
+from deskhand.core.errors import Rejected
 from deskhand.core.values import Json
 
+_GATHERED = ("tables", "calls", "citations")
 
-def answer_of(turn: Turn, tools: Actions, receipts: list[Json]) -> Json:
-    tables: list[Json] = []
-    calls: list[Json] = []
-    for outcome in turn.outcomes:
-        tool = tools.get(outcome.call.name)
-        if tool and tool.kind == AGENT and not outcome.error:
-            tables += outcome.output["tables"]
-            calls += outcome.output["calls"]
-            continue
-        calls.append(_call(outcome))
-        if tool and not tool.informs_only and outcome.output:
-            tables.append(_table(outcome))
-    text = turn.messages[-1].text
-    return {"text": text, "scenario": None, "tables": tables, "calls": calls, "receipts": receipts}
+
+def answer_of(turn: Turn, receipts: list[Json]) -> Json:
+    parts = [_part(outcome) for outcome in turn.outcomes]
+    gathered = {key: [each for part in parts for each in part.get(key, ())] for key in _GATHERED}
+    return {"text": turn.messages[-1].text, "scenario": None, **gathered, "receipts": receipts}
+
+
+def _part(outcome: Outcome) -> Json:
+    if outcome.is_delegated:
+        return outcome.output
+    part = {"calls": [_call(outcome)]}
+    if not outcome.output or outcome.action.informs_only:
+        return part
+    if outcome.action.answers_in_words:
+        return part | {"citations": outcome.output["citations"]}
+    return part | {"tables": [_table(outcome)]}
 
 
 def _call(outcome: Outcome) -> Json:
@@ -28,7 +30,8 @@ def _call(outcome: Outcome) -> Json:
     if outcome.error is None:
         return call | {"status": "done"}
     error = {"code": outcome.error.code, "message": outcome.error.message}
-    return call | {"status": "failed", "error": error}
+    status = "rejected" if isinstance(outcome.error, Rejected) else "failed"
+    return call | {"status": status, "error": error}
 
 
 def _table(outcome: Outcome) -> Json:

@@ -4,19 +4,24 @@ from collections.abc import Iterator, Sequence
 from contextvars import ContextVar
 from typing import Any
 
+from deskhand.agents.attached import ANSWER, with_files
+from deskhand.agents.setup import AgentSetup
 from deskhand.agents.tools import AGENT
 from deskhand.agents.turn import Outcome, Turn
+from deskhand.calls.resolving import needs_resolving
 from deskhand.core.action import Action, Actions
-from deskhand.core.context import Context
+from deskhand.core.context import LOOKUP, Context
 from deskhand.core.conversion import convert_callers_part
 from deskhand.core.errors import (
     DeskhandError,
     InputError,
     QueryError,
     Refused,
+    Rejected,
     shortened,
     suggestion,
 )
+from deskhand.core.files import ATTACHED_FILE
 from deskhand.core.values import Json, from_text, to_text
 from deskhand.llm.messages import ToolCall
 
@@ -26,41 +31,62 @@ _done: ContextVar[tuple[tuple[str, Json], ...]] = ContextVar("done", default=())
 """The calls made for this message so far, by this agent and by those that led to it."""
 
 
-async def make_calls(
-    context: Context, tools: Actions, turn: Turn, calls: Sequence[ToolCall]
-) -> list[Outcome]:
-    if len(calls) > MOST_CALLS_A_STEP:
-        error = InputError(f"Make at most {MOST_CALLS_A_STEP} calls at once. None was made.")
-        return [Outcome(call, {}, error=error) for call in calls]
-    outcomes: list[Outcome] = []
-    for call in calls:
-        # Two equal calls in one reply are meant. The same again later, or by a sibling, is not.
-        children = [each for each in outcomes if _is_agent(tools, each.call)]
-        token = _done.set((*_done.get(), *_calls_done(tools, [*turn.outcomes, *children])))
-        try:
-            outcomes.append(await _make_call(context, tools, turn, call))
-        finally:
-            _done.reset(token)
-    return outcomes
+def was_called_above(action: str) -> bool:
+    return any(name == action for name, _ in _done.get())
 
 
-async def _make_call(context: Context, tools: Actions, turn: Turn, call: ToolCall) -> Outcome:
-    given: Json = {}
-    try:
-        if call.name not in tools:
+class Calling:
+    def __init__(self, context: Context, agent: AgentSetup, turn: Turn, tools: Actions) -> None:
+        """`tools` are those that were on offer when the calls were decided on."""
+        self._context, self._agent, self._turn, self._tools = context, agent, turn, tools
+
+    async def make(self, calls: Sequence[ToolCall]) -> list[Outcome]:
+        if len(calls) > MOST_CALLS_A_STEP:
+            error = InputError(f"Make at most {MOST_CALLS_A_STEP} calls at once. None was made.")
+            return [Outcome(call, None, {}, error=error) for call in calls]
+        outcomes: list[Outcome] = []
+        for call in calls:
+            # Two equal calls in one reply are meant. The same again later, or by a sibling, is not.
+            children = [each for each in outcomes if each.is_delegated]
+            token = _done.set((*_done.get(), *_calls_done([*self._turn.outcomes, *children])))
+            try:
+                outcomes.append(await self._outcome(call))
+            finally:
+                _done.reset(token)
+        return outcomes
+
+    async def _outcome(self, call: ToolCall) -> Outcome:
+        if (tool := self._tools.get(call.name)) is None:
             message = f"There is no action {shortened(call.name)} on offer."
-            raise InputError(message + suggestion(call.name, tools), code="unknown_action")
-        given = {"message": turn.request} if _is_agent(tools, call) else _arguments(call)
-        _refuse_repeated_write(tools[call.name], given)
-        return Outcome(call, given, await context.call(call.name, given))
-    except DeskhandError as error:
-        if not _model_can_respond(error) or (_is_agent(tools, call) and error.code != "repeated"):
-            raise
-        return Outcome(call, given, error=error)
+            message += suggestion(call.name, self._tools)
+            return Outcome(call, None, {}, error=InputError(message, code="unknown_action"))
+        given: Json = {}
+        try:
+            given = {"message": self._turn.request} if tool.kind == AGENT else _arguments(call)
+            _refuse_repeated_write(tool, given)
+            output = await self._call(self._context.workspace.actions[tool.name], given)
+        except DeskhandError as error:
+            if not _model_can_respond(error) or (tool.kind == AGENT and error.code != "repeated"):
+                raise
+            return Outcome(call, tool, given, error=error)
+        return Outcome(call, tool, given, output, labels=await self._labels(tool))
 
+    async def _call(self, action: Action, given: Json) -> Json:
+        agent = self._agent
+        if action.kind != AGENT or agent.files_are_new:
+            given = with_files(action, given, agent.files)
+        if action.owner != ATTACHED_FILE:
+            return await self._context.call(action.name, given)
+        # Whoever may ask an agent may have it read their own files, with the agent's model.
+        model = {"model": agent.model} if action.name == ANSWER else {}
+        return await self._context.use(action.name, given | model)
 
-def _is_agent(tools: Actions, call: ToolCall) -> bool:
-    return call.name in tools and tools[call.name].kind == AGENT
+    async def _labels(self, tool: Action) -> dict[str, str]:
+        if tool.kind == AGENT or not needs_resolving(
+            self._context.workspace.actions[tool.name].inputs
+        ):
+            return {}
+        return {each["text"]: each["label"] for each in await self._context.outputs(LOOKUP)}
 
 
 def _arguments(call: ToolCall) -> Json:
@@ -70,10 +96,11 @@ def _arguments(call: ToolCall) -> Json:
     return given or {}
 
 
-def _calls_done(tools: Actions, outcomes: Sequence[Outcome]) -> Iterator[tuple[str, Json]]:
+def _calls_done(outcomes: Sequence[Outcome]) -> Iterator[tuple[str, Json]]:
     for outcome in (each for each in outcomes if not each.error):
         yield outcome.call.name, outcome.given
-        for inner in outcome.output["calls"] if _is_agent(tools, outcome.call) else ():
+        yield outcome.call.name, outcome.as_understood
+        for inner in outcome.output["calls"] if outcome.is_delegated else ():
             if inner["status"] == "done":
                 yield inner["action"], inner["input"]
 
@@ -93,4 +120,5 @@ def _meaning(tool: Action, given: Json) -> Any:
 
 
 def _model_can_respond(error: DeskhandError) -> bool:
-    return isinstance(error, InputError | QueryError | Refused) or error.code == "action_failed"
+    is_expected = isinstance(error, InputError | QueryError | Refused | Rejected)
+    return is_expected or error.code == "action_failed"

@@ -6,7 +6,6 @@ from functools import partial
 from deskhand.agents.constrained import Constrained
 from deskhand.agents.native import Native
 from deskhand.agents.setup import AgentSetup
-from deskhand.agents.tools import AGENT
 from deskhand.agents.turn import Turn
 from deskhand.core.context import Context
 from deskhand.core.errors import ModelError, Refused
@@ -22,11 +21,11 @@ class Chain:
             "constrained": Constrained(context, agent),
         }
 
-    async def decide(self, turn: Turn) -> Message:
+    async def decide(self, context: Context, turn: Turn) -> Message:
         if (obvious := self._without_a_model(turn)) is not None:
             return obvious
-        models = self._context.services[Models]
-        return await models.first_answer(self._context, self._agent.model, partial(self._ask, turn))
+        models = context.services[Models]
+        return await models.first_answer(context, self._agent.model, partial(self._ask, turn))
 
     async def _ask(self, turn: Turn, model: Asker) -> Message:
         decider = self._deciders[model.decoding]
@@ -48,7 +47,7 @@ class Chain:
         if self._agent.only_leads and len(tools) == 1 and not turn.outcomes:
             return Message(role="assistant", calls=(ToolCall(id="call_1", name=next(iter(tools))),))
         last_step = turn.outcomes[-_results_at_the_end(turn) :]
-        if last_step and all(not o.error and tools[o.call.name].kind == AGENT for o in last_step):
+        if last_step and all(each.is_delegated for each in last_step):
             return Message(role="assistant", text="\n\n".join(o.output["text"] for o in last_step))
         return None
 

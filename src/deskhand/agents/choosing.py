@@ -1,7 +1,7 @@
 """Settles on one call for one request: the model's pick where it holds up, or else a query."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from deskhand.agents.composing import compose
 from deskhand.agents.consent import is_asked_for
@@ -13,7 +13,7 @@ from deskhand.agents.reading import Reading, known_words
 from deskhand.agents.replies import missing_inputs
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.task import Task
-from deskhand.agents.tools import AGENT
+from deskhand.agents.tools import AGENT, TEXT
 from deskhand.core.action import Action, Guide
 from deskhand.core.context import Context
 from deskhand.llm.models import Asker
@@ -29,19 +29,24 @@ class Choosing:
         if query := self._query_under_way():
             return await self._composed(query, await self._guide(query))
         tools = likely_tools(self._agent, self._task)
-        if self._agent.only_leads and len(tools) == 1:
-            return Choice(tools[0], {})
+        if len(tools) == 1 and (self._agent.only_leads or _is_knowledge(self._menu)):
+            return stated(tools[0], {}, self._task)
         choice = await pick(self._model, self._agent, self._task, tools) if tools else None
-        if choice and choice.tool.kind == AGENT:
+        if choice and (choice.tool.kind == AGENT or _is_knowledge([choice.tool])):
             return choice
         if choice and choice.tool.writes:
             return choice if await self._has_consent(choice) else None
-        return None if self._request.is_command else await self._best_read(choice)
+        return None if self._request.is_command else await self._best_read(choice) or self._known()
+
+    def _known(self) -> Choice | None:
+        """Documents and texts are tried last, since they can tell that they hold no answer."""
+        tool = next((tool for tool in self._menu if _is_knowledge([tool])), None)
+        return stated(tool, {}, self._task) if tool else None
 
     def _query_under_way(self) -> Action | None:
         """A query that failed is written again, and a follow-up on one stays a query."""
         failures, earlier = self._task.failures, self._task.earlier
-        tool = self._agent.tools[failures[-1].call.name] if failures else None
+        tool = failures[-1].tool if failures else None
         tool = tool or (earlier.tool if earlier and not self._request.is_command else None)
         return tool if tool and tool.guide else None
 
@@ -83,3 +88,7 @@ class Choosing:
 
     async def _composed(self, tool: Action, guide: Guide) -> Choice:
         return await compose(self._model, self._agent, self._task, tool, guide)
+
+
+def _is_knowledge(tools: Sequence[Action]) -> bool:
+    return all(tool.answers_in_words or tool.kind == TEXT for tool in tools)

@@ -12,6 +12,7 @@ from deskhand.core.errors import InputError, shortened
 from deskhand.core.values import Json
 from deskhand.llm.messages import Message
 from deskhand.runs.state import State, metadata, timestamp
+from deskhand.runs.tables import runs
 
 _LONGEST_NAME = 60
 
@@ -84,9 +85,7 @@ class Conversations:
         if context.conversation is None or most == 0:
             return []
         query = sa.select(exchanges.c.messages).where(
-            exchanges.c.conversation == context.conversation,
-            exchanges.c.agent == agent,
-            exchanges.c.run != context.run_id,
+            _before_the_run(context), exchanges.c.agent == agent
         )
         with self._state.transaction() as connection:
             stored = list(
@@ -95,6 +94,16 @@ class Conversations:
         return [
             [Message.model_validate(each) for each in messages] for messages in reversed(stored)
         ]
+
+    def files(self, context: Context) -> list[Json]:
+        """The files of the last earlier message that had any."""
+        if context.conversation is None:
+            return []
+        earlier = sa.select(exchanges.c.run).where(_before_the_run(context))
+        query = sa.select(runs.c.input).where(runs.c.id.in_(earlier))
+        with self._state.transaction() as connection:
+            inputs = connection.scalars(query.order_by(runs.c.started_at.desc())).all()
+        return next((each["files"] for each in inputs if each.get("files")), [])
 
     def remember(self, context: Context, agent: str, messages: Sequence[Message]) -> None:
         if context.conversation is None:
@@ -108,6 +117,12 @@ class Conversations:
         row["messages"] = [message.model_dump(exclude_defaults=True) for message in messages]
         with self._state.transaction() as connection:
             connection.execute(self._state.insert_once(exchanges), row)
+
+
+def _before_the_run(context: Context) -> sa.ColumnElement[bool]:
+    """A run that is carried on after a pause must remember what it did at first."""
+    began = context.now.isoformat(timespec="microseconds")
+    return sa.and_(exchanges.c.conversation == context.conversation, exchanges.c.ended_at <= began)
 
 
 def _name_from(message: str) -> str:

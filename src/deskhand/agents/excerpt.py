@@ -5,21 +5,24 @@ from typing import Any
 
 from deskhand.agents.tools import AGENT
 from deskhand.agents.turn import Outcome
-from deskhand.core.action import Action, Actions
+from deskhand.core.action import Action
 from deskhand.core.values import Json, to_text
 from deskhand.llm.messages import Message
 
 MOST_ROWS = 20
 MOST_CHARACTERS = 4000
 _LONGEST_CELL = 300
-_SCHEMA_ALLOWANCE = 10
+_ALLOWANCE_TO_INFORM = 10
 
 
-def told_to_model(outcome: Outcome, tools: Actions) -> Message:
+def told_to_model(outcome: Outcome) -> Message:
     if outcome.error:
         text = f"Error: {outcome.error.message[:MOST_CHARACTERS]}"
     else:
-        text = _excerpt(tools[outcome.call.name], outcome.output)
+        meant = [
+            f"{said!r} is {label!r}." for said, label in outcome.labels.items() if said != label
+        ]
+        text = "\n".join([*meant, _excerpt(outcome.action, outcome.output)])
     return Message(role="tool", text=text, answers=outcome.call)
 
 
@@ -31,10 +34,11 @@ def is_rows(output: Json) -> bool:
 def _excerpt(tool: Action, output: Json) -> str:
     if tool.kind == AGENT:
         return _cut(output["text"], MOST_CHARACTERS)
+    allowance = _ALLOWANCE_TO_INFORM if tool.informs_only else 1
     if not is_rows(output):
-        return _cut(to_text(output), MOST_CHARACTERS)
+        return _cut(to_text(output), MOST_CHARACTERS * allowance)
     rows = output["rows"]
-    kept = _first_rows(rows, _SCHEMA_ALLOWANCE if tool.informs_only else 1)
+    kept = _first_rows(rows, allowance)
     notes = [f"{len(rows)} row{'' if len(rows) == 1 else 's'}."]
     if output.get("truncated"):
         notes.append("The result was truncated: there is more than this.")
@@ -47,18 +51,19 @@ def _excerpt(tool: Action, output: Json) -> str:
 
 def _first_rows(rows: Sequence[Json], allowance: int) -> list[str]:
     kept: list[str] = []
+    longest = _LONGEST_CELL * allowance
     room = MOST_CHARACTERS * allowance
     for row in rows[: MOST_ROWS * allowance]:
-        line = _cut(to_text([_cell(value) for value in row.values()]), MOST_CHARACTERS)
+        line = _cut(to_text([_cell(value, longest) for value in row.values()]), MOST_CHARACTERS)
         if (room := room - len(line)) < 0 and kept:
             break
         kept.append(line)
     return kept
 
 
-def _cell(value: Any) -> Any:
+def _cell(value: Any, longest: int) -> Any:
     text = value if isinstance(value, str) else to_text(value)
-    return value if len(text) <= _LONGEST_CELL else _cut(text, _LONGEST_CELL)
+    return value if len(text) <= longest else _cut(text, longest)
 
 
 def _cut(text: str, most: int) -> str:

@@ -4,12 +4,14 @@ import asyncio
 from functools import partial
 
 from deskhand.agents.answer import answer_of
-from deskhand.agents.calling import make_calls
+from deskhand.agents.attached import announced, for_a_model
+from deskhand.agents.calling import Calling
 from deskhand.agents.conversations import Conversations
 from deskhand.agents.excerpt import told_to_model
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.turn import Reasoning, Turn
-from deskhand.core.context import Context
+from deskhand.core.action import Actions
+from deskhand.core.context import NOTE, Context
 from deskhand.core.errors import DeskhandError, InputError
 from deskhand.core.values import Json
 from deskhand.llm.messages import Message
@@ -22,7 +24,8 @@ async def converse(context: Context, agent: AgentSetup, reasoning: Reasoning, re
         raise InputError("The message is empty.")
     conversations = context.services[Conversations]
     earlier = await asyncio.to_thread(conversations.recall, context, agent.name, agent.memory)
-    turn = Turn(request, earlier, [Message(role="user", text=request)])
+    said = announced(request, agent.files if agent.files_are_new else ())
+    turn = Turn(request, earlier, [Message(role="user", text=said)])
     remember = partial(conversations.remember, context, agent.name)
     try:
         await _until_answered(context, agent, reasoning, turn)
@@ -33,23 +36,27 @@ async def converse(context: Context, agent: AgentSetup, reasoning: Reasoning, re
             await asyncio.to_thread(remember, [*turn.messages, stopped])
         raise
     await asyncio.to_thread(remember, turn.messages)
-    return answer_of(turn, agent.tools, await context.receipts())
+    return answer_of(turn, await context.receipts())
 
 
 async def _until_answered(
     context: Context, agent: AgentSetup, reasoning: Reasoning, turn: Turn
 ) -> None:
     steps = failed_steps = 0
-    while (decision := await reasoning.decide(turn)).calls:
+    while True:
+        decision, tools = await _decided(context, agent, reasoning, turn)
+        if not decision.calls:
+            turn.messages.append(decision)
+            return
         if (steps := steps + 1) > agent.max_steps:
             raise DeskhandError(
                 f"{agent.name} took {agent.max_steps} steps without reaching an answer. Ask for "
                 "less at once, or raise its max_steps.",
                 code="step_limit",
             )
-        outcomes = await make_calls(context, agent.tools, turn, decision.calls)
+        outcomes = await Calling(context, agent, turn, tools).make(decision.calls)
         turn.outcomes += outcomes
-        turn.messages += [decision, *(told_to_model(each, agent.tools) for each in outcomes)]
+        turn.messages += [decision, *map(told_to_model, outcomes)]
         errors = [each.error for each in outcomes if each.error]
         if errors and (failed_steps := failed_steps + 1) > MOST_FAILED_STEPS:
             raise DeskhandError(
@@ -57,4 +64,24 @@ async def _until_answered(
                 + errors[-1].message,
                 code="too_many_failures",
             )
-    turn.messages.append(decision)
+
+
+async def _decided(
+    context: Context, agent: AgentSetup, reasoning: Reasoning, turn: Turn
+) -> tuple[Message, Actions]:
+    """A decision, and the tools that were then on offer.
+
+    Both are journalled, because they rest on rights and data that may change during a pause.
+    """
+
+    async def decide(step: Context) -> Json:
+        decision = await reasoning.decide(step, turn)
+        return {"decision": decision.model_dump(exclude_defaults=True), "tools": list(agent.tools)}
+
+    noted = await context.step(NOTE, "decision", {}, decide)
+    tools = {
+        name: agent.tools.get(name) or for_a_model(context.workspace.actions[name], agent.files)
+        for name in noted["tools"]
+        if name in context.workspace.actions
+    }
+    return Message.model_validate(noted["decision"]), tools

@@ -7,6 +7,7 @@ from typing import Any
 from deskhand.agents.grounding import ends_a_period
 from deskhand.agents.setup import AgentSetup
 from deskhand.core.action import Action, Example
+from deskhand.core.files import ATTACHED_FILE
 from deskhand.core.types import Input, object_schema, open_to_callers
 from deskhand.core.values import Json, to_text
 from deskhand.llm.messages import Message
@@ -20,10 +21,12 @@ _LEFT_TO_VALIDATION = ("minimum", "maximum", "description", "default")
 
 
 def on_the_menu(agent: AgentSetup) -> list[Action]:
-    """An action that only informs is left out: the runtime hands the model the schema itself."""
-    return [tool for tool in agent.tools.values() if not tool.informs_only] or list(
-        agent.tools.values()
-    )
+    """An action that only informs is left out: the runtime hands the model the schema itself.
+    So are the raw searches of what can also answer in words, and the readers of attached files."""
+    tools = [tool for tool in agent.tools.values() if tool.owner != ATTACHED_FILE]
+    answering = {tool.owner for tool in tools if tool.answers_in_words}
+    tools = [tool for tool in tools if tool.answers_in_words or tool.owner not in answering]
+    return [tool for tool in tools if not tool.informs_only] or tools
 
 
 def opening_messages(agent: AgentSetup) -> list[Message]:
@@ -67,7 +70,7 @@ def _taught_inputs(tool: Action) -> dict[str, Input]:
 
 
 def _filled_in_here(tool: Action) -> bool:
-    return bool(open_to_callers(tool.inputs)) and tool.guide is None
+    return bool(open_to_callers(tool.inputs)) and not tool.guide and not tool.answers_in_words
 
 
 def _choice(name: str, given: Json | None) -> Json:

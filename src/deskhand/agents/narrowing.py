@@ -5,7 +5,7 @@ from deskhand.agents.reading import known_words
 from deskhand.agents.request import Request
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.task import Task
-from deskhand.agents.tools import AGENT
+from deskhand.agents.tools import AGENT, TEXT
 from deskhand.core.action import Action
 from deskhand.core.words import stems
 
@@ -25,6 +25,8 @@ def likely_tools(agent: AgentSetup, task: Task) -> list[Action]:
 
 def _suits(tool: Action, request: Request) -> bool:
     """A question is no reason to write, and an order to change something is not met by a list."""
+    if tool.answers_in_words or tool.kind == TEXT:
+        return True
     if not tool.writes:
         return not request.is_command
     taught_as_a_question = any(Request(e.ask, request.today).is_question for e in tool.examples)

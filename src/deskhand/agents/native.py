@@ -2,7 +2,9 @@
 
 import asyncio
 
+from deskhand.agents.attached import ANSWER
 from deskhand.agents.setup import AgentSetup
+from deskhand.agents.tools import TEXT
 from deskhand.agents.turn import Turn
 from deskhand.core.action import Action
 from deskhand.core.context import Context
@@ -26,12 +28,12 @@ class Native:
 
     async def decide(self, model: Asker, turn: Turn) -> Message:
         if self._specs is None:
-            self._specs = await asyncio.to_thread(
-                lambda: tuple(map(self._spec, self._agent.tools.values()))
-            )
+            # A text is in the prompt already, and such a model reads a file for itself.
+            tools = [t for t in self._agent.tools.values() if t.kind != TEXT and t.name != ANSWER]
+            self._specs = await asyncio.to_thread(lambda: tuple(map(self._spec, tools)))
         today = f"Today is {self._context.now:%A, %Y-%m-%d}."
         system = "\n\n".join(
-            filter(None, [self._agent.persona, _RULES if self._specs else "", today])
+            filter(None, [self._agent.background, _RULES if self._specs else "", today])
         )
         earlier = [message for exchange in turn.earlier for message in exchange]
         request = ModelRequest(

@@ -33,7 +33,7 @@ async def pick(
     before = (
         worked_turn(earlier.text, decision_text(earlier.tool, earlier.given)) if earlier else []
     )
-    tries = [decision_text(agent.tools[each.call.name], each.given) for each in task.failures]
+    tries = [decision_text(each.action, each.given) for each in task.failures]
     request = ModelRequest(
         messages=(*opening, *before, *task.with_failures(task.request.text, tries)),
         reply_schema=decision_schema(
@@ -50,6 +50,9 @@ async def pick(
 def stated(tool: Action, given: Json, task: Task) -> Choice:
     """With only the values that the request states, or that a follow-up carries over."""
     earlier = task.earlier
+    if tool.answers_in_words:
+        question = task.whole_question if earlier and earlier.tool is tool else task.request.text
+        return Choice(tool, {next(iter(tool.inputs)): question})
     carried = earlier.given if earlier and earlier.tool is tool and not tool.writes else {}
     return Choice(tool, plain(carried | grounded(tool, given, task.request)))
 

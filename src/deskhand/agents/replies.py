@@ -4,24 +4,27 @@ from collections.abc import Sequence
 
 from deskhand.agents.excerpt import is_rows
 from deskhand.agents.turn import Outcome
-from deskhand.core.action import Action, Actions
+from deskhand.core.action import Action
 from deskhand.core.types import Input, open_to_callers
 from deskhand.core.values import Json, to_text
 
 WITHDRAWN = "All right. I have done nothing."
 
 
-def report(outcomes: Sequence[Outcome], tools: Actions) -> str:
+def report(outcomes: Sequence[Outcome]) -> str:
     """Names the inputs that were used, so that the user can tell whether they were understood."""
-    return "\n".join(_report(each, tools[each.call.name]) for each in outcomes)
+    return "\n".join(map(_report, outcomes))
 
 
-def _report(outcome: Outcome, tool: Action) -> str:
+def _report(outcome: Outcome) -> str:
     if outcome.error:
         return outcome.error.message
+    tool = outcome.action
+    if outcome.is_delegated or tool.answers_in_words:
+        return str(outcome.output["text"])
     said = [
         f"{name} {value if isinstance(value, str) else to_text(value)}"
-        for name, value in outcome.given.items()
+        for name, value in outcome.as_understood.items()
     ]
     used = f", with {', '.join(said)}" if said else ""
     if tool.guide:

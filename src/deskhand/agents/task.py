@@ -59,16 +59,16 @@ def next_task(agent: AgentSetup, turn: Turn, today: date) -> Task | None:
     pending = (last[-1].opaque or {}).get(PENDING) if is_answer else None
     text = f"{pending} {message.text}" if pending else message.text
     parts = [text] if agent.only_leads else parts_of(text)
-    done = [outcome for outcome in turn.outcomes if not outcome.error]
+    done = turn.done
     if len(done) >= len(parts):
         return None
     request = Request(parts[len(done)], today)
     failures = list(takewhile(lambda outcome: outcome.error, reversed(turn.outcomes)))[::-1]
     earlier = None
     if done and request.follows_up:
-        earlier = Earlier(parts[len(done) - 1], agent.tools[done[-1].call.name], done[-1].given)
+        earlier = Earlier(parts[len(done) - 1], done[-1].action, done[-1].given)
     elif request.follows_up or (is_answer and not pending):
-        earlier = _last_call(last, agent)
+        earlier = last_call(last, agent)
     return Task(request, failures, earlier, message if pending else None)
 
 
@@ -76,7 +76,7 @@ def _is_new_request(message: Request) -> bool:
     return message.is_question or message.is_command
 
 
-def _last_call(exchange: Exchange, agent: AgentSetup) -> Earlier | None:
+def last_call(exchange: Exchange, agent: AgentSetup) -> Earlier | None:
     for message in reversed(exchange):
         call = message.answers
         if call and call.name in agent.tools and not message.text.startswith("Error"):

@@ -5,14 +5,32 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, zip_longest
 
+from deskhand.agents.attached import Files, for_a_model, readers
 from deskhand.core.action import Action, Actions
-from deskhand.core.context import Caller
+from deskhand.core.context import NOTE, Caller, Context
+from deskhand.core.values import Json
 
 AGENT = "agent"
+TEXT = "text"
 
 
-async def tools_of(caller: Caller, names: Sequence[str]) -> Actions:
-    return await asyncio.to_thread(_offered, caller, names)
+async def tools_of(caller: Caller, names: Sequence[str], files: Files) -> Actions:
+    offered = await asyncio.to_thread(_offered, caller, names)
+    every = {**offered, **readers(caller.workspace.actions, files)}
+    return {name: for_a_model(each, files) for name, each in every.items()}
+
+
+async def texts_of(context: Context, names: Sequence[str], tools: Actions) -> list[str]:
+    """In a step of their own, since a replay may be offered other texts."""
+
+    async def read(step: Context) -> Json:
+        offered = [name for name, tool in tools.items() if tool.kind == TEXT]
+        return {"texts": [f"{name}:\n{(await step.call(name, {}))['text']}" for name in offered]}
+
+    actions = context.workspace.actions
+    if not any(actions[name].kind == TEXT for name in names if name in actions):
+        return []
+    return list((await context.step(NOTE, "texts", {}, read))["texts"])
 
 
 def _offered(caller: Caller, names: Sequence[str]) -> Actions:

@@ -3,10 +3,11 @@
 import json
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from deskhand.cli.handing_in import Texts, read_text, supplied_texts, with_paths
 from deskhand.cli.options import (
     DONE,
     FAILED,
@@ -55,57 +56,62 @@ def call(
         Path | None,
         typer.Option(metavar="FILE.jsonl", help="Run once for each line; print a result for each."),
     ] = None,
+    texts: Texts = None,
+    background: Annotated[
+        bool, typer.Option("--background", help="Leave the run for a worker, and do not wait.")
+    ] = False,
     user: As = None,
     as_json: AsJson = False,
 ) -> None:
     """Run an action."""
-    from deskhand.cli.display import show_result
+    from deskhand.cli.progress import followed
 
     options = Options.of(context, user, as_json)
     with nullcontext() if each is None else only_json_on_stdout(), options.desk() as desk:
         if each is not None and given is not None:
             raise InputError("Give --input or --each, not both.")
+        caller = _Caller(desk, action, options.user, supplied_texts(texts), background)
         if each is not None:
-            raise typer.Exit(_call_each(desk, action, each, options.user))
-        result = _call(desk, action, "{}" if given is None else given, "--input", options.user)
-        print_json(result.to_json()) if options.as_json else show_result(result)
+            raise typer.Exit(_call_each(caller, each, options.user))
+        result = followed(options, caller.call, "{}" if given is None else given, "--input")
     raise typer.Exit(exit_status(result))
 
 
-def _call_each(desk: "Deskhand", action: str, file: Path, user: str) -> int:
-    status = DONE
+class _Caller:
+    def __init__(
+        self, desk: "Deskhand", action: str, user: str, texts: dict[str, str], background: bool
+    ) -> None:
+        self._desk, self._action, self._texts, self._background = desk, action, texts, background
+        self._schema = desk.input_schema(action, user=user)
+
+    def call(self, text: str, origin: str, *, user: str, on_event: Any = None) -> "Result":
+        from deskhand.core.values import from_text
+        from deskhand.runs.result import Result
+
+        try:
+            given = with_paths(from_text(text, origin), self._schema)
+        except DeskhandError as error:
+            return Result.turned_away(error)
+        if self._background:
+            return self._desk.start(self._action, given, user=user, texts=self._texts)
+        return self._desk.call(self._action, given, user=user, texts=self._texts, on_event=on_event)
+
+
+def _call_each(caller: _Caller, file: Path, user: str) -> int:
+    statuses = set()
     for number, line in enumerate(_lines(file), 1):
         if line.strip():
-            result = _call(desk, action, line, f"Line {number} of {file.name}", user)
+            result = caller.call(line, f"Line {number} of {file.name}", user=user)
             print_json(result.to_json())
-            if result.error and result.error["code"] in ("unknown_action", "unknown_user"):
-                status = exit_status(result)
-            elif result.status != "done":
-                status = max(status, FAILED)
+            statuses.add(FAILED if result.error else exit_status(result))
             if result.status == "cancelled":
                 break
-    return status
-
-
-def _call(desk: "Deskhand", action: str, text: str, origin: str, user: str) -> "Result":
-    from deskhand.core.values import from_text
-    from deskhand.runs.result import Result
-
-    try:
-        given = from_text(text, origin)
-    except DeskhandError as error:
-        return Result.turned_away(error)
-    return desk.call(action, given, user=user)
+    return FAILED if FAILED in statuses else max(statuses, default=DONE)
 
 
 def _lines(file: Path) -> list[str]:
     """All of them before the first call, so that a file that cannot be read runs nothing."""
-    try:
-        text = file.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
-    except OSError as error:
-        raise InputError(f"{file} cannot be read: {error.strerror}.") from None
+    text = read_text(file)
     if _is_one_json_value_and_not_lines(text):
         raise InputError(f"{file} is one JSON value. Write one object on each line, with no [ ].")
     return text.split("\n")

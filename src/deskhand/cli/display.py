@@ -59,14 +59,36 @@ def show_result(result: Result, *, text_was_shown: bool = False) -> None:
             out.print(printable(output["text"]), soft_wrap=True)
         for table in output["tables"]:
             _show_table(table)
+        _show_citations(output.get("citations", ()))
+    elif output.keys() == {"text", "found", "citations"}:
+        out.print(printable(output["text"]), soft_wrap=True)
+        _show_citations(output["citations"])
     elif output.keys() == {"rows", "truncated"}:
         _show_table(output)
     elif output:
         out.print(printable(to_text(output)), soft_wrap=True)
     for receipt in result.receipts:
         out.print(Text(printable(_receipt(receipt)), style="green"), soft_wrap=True)
-    if result.status != "done":
+    _show_ending(result)
+
+
+def _show_ending(result: Result) -> None:
+    if result.waiting:
+        out.print(printable(result.waiting["text"]), soft_wrap=True)
+        options = result.waiting["options"]
+        show_rows([each | {"key": "none"} if each["key"] is None else each for each in options])
+    elif result.status == "running":
+        out.print(f"The run {result.run} is left for a worker.")
+    elif result.status != "done":
         show_error(result.error["message"] if result.error else f"The run is {result.status}.")
+
+
+def _show_citations(citations: Sequence[Json]) -> None:
+    for each in citations:
+        place = [each["file"], each["page"] and f"page {each['page']}", each["section"]]
+        out.print(printable(f"Source: {', '.join(filter(None, place))}"), soft_wrap=True)
+        passage = brief({"message": each["passage"]}, _LONGEST_CELL_SHOWN)
+        out.print(Text(printable(f"  {passage}"), style="dim"), soft_wrap=True)
 
 
 def _receipt(receipt: Json) -> str:

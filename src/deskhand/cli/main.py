@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from deskhand.cli import calling, checking, history, init, talking
+from deskhand.cli import answering, calling, checking, history, importing, init, talking, upkeep
 from deskhand.cli.options import FAILED, As, AsJson, Options
 from deskhand.cli.parsing import Commands
 
@@ -25,10 +25,14 @@ app = typer.Typer(
 app.command()(init.init)
 app.command()(checking.check)
 app.command()(checking.schema)
+app.command("import")(importing.import_file)
 app.command()(calling.actions)
 app.command()(calling.call)
 app.command()(talking.ask)
 app.command()(talking.chat)
+app.command()(answering.answer)
+app.command()(upkeep.sync)
+app.command()(upkeep.worker)
 app.command()(history.conversations)
 app.command()(history.runs)
 app.command()(history.trace)

@@ -1,6 +1,7 @@
 """What all commands share: the options, the exit statuses, and how an error is reported."""
 
 import json
+import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout
@@ -28,6 +29,7 @@ _WRONG_CALLS = (
     "unknown_user",
     "unknown_run",
     "unknown_conversation",
+    "unknown_file",
 )
 
 _real_stdout: ContextVar[TextIO | None] = ContextVar("real_stdout", default=None)
@@ -50,6 +52,12 @@ class Options:
         """`--as` and `--json` may stand before the command or after it."""
         shared: Options = context.obj
         return cls(shared.folder, shared.user if user is None else user, as_json or shared.as_json)
+
+    def command(self, *words: str) -> str:
+        """A command for this workspace and user, as it would be typed."""
+        folder = [] if self.folder == Path() else ["-C", str(self.folder)]
+        user = [] if self.user == Options.user else ["--as", self.user]
+        return shlex.join(["deskhand", *folder, *words, *user])
 
     @contextmanager
     def reporting_errors(self) -> Iterator[None]:
@@ -86,7 +94,7 @@ def _result_of(error: Exception | KeyboardInterrupt) -> "Result":
 def exit_status(result: "Result") -> int:
     if result.error and result.error["code"] in _WRONG_CALLS:
         return WRONG_CALL
-    return {"done": DONE, "waiting": WAITING}.get(result.status, FAILED)
+    return {"done": DONE, "running": DONE, "waiting": WAITING}.get(result.status, FAILED)
 
 
 def print_json(value: Any) -> None:

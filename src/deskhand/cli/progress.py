@@ -1,18 +1,37 @@
 """Shows a run as it goes: what is being done, and a model's words as they come."""
 
 import sys
+import time
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Self
+from typing import Any, Self
 
 from deskhand.cli.display import brief, printable, show_note, show_result
-from deskhand.core.context import COMMIT, MODEL, Event
+from deskhand.cli.options import Options, print_json
+from deskhand.core.context import COMMIT, LOOKUP, MODEL, PAUSE, Event
+from deskhand.core.values import Json
 from deskhand.runs.result import Result
+
+_SECONDS_BETWEEN_COUNTS = 2.0
+
+
+def followed(
+    options: Options, run: Callable[..., Result], *given: Any, hint: bool = True, **named: Any
+) -> Result:
+    """Call a method of the desk as the user, show its progress, and then its result."""
+    with Progress(quiet=options.as_json) as progress:
+        result = run(*given, user=options.user, on_event=progress.on, **named)
+    print_json(result.to_json()) if options.as_json else progress.show_the_rest(result)
+    if result.waiting and hint and not options.as_json:
+        show_note(f"To go on: {options.command('answer', str(result.run), '--choose', 'KEY')}")
+    return result
 
 
 class Progress:
     def __init__(self, *, quiet: bool) -> None:
         self._quiet = quiet
         self._spoken = self._last_spoken = ""
+        self._next_count_at = 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -28,15 +47,22 @@ class Progress:
             _write(printable(event.data["text"]))
         elif event.type == "finished":
             self._end_the_line()
-        elif sys.stderr.isatty() and event.data["kind"] not in (COMMIT, "agent"):
+        elif event.type == "progress":
+            self._show_count(event.data)
+        elif sys.stderr.isatty() and event.data["kind"] not in (COMMIT, LOOKUP, PAUSE, "agent"):
             name, is_model = event.data["name"], event.data["kind"] == MODEL
             show_note(
                 f"asking {name}…" if is_model else f"{name} {brief(event.data['input'], 200)}"
             )
 
     def show_the_rest(self, result: Result) -> None:
-        text = result.output.get("text", "")
+        text = str(result.output.get("text", ""))
         show_result(result, text_was_shown=text.strip() == self._last_spoken.strip())
+
+    def _show_count(self, count: Json) -> None:
+        if count["done"] == count["total"] or time.monotonic() >= self._next_count_at:
+            self._next_count_at = time.monotonic() + _SECONDS_BETWEEN_COUNTS
+            show_note(f"{count['what']}: {count['done']:,} of {count['total']:,}")
 
     def _end_the_line(self) -> None:
         if self._spoken:

@@ -44,7 +44,8 @@ def _label(step: Json, full: bool) -> Text:
 
 
 def _measures(step: Json) -> str:
-    measures = [step["status"] if step["seconds"] is None else f"{step['seconds']:.2f} s"]
+    is_open = step["seconds"] is None or step["status"] == "waiting"
+    measures = [step["status"] if is_open else f"{step['seconds']:.2f} s"]
     if step["input_tokens"] is not None:
         cached = step["output"].get("cached_tokens", 0)
         measures.append(f"{step['input_tokens']:,} tokens in ({cached:,} cached)")

@@ -60,6 +60,8 @@ class Action:
     """A question may set it off although it counts as writing, since it cannot reach the data."""
     informs_only: bool = False
     """Its result helps a model to use another action, and is not shown to the user."""
+    answers_in_words: bool = False
+    """Its first input is a question, and its output a `text` with `citations`, for the user."""
     tailor: Callable[["Caller", "Action"], "Action | None"] | None = None
     """Returns the action as one caller sees it, or None where it is of no use to them."""
     guide: Callable[["Caller", str], Guide] | None = None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Protocol, TypeVar, cast
 
+from deskhand.core.pause import Waiting
 from deskhand.core.principal import Principal
 from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
@@ -16,6 +17,12 @@ COMMIT = "commit"
 """The kind of the step that commits a write. Its output holds the `receipts`."""
 MODEL = "model"
 """The kind of the step that asks a model. Its output holds `input_tokens` and `output_tokens`."""
+LOOKUP = "lookup"
+"""The kind of the step that turns `text` into a record's `key` and `label`."""
+PAUSE = "pause"
+"""The kind of the step that asks a person. Its output is their answer."""
+NOTE = "note"
+"""The kind of a step that only keeps a replay on course. A trace shows its steps in its place."""
 
 
 class Services:
@@ -98,13 +105,26 @@ class Context(Caller, Protocol):
     @property
     def conversation(self) -> str | None: ...
 
+    @property
+    def texts(self) -> Mapping[str, str]:
+        """The texts that the caller supplied for this run, by the name of their definition."""
+
     async def call(self, action: str, given: Mapping[str, Any]) -> Json:
         """Call another action, as the same user."""
+
+    async def use(self, action: str, given: Mapping[str, Any]) -> Json:
+        """Like `call`, for a part of this action that needs no grant of its own. Its tables do."""
 
     async def step(
         self, kind: str, name: str, given: Any, work: Callable[["Context"], Awaitable[Json]]
     ) -> Json:
         """Do `work` as the next step in the journal, or return what it gave before."""
+
+    async def pause(self, waiting: Waiting) -> Json:
+        """Stop the run until a person answers. It is then replayed, and this returns the answer."""
+
+    async def outputs(self, kind: str) -> list[Json]:
+        """What the steps of one kind have given beneath this step, in order."""
 
     async def receipts(self) -> list[Json]:
         """What has been committed beneath this step."""

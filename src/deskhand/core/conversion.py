@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from deskhand.core.errors import InputError, shortened, suggestion
+from deskhand.core.files import FILE, checked_reference
 from deskhand.core.scalars import SCALARS
 from deskhand.core.types import Input, Inputs, open_to_callers
 from deskhand.core.values import Json
@@ -57,11 +58,22 @@ def convert(declared: Input, value: Any, name: str) -> Any:
         return None
     if declared.is_list:
         return _convert_list(declared, value, name)
+    if declared.lookup and isinstance(value, str):
+        return _name_to_look_up(value, name)
+    if declared.type == FILE:
+        is_key = declared.table and isinstance(value, str | int) and not isinstance(value, bool)
+        return value if is_key else checked_reference(value, name)
     if declared.type in SCALARS:
         return _within_limits(declared, _read(declared.type, value, name), name)
     if declared.fields is None and isinstance(value, Mapping):
         return dict(value)
     return convert_all(declared.fields or {}, value, name)
+
+
+def _name_to_look_up(value: str, name: str) -> str:
+    if not value.strip():
+        raise InputError(f"'{name}' is empty. Give a name or a key.")
+    return str(_read("string", value, name))
 
 
 def _convert_list(declared: Input, value: Any, name: str) -> list[Any]:

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from deskhand.core.conversion import convert, convert_callers_part
 from deskhand.core.errors import DefinitionError, suggestion
+from deskhand.core.files import FILE
 from deskhand.core.problems import Report
 from deskhand.core.scalars import SCALARS
 from deskhand.core.scope import CLOCK_NAMES, USER_PREFIX
-from deskhand.core.types import OBJECT, Input, Inputs
+from deskhand.core.types import OBJECT, SINGLE_TYPES, Input, Inputs, in_words
 
 if TYPE_CHECKING:
     from deskhand.core.definition import ActionDefinition
@@ -37,7 +38,7 @@ def _expanded(
         raise DefinitionError(
             f"A type may hold {MAX_FIELDS:,} fields in {MAX_TYPE_DEPTH} levels, and this has more."
         )
-    if name in SCALARS or (name == OBJECT and declared.fields is None):
+    if name in SINGLE_TYPES or (name == OBJECT and declared.fields is None):
         return declared
     holder: Any = declared if name == OBJECT else workspace.named("type", name)
     fields = {
@@ -62,7 +63,12 @@ def check_action(definition: "ActionDefinition", workspace: "Workspace", report:
         return  # Examples cannot be judged against declarations that are wrong.
     for position, example in enumerate(definition.examples):
         with report.at("examples", position, "input").catching():
-            convert_callers_part(expanded(inputs, workspace), example.input)
+            convert_callers_part(_files_by_name(expanded(inputs, workspace)), example.input)
+
+
+def _files_by_name(inputs: Inputs) -> Inputs:
+    """An example has no upload to refer to, so it names a file as a model does."""
+    return {**inputs, **in_words({n: each for n, each in inputs.items() if each.base_type == FILE})}
 
 
 def check_fields(fields: Inputs, workspace: "Workspace", report: Report) -> None:
@@ -82,7 +88,7 @@ def _check_input_name(name: str, report: Report) -> None:
 
 
 def _check_declaration(name: str, declared: Input, workspace: "Workspace", report: Report) -> None:
-    known = [*SCALARS, OBJECT, *workspace.names("type")]
+    known = [*SINGLE_TYPES, OBJECT, *workspace.names("type")]
     base = declared.base_type
     if base not in known or not re.fullmatch(r"\w+(\[\]){0,8}", declared.type):
         report.at("type").error(f"There is no type '{declared.type}'.{suggestion(base, known)}")
@@ -90,8 +96,26 @@ def _check_declaration(name: str, declared: Input, workspace: "Workspace", repor
     if declared.fields is not None and base != OBJECT:
         report.at("fields").error("Only `type: object` has `fields`.")
     check_fields(declared.fields or {}, workspace, report.at("fields"))
+    _check_references(declared, workspace, report)
     with report.at("type").catching():
         _check_limits(name, _expanded(declared, workspace, (), count()), report)
+
+
+def _check_references(declared: Input, workspace: "Workspace", report: Report) -> None:
+    if declared.table is not None:
+        workspace.expect("table", declared.table, report.at("table"))
+        if declared.base_type != FILE:
+            report.at("table").error("Only `type: file` has `table`.")
+    if declared.lookup is None:
+        return
+    at = report.at("lookup")
+    if declared.base_type not in SINGLE_TYPES:
+        at.error("`lookup` gives one key. Put it on a field of the type.")
+    elif declared.base_type == FILE and declared.table is None:
+        at.error("A file with `lookup` needs `table`: the table whose record is looked up.")
+    is_known = workspace.expect_action(declared.lookup, at)
+    if is_known and workspace.named("action", declared.lookup.partition(".")[0]).kind != "search":
+        at.error(f"`lookup` takes a search, and {declared.lookup} is not one.")
 
 
 def _check_limits(name: str, declared: Input, report: Report) -> None:

@@ -49,6 +49,12 @@ class Refused(DeskhandError):
     code = "forbidden"
 
 
+class Rejected(DeskhandError):
+    """A person was asked, and declined."""
+
+    code = "rejected"
+
+
 class SourceError(DeskhandError):
     """The operator can fix this, at a database."""
 
@@ -66,6 +72,7 @@ _FAMILIES = (
     InputError,
     QueryError,
     Refused,
+    Rejected,
     SourceError,
     ModelError,
     DeskhandError,

@@ -3,8 +3,7 @@
 from deskhand.core.declarations import check_fields
 from deskhand.core.definition import Definition
 from deskhand.core.problems import Report
-from deskhand.core.scalars import SCALARS
-from deskhand.core.types import OBJECT, Input
+from deskhand.core.types import OBJECT, SINGLE_TYPES, Input
 from deskhand.core.workspace import Workspace
 
 
@@ -18,7 +17,7 @@ class NamedType(Definition):
     """Its fields, each declared like an input."""
 
     def check(self, workspace: Workspace, report: Report) -> None:
-        if self.name in (*SCALARS, OBJECT):
+        if self.name in (*SINGLE_TYPES, OBJECT):
             report.at("name").error(f"'{self.name}' is a built-in type. Choose another name.")
         check_fields(self.fields, workspace, report.at("fields"))
         named = {each.name: each for each in workspace.all(NamedType)}
@@ -33,7 +32,7 @@ def _types_within(declared: Input, named: dict[str, NamedType]) -> set[str]:
     while waiting:
         current = waiting.pop()
         waiting += (current.fields or {}).values()
-        if (name := current.base_type) in named.keys() - {*found, *SCALARS, OBJECT}:
+        if (name := current.base_type) in named.keys() - {*found, *SINGLE_TYPES, OBJECT}:
             found.add(name)
             waiting += named[name].fields.values()
     return found

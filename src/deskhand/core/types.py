@@ -5,19 +5,22 @@ from typing import Any
 
 from pydantic import Field
 
+from deskhand.core.files import FILE, FILE_SCHEMA
 from deskhand.core.scalars import SCALARS
 from deskhand.core.settings import Settings
 from deskhand.core.values import Json, plain
 
 OBJECT = "object"
+SINGLE_TYPES = (*SCALARS, FILE)
+_KEY_OR_NAME = ({"type": "integer"}, {"type": "string"})
 
 
 class Input(Settings):
     """One input of an action, or one field of a type."""
 
     type: str = "string"
-    """`string`, `integer`, `decimal`, `boolean`, `date`, `datetime`, `object` or a named type.
-    Add `[]` for a list."""
+    """`string`, `integer`, `decimal`, `boolean`, `date`, `datetime`, `file`, `object` or a named
+    type. Add `[]` for a list."""
     description: str = ""
     """What the value means. Models read this."""
     required: bool = True
@@ -32,6 +35,11 @@ class Input(Settings):
     """The greatest value, or the longest text. In a list it holds for each entry."""
     fields: dict[str, "Input"] | None = None
     """The fields of an `object`. Without them any object passes."""
+    lookup: str | None = None
+    """A search that turns text into a record's key. Unless exactly one record matches exactly,
+    the run waits for a choice."""
+    table: str | None = None
+    """For a `file`: the table whose record a key names. The file is that record's attachment."""
     from_: str | None = Field(None, alias="from")
     """`user.ATTRIBUTE` or `before.NAME`: the runtime fills the input in, and no caller can."""
     default_from: str | None = None
@@ -66,6 +74,18 @@ def open_to_callers(inputs: Inputs) -> dict[str, Input]:
     return {name: declared for name, declared in inputs.items() if not declared.from_}
 
 
+def in_words(inputs: Inputs) -> dict[str, Input]:
+    """The inputs as a model fills them in: with the name of a record or a file, as text."""
+    return {name: _in_words(declared) for name, declared in inputs.items()}
+
+
+def _in_words(declared: Input) -> Input:
+    if not declared.lookup and declared.base_type != FILE:
+        return declared.model_copy(update={"fields": declared.fields and in_words(declared.fields)})
+    as_text = {"type": declared.type.replace(declared.base_type, "string")}
+    return declared.model_copy(update=as_text | dict.fromkeys(("options", "min", "max")))
+
+
 def object_schema(inputs: Inputs) -> Json:
     """The JSON Schema of what a caller may send."""
     offered = open_to_callers(inputs)
@@ -85,6 +105,10 @@ def _property_schema(declared: Input) -> Json:
 def _value_schema(declared: Input) -> Json:
     if declared.is_list:
         return {"type": "array", "items": _value_schema(declared.entry)}
+    if declared.type == FILE:
+        return {"anyOf": [FILE_SCHEMA, *_KEY_OR_NAME]} if declared.table else FILE_SCHEMA
+    if declared.lookup and declared.type != "string":
+        return {"anyOf": [SCALARS[declared.type].schema, SCALARS["string"].schema]}
     if declared.type not in SCALARS:
         return {"type": "object"} if declared.fields is None else object_schema(declared.fields)
     limits = {"enum": plain(declared.options)}

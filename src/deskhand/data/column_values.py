@@ -8,6 +8,7 @@ from enum import Enum
 from typing import Any
 
 from deskhand.core.errors import InputError, QueryError, shortened
+from deskhand.core.files import File
 from deskhand.core.scalars import SCALARS
 from deskhand.core.values import plain, to_text
 from deskhand.data.shape import Column
@@ -61,6 +62,8 @@ def _read(column: Column, value: Any) -> Any:
             return value
         case "json", _:
             return to_text(value)
+        case "binary", File():
+            return value.content
         case "binary", str():
             return base64.b64decode(value, validate=True)
         case "string", _:

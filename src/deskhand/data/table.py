@@ -28,6 +28,23 @@ class FieldNote(Settings):
     """What the field holds."""
 
 
+class Attachment(Settings):
+    """Where the files of a table's records are."""
+
+    field: str
+    """The field that holds a file's bytes, or with `folder` its path."""
+    folder: str | None = None
+    """The folder that the paths lie in, relative to the workspace. No path can lead out of it."""
+    name: str | None = None
+    """A field that holds the file's name."""
+    suffix: str = ""
+    """The ending for a file that has no name, such as `.pdf`."""
+    table: str | None = None
+    """Another table that holds these fields, with one row for each file."""
+    link: str | None = None
+    """The field of that table that holds this table's key."""
+
+
 class Table(Definition):
     """A table or view that Deskhand may use. One that is not declared does not exist for it."""
 
@@ -47,6 +64,8 @@ class Table(Definition):
     """Values stamped on every new row, such as `${now}` or `${user_name}`."""
     on_update: dict[str, Any] = {}
     """Values stamped on every changed row."""
+    attachments: Many[Attachment] = ()
+    """Where a record's files are. Unless said, in its binary fields."""
 
     def is_read_only(self, workspace: Workspace) -> bool:
         return any(each.holds_files and each.name == self.source for each in workspace.all(Source))
@@ -76,6 +95,12 @@ class Table(Definition):
         workspace.expect(Source.namespace, self.source, report.at("source"))
         if self.is_read_only(workspace):
             report.at("source").error("Declare a file with `kind: dataset`, and not as a table.")
+        for position, each in enumerate(self.attachments):
+            at = report.at("attachments", position)
+            if (each.table is None) != (each.link is None):
+                at.error("`table` and `link` go together.")
+            elif each.table is not None:
+                workspace.expect(Table.namespace, each.table, at.at("table"))
         for key, stamps in (("on_create", self.on_create), ("on_update", self.on_update)):
             for field, template in stamps.items():
                 for path in placeholders(template):
@@ -102,3 +127,17 @@ class Table(Definition):
                 self.field_named(field, shape.columns)
         with report.at("name").catching():
             database.require_readable(shape)
+        for position, each in enumerate(self.attachments):
+            with report.at("attachments", position).catching():
+                self._check_attachment(caller, each, shape)
+
+    def _check_attachment(self, caller: Caller, place: Attachment, shape: Shape) -> None:
+        holder = caller.workspace.get(Table, place.table or self.name)
+        held_in = holder.shape(holder.database(caller))
+        for field in filter(None, (place.field, place.name, place.link)):
+            holder.field_named(field, held_in.columns)
+        if not shape.key or not held_in.key or (place.link and len(shape.key) > 1):
+            raise DefinitionError("Attachments need a `key`, and one of one field for a `link`.")
+        column = held_in.columns[holder.field_named(place.field, held_in.columns)]
+        if column.type == "string" and place.folder is None:
+            raise DefinitionError(f"{place.field} holds text. Say which `folder` its paths lie in.")

@@ -20,11 +20,12 @@ import typing_extensions
 from pydantic import PydanticUserError, TypeAdapter
 
 from deskhand.core.errors import DefinitionError
+from deskhand.core.files import FILE
 from deskhand.core.types import OBJECT, Input
 from deskhand.core.values import Json
 
 _TYPES = {"string": "string", "integer": "integer", "number": "decimal", "boolean": "boolean"}
-_FORMATS = {"date": "date", "date-time": "datetime"}
+_FORMATS = {"date": "date", "date-time": "datetime", FILE: FILE}
 _NULL = {"type": "null"}
 _DEEPEST = 16
 

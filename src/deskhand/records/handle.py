@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from deskhand.core.action import Action
 from deskhand.core.context import Context
 from deskhand.core.errors import DefinitionError, Refused
+from deskhand.core.pause import Paused
 from deskhand.core.values import Json
 from deskhand.data.changes import Changes
 from deskhand.data.commit import commit_once, refusing_writes
@@ -23,8 +24,8 @@ T = TypeVar("T")
 
 
 class Handle:
-    """Each use is a step of the run. After a crash the function runs again, and the steps that
-    had ended give their recorded results, so it must take them in the same order each time.
+    """Each use is a step of the run. After a crash or a pause the function runs again, and the
+    steps that had ended give their recorded results, so it must take them in the same order.
 
     Its methods block. An async function calls them without `await`.
     """
@@ -32,7 +33,7 @@ class Handle:
     def __init__(self, context: Context, action: Action, loop: asyncio.AbstractEventLoop) -> None:
         self._context, self._action, self._loop = context, action, loop
         self._in_transaction = False
-        self._ended = False
+        self._ended = self._paused = False
         self._under_way: set[asyncio.Task[Any]] = set()
         self._may_not_write = f"{action.name} says `writes: false`, so it cannot write."
 
@@ -113,9 +114,15 @@ class Handle:
         self._under_way.add(task)
         task.add_done_callback(self._under_way.discard)
         with nullcontext() if self._action.writes else refusing_writes(self._may_not_write):
-            return await step()
+            try:
+                return await step()
+            except Paused:
+                self._paused = True
+                raise
 
     def _refuse_once_ended(self) -> None:
+        if self._paused:
+            raise Paused
         if self._ended:
             raise DefinitionError(f"{self._action.name} has ended, and its handle with it.")
 
@@ -126,3 +133,6 @@ async def end(handle: Handle) -> None:
     for task in handle._under_way:
         task.cancel()
     await asyncio.gather(*handle._under_way, return_exceptions=True)
+    if handle._paused:
+        # Also where the function caught the pause, and went on as if the call had failed.
+        raise Paused

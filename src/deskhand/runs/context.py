@@ -8,20 +8,22 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from deskhand.core.context import COMMIT, Context, Event, Services
+from deskhand.core.context import COMMIT, NOTE, PAUSE, Context, Event, Services
 from deskhand.core.environment import Secrets
-from deskhand.core.errors import DeskhandError, SourceError
+from deskhand.core.errors import DeskhandError, Rejected, SourceError
+from deskhand.core.pause import Paused, Waiting
 from deskhand.core.principal import Principal
 from deskhand.core.values import Json, plain
 from deskhand.core.workspace import Workspace
 from deskhand.runs.crash_points import crash_point
 from deskhand.runs.journal import Journal
 from deskhand.runs.log import RunRequest
-from deskhand.runs.result import expected
+from deskhand.runs.pauses import Pauses
+from deskhand.runs.result import Status, expected
 
 MAX_NESTING = 40
 
-Dispatch = Callable[[Context, str, Mapping[str, Any]], Awaitable[Json]]
+Dispatch = Callable[[Context, str, Mapping[str, Any], bool], Awaitable[Json]]
 Listener = Callable[[Event], None]
 Work = Callable[[Context], Awaitable[Json]]
 
@@ -36,6 +38,7 @@ class Run:
     workspace: Workspace
     services: Services
     journal: Journal
+    pauses: Pauses
     secrets: Secrets
     dispatch: Dispatch
     read_principal: Callable[[str], Principal]
@@ -50,13 +53,17 @@ class StepContext:
         self.resumed = resumed
         self.run_id = run.request.id
         self.conversation = run.request.conversation
+        self.texts = run.request.texts or {}
         self.workspace = run.workspace
         self.services = run.services
         self.now = datetime.fromisoformat(run.request.started_at)
         self.principal = run.read_principal(run.request.user_name)
 
     async def call(self, action: str, given: Mapping[str, Any]) -> Json:
-        return await self._run.dispatch(self, action, given)
+        return await self._run.dispatch(self, action, given, True)
+
+    async def use(self, action: str, given: Mapping[str, Any]) -> Json:
+        return await self._run.dispatch(self, action, given, False)
 
     async def step(self, kind: str, name: str, given: Any, work: Work) -> Json:
         if self.path.count(".") >= MAX_NESTING:
@@ -67,9 +74,25 @@ class StepContext:
         path = f"{self.path}.{self._steps_begun}".lstrip(".")
         attempt = self._journalled(path, kind, name, self._run.secrets.mask(plain(given)), work)
         outcome = await (_to_its_end(attempt) if kind == COMMIT else attempt)
+        if outcome["status"] == "waiting":
+            raise Paused
         if outcome["status"] != "done":
             raise DeskhandError.from_json(outcome["error"])
         return dict(outcome["output"])
+
+    async def pause(self, waiting: Waiting) -> Json:
+        shown = self._run.secrets.mask(plain(waiting.shown()))
+
+        async def answer(step: Context) -> Json:
+            ask = self._run.pauses.answer_or_ask
+            if (given := await asyncio.to_thread(ask, step.path, waiting, shown)) is None:
+                raise Paused
+            return given
+
+        return await self.step(PAUSE, waiting.type, shown, answer)
+
+    async def outputs(self, kind: str) -> list[Json]:
+        return await asyncio.to_thread(self._run.journal.outputs, kind, self.path)
 
     async def receipts(self) -> list[Json]:
         return await asyncio.to_thread(self._run.journal.receipts, self.path)
@@ -80,12 +103,13 @@ class StepContext:
     async def _journalled(self, path: str, kind: str, name: str, given: Any, work: Work) -> Json:
         journal = self._run.journal
         earlier = await asyncio.to_thread(journal.begin, path, kind, name, given)
-        if earlier and earlier["status"] != "running":
+        status = earlier and earlier["status"]
+        if earlier and status not in ("running", "waiting"):
             return earlier
         self._tell(Event("started", path, {"kind": kind, "name": name, "input": given}))
-        began = time.perf_counter()
+        began = time.perf_counter() - ((earlier and earlier["seconds"]) or 0)
         try:
-            outcome = await self._outcome(path, work, resumed=earlier is not None)
+            outcome = await self._outcome(path, work, resumed=status == "running")
         except asyncio.CancelledError:
             stopped = DeskhandError("The run was cancelled.", code="cancelled").to_json()
             cancelled = {"status": "cancelled", "error": stopped}
@@ -100,19 +124,25 @@ class StepContext:
     async def _outcome(self, path: str, work: Work, *, resumed: bool) -> Json:
         try:
             output = await work(StepContext(self._run, path, resumed=resumed))
+        except Paused:
+            return {"status": "waiting"}
         except Exception as error:
             failure = expected(error)
             if resumed and await asyncio.to_thread(self._run.journal.has_open_commit, path):
                 failure = _with_a_write_in_doubt(failure, self.run_id)
-            return {"status": "failed", "error": stored_error(failure, self._run.secrets)}
+            return {"status": status_of(failure), "error": stored_error(failure, self._run.secrets)}
         return {"status": "done", "output": self._run.secrets.mask(plain(output))}
 
     def _tell(self, event: Event) -> None:
         try:
-            if self._run.listener:
+            if self._run.listener and event.data.get("kind") != NOTE:
                 self._run.listener(event)
         except Exception:
             logger.exception("A listener failed. The run goes on.")
+
+
+def status_of(error: Exception) -> Status:
+    return "rejected" if isinstance(error, Rejected) else "failed"
 
 
 def stored_error(error: Exception, secrets: Secrets) -> Json:

@@ -23,6 +23,8 @@ from deskhand.runs.state import State, StateError
 _APPLICATION_VERSION = "1"
 _WAIT_FOR_OTHER_STATE_SECONDS = 600
 _POLL_SECONDS = 0.1
+_QUEUE = "deskhand"
+RUNS_A_WORKER = 8
 
 # Without a handler DBOS adds one that holds on to today's sys.stderr, and fails once that closes.
 logging.getLogger("dbos").addHandler(logging.NullHandler())
@@ -46,32 +48,56 @@ class Host:
         self._changed = threading.Condition()
         self._state: State | None = None
         self._heartbeat: Heartbeat | None = None
+        self._is_serving = False
         self._desks: dict[State, Execute] = {}
         self._in_flight: list[State] = []
         self._started_here: dict[str, Execute] = {}
 
-    def run(self, state: State, request: Json, execute: Execute) -> None:
-        """Execute a run in this thread, under DBOS's record."""
-        with self._launched_for(state, execute), SetWorkflowID(request["id"]), state.explaining():
-            self._started_here[request["id"]] = execute
+    def run(self, state: State, segment: Json, execute: Execute) -> None:
+        """Execute a segment of a run in this thread, under DBOS's record."""
+        with self._launched_for(state, execute), SetWorkflowID(segment["id"]), state.explaining():
+            self._started_here[segment["id"]] = execute
             try:
-                _run_workflow(request)
+                _run_workflow(segment)
             finally:
-                del self._started_here[request["id"]]
+                del self._started_here[segment["id"]]
+
+    def enqueue(self, state: State, segment: Json, execute: Execute) -> None:
+        """Leave a segment for a worker. A second one with the same id is the first."""
+        with self._launched_for(state, execute), SetWorkflowID(segment["id"]), state.explaining():
+            DBOS.enqueue_workflow(_QUEUE, _run_workflow, segment)
+
+    @contextmanager
+    def serving(self, state: State, execute: Execute) -> Iterator[Callable[[], object]]:
+        """Take runs from the queue. It gives what takes over the runs of dead workers."""
+        with self._changed:
+            # DBOS is told which queues to follow before it starts, and cannot be told again.
+            self._changed.wait_for(lambda: self._is_serving or not self._in_flight)
+            self.stop_if_idle()
+            self._is_serving = True
+        try:
+            with self._launched_for(state, execute) as heartbeat:
+                with state.explaining():
+                    DBOS.register_queue(
+                        _QUEUE, worker_concurrency=RUNS_A_WORKER, polling_interval_sec=0.25
+                    )
+                yield lambda: _enqueue_orphans(heartbeat.alive(DEAD_AFTER_SECONDS))
+        finally:
+            self._is_serving = False
 
     def recover(self, state: State, execute: Execute, silent_for: float) -> list[str]:
-        """Finish the runs of workers that have gone silent, and return their ids."""
+        """Finish the segments of workers that have gone silent, and return their ids."""
         with self._launched_for(state, execute) as heartbeat, state.explaining():
             taken = _enqueue_orphans(heartbeat.alive(silent_for))
             # Any live process may take one from the queue, and may die with it too.
-            while taken and _workflows("PENDING", "ENQUEUED", workflow_ids=taken):
+            while taken and _not_for_a_worker(_workflows("PENDING", "ENQUEUED", ids=taken)):
                 time.sleep(_POLL_SECONDS)
                 taken += _enqueue_orphans(heartbeat.alive(max(silent_for, DEAD_AFTER_SECONDS)))
             return list(dict.fromkeys(taken))
 
-    def execute(self, request: Json) -> None:
-        if execute := self._started_here.get(request["id"]):
-            execute(request)
+    def execute(self, segment: Json) -> None:
+        if execute := self._started_here.get(segment["id"]):
+            execute(segment)
             return
         with self._changed:
             if not self._desks:
@@ -80,7 +106,7 @@ class Host:
             state, execute = next(iter(self._desks.items()))
             self._in_flight.append(state)
         try:
-            execute(request)
+            execute(segment)
         finally:
             self._landed(state)
 
@@ -133,7 +159,7 @@ class Host:
         self._state, self._heartbeat = state, Heartbeat(state)
         try:
             with state.explaining():
-                _start_dbos(state, self._heartbeat.worker_id)
+                _start_dbos(state, self._heartbeat.worker_id, [_QUEUE] * self._is_serving)
         except BaseException:
             self.stop_if_idle()
             raise
@@ -142,18 +168,22 @@ class Host:
 
 def _enqueue_orphans(alive: set[str]) -> list[str]:
     """The runs that wait in DBOS's queue, once those of all other workers have been put there."""
-    waiting = [each.workflow_id for each in _workflows("ENQUEUED")]
+    waiting = _not_for_a_worker(_workflows("ENQUEUED"))
     owners = {each.executor_id for each in _workflows("PENDING") if each.executor_id}
     return waiting + [each.workflow_id for each in DBOS.recover_workflows(sorted(owners - alive))]
 
 
-def _workflows(*statuses: str, workflow_ids: list[str] | None = None) -> list[WorkflowStatus]:
+def _not_for_a_worker(workflows: list[WorkflowStatus]) -> list[str]:
+    return [each.workflow_id for each in workflows if each.queue_name != _QUEUE]
+
+
+def _workflows(*statuses: str, ids: list[str] | None = None) -> list[WorkflowStatus]:
     return DBOS.list_workflows(
-        status=list(statuses), workflow_ids=workflow_ids, load_input=False, load_output=False
+        status=list(statuses), workflow_ids=ids, load_input=False, load_output=False
     )
 
 
-def _start_dbos(state: State, worker_id: str) -> None:
+def _start_dbos(state: State, worker_id: str, queues: list[str]) -> None:
     DBOS(
         config={
             "name": "deskhand",
@@ -167,12 +197,13 @@ def _start_dbos(state: State, worker_id: str) -> None:
             "log_level": "ERROR",
         }
     )
+    DBOS.listen_queues(queues)
     DBOS.launch()
 
 
 @DBOS.workflow(name="deskhand.run")
-def _run_workflow(request: Json) -> None:
-    host.execute(request)
+def _run_workflow(segment: Json) -> None:
+    host.execute(segment)
 
 
 host = Host()

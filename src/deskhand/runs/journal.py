@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from deskhand.core.context import COMMIT, MODEL
+from deskhand.core.context import COMMIT, MODEL, NOTE
 from deskhand.core.errors import DeskhandError
 from deskhand.core.values import Json
 from deskhand.runs.result import public_error
@@ -26,6 +26,8 @@ class Journal:
             earlier = connection.execute(
                 steps.select().where(self._own, steps.c.path == path)
             ).one()
+            if earlier.status == "waiting":
+                connection.execute(self._change(path), {"status": "running"})
         if (earlier.kind, earlier.name) != (kind, name):
             raise DeskhandError(
                 f"The run cannot be carried on: step {path} was {earlier.name}, and is now {name}.",
@@ -39,16 +41,19 @@ class Journal:
         if kind == MODEL and (output := outcome.get("output")):
             values |= {name: output[name] for name in ("input_tokens", "output_tokens")}
         with self._state.transaction() as connection:
-            connection.execute(steps.update().where(self._own, steps.c.path == path), values)
+            connection.execute(self._change(path), values)
 
-    def receipts(self, beneath: str = "") -> list[Json]:
+    def outputs(self, kind: str, beneath: str = "") -> list[Json]:
         query = sa.select(steps.c.path, steps.c.output).where(
             self._own,
-            steps.c.kind == COMMIT,
+            steps.c.kind == kind,
             steps.c.status == "done",
             steps.c.path.startswith(f"{beneath}." if beneath else ""),
         )
-        return [receipt for row in self._in_order(query) for receipt in row["output"]["receipts"]]
+        return [row["output"] for row in self._in_order(query)]
+
+    def receipts(self, beneath: str = "") -> list[Json]:
+        return [each for output in self.outputs(COMMIT, beneath) for each in output["receipts"]]
 
     def has_open_commit(self, beneath: str) -> bool:
         query = sa.select(steps.c.path).where(
@@ -73,10 +78,15 @@ class Journal:
         by_path: dict[str, Json] = {"": {"steps": []}}
         for row in self._in_order(steps.select().where(self._own)):
             del row["run"]
+            parent = by_path[row["path"].rpartition(".")[0]]
             step: Json = row | {"error": public_error(row["error"]), "steps": []}
-            by_path[row["path"]] = step
-            by_path[row["path"].rpartition(".")[0]]["steps"].append(step)
+            by_path[row["path"]] = parent if row["kind"] == NOTE else step
+            if row["kind"] != NOTE:
+                parent["steps"].append(step)
         return list(by_path[""]["steps"])
+
+    def _change(self, path: str) -> sa.Update:
+        return steps.update().where(self._own, steps.c.path == path)
 
     def _in_order(self, query: sa.Executable) -> list[Json]:
         with self._state.transaction() as connection:

@@ -1,6 +1,6 @@
 """The list of runs: how each began and ended."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 import sqlalchemy as sa
@@ -10,11 +10,12 @@ from deskhand.core.principal import ADMIN
 from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
 from deskhand.runs.journal import Journal
+from deskhand.runs.pauses import Answer, Pauses
 from deskhand.runs.result import Result, Status, public_error
 from deskhand.runs.state import State, timestamp
 from deskhand.runs.tables import runs, snapshots
 
-_SUMMARY = [column for column in runs.c if column.name != "output"]
+_SUMMARY = [column for column in runs.c if column.name not in ("output", "texts")]
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,24 @@ class RunRequest:
     conversation: str | None
     snapshot: str
     started_at: str
+    texts: dict[str, str] | None = None
+
+
+@dataclass(frozen=True)
+class Segment:
+    """A stretch of a run: from its start, or from an answer, to its end or its next pause."""
+
+    id: str
+    request: RunRequest
+    answer: Answer | None = None
+
+    def to_json(self) -> Json:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, stored: Json) -> "Segment":
+        answer = stored["answer"] and Answer(**stored["answer"])
+        return cls(stored["id"], RunRequest(**stored["request"]), answer)
 
 
 class RunLog:
@@ -45,19 +64,29 @@ class RunLog:
         with self._state.transaction() as connection:
             return list(connection.execute(query).scalar_one())
 
-    def begin(self, request: RunRequest) -> bool:
-        """Record a run's start, once. False where it has already ended."""
+    def begin(self, segment: Segment) -> bool:
+        """Record a segment's start, once. False where it has ended, or another has its place."""
+        run_id, own = segment.request.id, {"status": "running", "segment": segment.id}
         with self._state.transaction() as connection:
-            connection.execute(self._state.insert_once(runs), vars(request) | {"status": "running"})
-            status = connection.scalar(sa.select(runs.c.status).where(runs.c.id == request.id))
-        return bool(status == "running")
+            if segment.answer is None:
+                connection.execute(self._state.insert_once(runs), vars(segment.request) | own)
+            else:
+                waiting = runs.update().where(runs.c.id == run_id, runs.c.status == "waiting")
+                is_woken = connection.execute(waiting, own).rowcount
+                pauses = Pauses(self._state, run_id)
+                if is_woken and not pauses.record(connection, segment.answer, segment.id):
+                    connection.rollback()
+                    return False
+            return connection.scalar(sa.select(runs.c.id).where(_running(segment))) is not None
 
-    def end(self, run_id: str, status: Status, **outcome: Json) -> None:
-        still_running = runs.update().where(runs.c.id == run_id, runs.c.status == "running")
+    def end(self, segment: Segment, status: Status, **outcome: Json) -> None:
+        ending = {"status": status, "ended_at": None if status == "waiting" else timestamp()}
         with self._state.transaction() as connection:
-            connection.execute(
-                still_running, {"status": status, "ended_at": timestamp(), **outcome}
-            )
+            connection.execute(runs.update().where(_running(segment)), ending | outcome)
+
+    def request(self, run_id: str, viewer: str) -> RunRequest:
+        run = self._find(run_id, viewer)
+        return RunRequest(**{each.name: getattr(run, each.name) for each in fields(RunRequest)})
 
     def result(self, run_id: str, viewer: str = ADMIN) -> Result:
         run = self._find(run_id, viewer)
@@ -67,6 +96,7 @@ class RunLog:
             status=run.status,
             conversation=run.conversation,
             output=run.output or {},
+            waiting=Pauses(self._state, run.id).open() if run.status == "waiting" else None,
             error=public_error(run.error),
             usage=journal.usage(),
             receipts=journal.receipts(),
@@ -92,6 +122,11 @@ class RunLog:
                 code="unknown_run",
             )
         return run
+
+
+def _running(segment: Segment) -> sa.ColumnElement[bool]:
+    is_current = sa.and_(runs.c.id == segment.request.id, runs.c.segment == segment.id)
+    return sa.and_(is_current, runs.c.status == "running")
 
 
 def _visible_to(viewer: str) -> sa.ColumnElement[bool]:

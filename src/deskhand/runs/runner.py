@@ -1,22 +1,25 @@
-"""Starts runs, and carries on those that a dead process left behind."""
+"""Starts runs, and carries on those that were answered or that a dead process left behind."""
 
 import asyncio
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from deskhand.core.context import Services
 from deskhand.core.environment import Secrets
-from deskhand.core.errors import InputError
+from deskhand.core.errors import InputError, Refused
 from deskhand.core.loader import LiveWorkspace, restore_workspace
+from deskhand.core.pause import Paused
 from deskhand.core.principal import Principal
 from deskhand.core.values import Json, plain, to_text
 from deskhand.core.workspace import Workspace
-from deskhand.runs.context import Dispatch, Listener, Run, StepContext, stored_error
+from deskhand.runs.context import Dispatch, Listener, Run, StepContext, status_of, stored_error
 from deskhand.runs.journal import Journal
-from deskhand.runs.log import RunLog, RunRequest
+from deskhand.runs.log import RunLog, RunRequest, Segment
 from deskhand.runs.loop import BackgroundLoop
+from deskhand.runs.pauses import Answer, Pauses
 from deskhand.runs.result import Result
 from deskhand.runs.state import State, timestamp
 
@@ -40,27 +43,55 @@ class Runner:
         self._listeners: dict[str, Listener | None] = {}
         self._loop = BackgroundLoop()
 
-    def run(
+    def request(
         self,
         action: str,
         given: Any,
         user: str,
-        conversation: str | None,
-        listener: Listener | None,
-    ) -> Result:
-        request = self._request(action, given, user, conversation)
-        self._listeners[request.id] = listener
-        try:
-            self._host.run(self._state, vars(request), self._execute)
-        except KeyboardInterrupt:
-            self._cancel(request)
-        finally:
-            del self._listeners[request.id]
+        conversation: str | None = None,
+        texts: Mapping[str, str] | None = None,
+        run_id: str | None = None,
+    ) -> RunRequest:
+        if len(to_text([given, texts] if texts else given)) > MAX_INPUT:
+            raise InputError(f"The input is over {MAX_INPUT:,} characters as JSON.")
+        workspace = self._definitions.current()
+        self._log.keep_snapshot(workspace)
+        return RunRequest(
+            id=run_id or _new_id(),
+            action=action,
+            input=workspace.secrets().mask(plain(given)),
+            user_name=user,
+            conversation=conversation,
+            snapshot=workspace.hash,
+            started_at=timestamp(),
+            texts=workspace.secrets().mask(plain(texts)),
+        )
+
+    def run(self, request: RunRequest, listener: Listener | None) -> Result:
+        self._run_here(Segment(request.id, request), listener)
         return self._log.result(request.id)
 
+    def enqueue(self, request: RunRequest) -> Result:
+        segment = Segment(request.id, request)
+        self._host.enqueue(self._state, segment.to_json(), self._execute)
+        self._log.begin(segment)
+        return self._log.result(request.id)
+
+    def carry_on(self, request: RunRequest, answer: Answer, listener: Listener | None) -> Result:
+        """The segment is on DBOS's record before it takes the answer, so a crash loses neither."""
+        segment = Segment(f"{request.id}:{_new_id()}", request, answer)
+        self._run_here(segment, listener)
+        if not Pauses(self._state, request.id).was_answered_in(segment.id):
+            raise Refused(f"The run {request.id} has been answered already.", code="not_waiting")
+        return self._log.result(request.id)
+
+    def serving(self) -> AbstractContextManager[Callable[[], object]]:
+        return self._host.serving(self._state, self._execute)
+
     def recover(self, silent_for: float) -> list[Result]:
-        recovered = self._host.recover(self._state, self._execute, silent_for)
-        return [self._log.result(run) for run in recovered]
+        segments = self._host.recover(self._state, self._execute, silent_for)
+        runs = dict.fromkeys(segment.partition(":")[0] for segment in segments)
+        return [self._log.result(run) for run in runs]
 
     def close(self) -> None:
         """Waits for the runs in flight."""
@@ -76,47 +107,43 @@ class Runner:
 
         return host
 
-    def _request(self, action: str, given: Any, user: str, conversation: str | None) -> RunRequest:
-        if len(to_text(given)) > MAX_INPUT:
-            raise InputError(f"The input is over {MAX_INPUT:,} characters as JSON.")
-        workspace = self._definitions.current()
-        self._log.keep_snapshot(workspace)
-        return RunRequest(
-            id=uuid.uuid4().hex[:16],
-            action=action,
-            input=workspace.secrets().mask(plain(given)),
-            user_name=user,
-            conversation=conversation,
-            snapshot=workspace.hash,
-            started_at=timestamp(),
-        )
-
-    def _execute(self, stored_request: Json) -> None:
-        request = RunRequest(**stored_request)
+    def _run_here(self, segment: Segment, listener: Listener | None) -> None:
+        self._listeners[segment.id] = listener
         try:
-            if self._log.begin(request):
-                self._loop.run(self._carry_out(request))
+            self._host.run(self._state, segment.to_json(), self._execute)
         except KeyboardInterrupt:
-            self._cancel(request)
+            self._cancel(segment)
+        finally:
+            del self._listeners[segment.id]
 
-    def _cancel(self, request: RunRequest) -> None:
-        """Wherever Ctrl-C lands, the run is recorded as ended, so that no recovery takes it up."""
-        self._log.begin(request)
-        self._log.end(request.id, "cancelled")
-
-    async def _carry_out(self, request: RunRequest) -> None:
-        secrets = self._definitions.current().secrets()
-        end = partial(self._log.end, request.id)
+    def _execute(self, stored: Json) -> None:
+        segment = Segment.from_json(stored)
         try:
-            context = StepContext(self._run_of(request, secrets))
+            if self._log.begin(segment):
+                self._loop.run(self._carry_out(segment))
+        except KeyboardInterrupt:
+            self._cancel(segment)
+
+    def _cancel(self, segment: Segment) -> None:
+        """Wherever Ctrl-C lands, the run is recorded as ended, so that no recovery takes it up."""
+        self._log.begin(segment)
+        self._log.end(segment, "cancelled")
+
+    async def _carry_out(self, segment: Segment) -> None:
+        secrets, request = self._definitions.current().secrets(), segment.request
+        end = partial(self._log.end, segment)
+        try:
+            context = StepContext(self._run_of(segment, secrets))
             output = await context.call(request.action, request.input)
+        except Paused:
+            await asyncio.to_thread(end, "waiting")
         except Exception as error:
-            await asyncio.to_thread(end, "failed", error=stored_error(error, secrets))
+            await asyncio.to_thread(end, status_of(error), error=stored_error(error, secrets))
         else:
             await asyncio.to_thread(end, "done", output=output)
 
-    def _run_of(self, request: RunRequest, secrets: Secrets) -> Run:
-        workspace = self._definitions.current()
+    def _run_of(self, segment: Segment, secrets: Secrets) -> Run:
+        workspace, request = self._definitions.current(), segment.request
         if workspace.hash != request.snapshot:
             workspace = restore_workspace(self._log.snapshot(request.snapshot), workspace)
         return Run(
@@ -124,8 +151,13 @@ class Runner:
             workspace=workspace,
             services=self._services,
             journal=Journal(self._state, request.id),
+            pauses=Pauses(self._state, request.id),
             secrets=secrets,
             dispatch=self._dispatch,
             read_principal=lambda user: self._find_principal(self._definitions.current(), user),
-            listener=self._listeners.get(request.id),
+            listener=self._listeners.get(segment.id),
         )
+
+
+def _new_id() -> str:
+    return uuid.uuid4().hex[:16]

@@ -32,6 +32,8 @@ runs = sa.Table(
     sa.Column("input", sa.JSON),
     sa.Column("output", sa.JSON),
     sa.Column("error", sa.JSON),
+    sa.Column("segment", sa.Text),
+    sa.Column("texts", sa.JSON),
     sa.Index("deskhand_runs_by_start", "started_at"),
     sa.Index("deskhand_runs_by_user", "user_name", "started_at"),
 )
@@ -51,4 +53,19 @@ steps = sa.Table(
     sa.Column("seconds", sa.Float),
     sa.Column("input_tokens", sa.Integer),
     sa.Column("output_tokens", sa.Integer),
+)
+
+pauses = sa.Table(
+    "deskhand_pauses",
+    metadata,
+    sa.Column("run", sa.Text, primary_key=True),
+    sa.Column("path", sa.Text, primary_key=True),
+    sa.Column("id", sa.Text, nullable=False),
+    sa.Column("asked_at", sa.Text, nullable=False),
+    sa.Column("subject", sa.Text),
+    sa.Column("waiting", sa.JSON),
+    sa.Column("answer", sa.JSON),
+    sa.Column("answered_by", sa.Text),
+    sa.Column("answered_at", sa.Text),
+    sa.Column("segment", sa.Text),
 )

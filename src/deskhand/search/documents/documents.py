@@ -7,8 +7,9 @@ from functools import partial
 from deskhand.core.action import Action
 from deskhand.core.chore import Chore
 from deskhand.core.context import Caller
-from deskhand.core.definition import ActionDefinition
+from deskhand.core.definition import ActionDefinition, Definition
 from deskhand.core.errors import SourceError
+from deskhand.core.files import ATTACHED_FILE
 from deskhand.core.problems import Report
 from deskhand.core.settings import Many
 from deskhand.core.types import Input, Inputs
@@ -17,6 +18,7 @@ from deskhand.llm.alias import check_model_name
 from deskhand.llm.embedders import check_embedding_model
 from deskhand.search.documents import browsing, upkeep
 from deskhand.search.documents.access import matches
+from deskhand.search.documents.attached import AttachedFile
 from deskhand.search.documents.operations import Operations
 from deskhand.search.documents.shelf import Shelf
 
@@ -67,6 +69,10 @@ class Documents(ActionDefinition):
     """The `model` that embeds the passages; the embedded MiniLM unless said."""
 
     @classmethod
+    def built_in(cls) -> Iterable[Definition]:
+        yield AttachedFile(kind="documents", name=ATTACHED_FILE)
+
+    @classmethod
     def keys_that_need_a_value(cls) -> set[str]:
         return {"access", "folder"}
 
@@ -84,6 +90,7 @@ class Documents(ActionDefinition):
             operations.answer,
             name=f"{self.name}.answer",
             description=self.description or f"Answers a question from the {self.name} documents.",
+            answers_in_words=True,
         )
         further = partial(operation, examples=(), outputs={})
         for name, how, inputs, description in (
@@ -96,6 +103,7 @@ class Documents(ActionDefinition):
                 name=f"{self.name}.{name}",
                 description=description.format(self.name),
                 inputs=inputs,
+                informs_only=name != "list",
             )
         yield from self._administration(partial(further, administrative=True), operations)
 

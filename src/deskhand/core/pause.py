@@ -1,0 +1,32 @@
+"""How a run stops for a person."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from deskhand.core.values import Json
+
+NONE_OF_THESE = {"key": None, "label": "None of these"}
+
+
+class Paused(BaseException):
+    """Unwinds a run that waits. It is no Exception, so that handlers of failures let it pass."""
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """What a person is asked."""
+
+    type: Literal["choice"]
+    text: str
+    options: Sequence[Json] = ()
+    subject: str | None = None
+    """A run asks once about a subject, and the answer holds for the rest of it."""
+
+    @classmethod
+    def choice(cls, text: str, labels: Sequence[tuple[Any, str]], subject: str) -> "Waiting":
+        options = [{"key": key, "label": label} for key, label in labels]
+        return cls("choice", text, [*options, NONE_OF_THESE], subject)
+
+    def shown(self) -> Json:
+        return {"type": self.type, "text": self.text, "options": list(self.options)}

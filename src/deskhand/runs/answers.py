@@ -1,0 +1,44 @@
+"""Checks a person's answer against what they were asked."""
+
+from typing import Any
+
+from deskhand.core.errors import InputError, Refused, shortened
+from deskhand.core.values import Json, plain
+from deskhand.runs.result import Result
+
+_NO_CHOICE = ("none", "null")
+
+
+def waiting_in(result: Result, pause: str | None) -> Json:
+    if result.waiting is None:
+        cause = f"The run {result.run} waits for no answer: it is {result.status}."
+    elif pause not in (None, result.waiting["id"]):
+        cause = f"The run {result.run} now waits for something else: {result.waiting['text']}"
+    else:
+        return result.waiting
+    raise Refused(cause, code="not_waiting")
+
+
+def checked_answer(waiting: Json, choose: Any, approve: bool | None, text: str | None) -> Json:
+    """The answer as the run gets it."""
+    options = waiting["options"]
+    if choose is None and approve is False:
+        return {"choose": None}
+    if choose is None or approve is not None or text is not None:
+        raise _not_offered("The run waits for a choice.", options)
+    for option in options:
+        if option["key"] is not None and _spelling(option["key"]) == _spelling(choose):
+            return {"choose": option["key"]}
+    if _spelling(choose).lower() in _NO_CHOICE:
+        return {"choose": None}
+    raise _not_offered(f"{shortened(choose)} was not offered.", options)
+
+
+def _spelling(key: Any) -> str:
+    """A key from a command line is text, whatever its type."""
+    return str(plain(key))
+
+
+def _not_offered(cause: str, options: list[Json]) -> InputError:
+    keys = ", ".join("none" if each["key"] is None else str(each["key"]) for each in options)
+    return InputError(f"{cause} Choose one of: {keys}.")

@@ -1,0 +1,72 @@
+"""A worker: it takes runs from the queue, starts chores, and takes over from dead workers."""
+
+import hashlib
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from deskhand.core.chore import Chore
+from deskhand.core.context import Caller
+from deskhand.core.principal import ADMIN
+from deskhand.core.values import to_text
+from deskhand.runs.log import RunLog
+from deskhand.runs.result import expected
+from deskhand.runs.runner import Runner
+
+_ROUND_SECONDS = 1.0
+
+logger = logging.getLogger("deskhand")
+
+
+def work(runner: Runner, admin: Callable[[], Caller], until: threading.Event) -> None:
+    chores = _Chores(runner)
+    with runner.serving() as take_over:
+        while not until.is_set():
+            with _going_on_after_a_failure("The look for dead workers", caller := admin()):
+                take_over()
+            for definition in caller.workspace:
+                for chore in definition.chores(caller.workspace):
+                    with _going_on_after_a_failure(chore.action, caller):
+                        chores.start_if_due(chore, caller)
+            until.wait(_ROUND_SECONDS)
+
+
+@contextmanager
+def _going_on_after_a_failure(what: str, admin: Caller) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        cause = admin.workspace.secrets().mask_message(expected(error).message)
+        logger.warning("%s failed: %s", what, cause)
+
+
+class _Chores:
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+        self._periods_seen: dict[str, int] = {}
+        self._runs_under_way: dict[str, str] = {}
+
+    def start_if_due(self, chore: Chore, admin: Caller) -> None:
+        """A run's id comes from its period, so that two workers start the same run, once."""
+        name = to_text([chore.action, chore.input, chore.every.total_seconds()])
+        period = int(time.time() // chore.every.total_seconds())
+        if self._is_under_way(name, admin) or self._periods_seen.get(name) == period:
+            return
+        self._periods_seen[name] = period
+        if chore.needed is None or chore.needed(admin):
+            run_id = hashlib.sha256(f"{name} {period}".encode()).hexdigest()[:16]
+            request = self._runner.request(chore.action, chore.input, ADMIN, run_id=run_id)
+            self._runner.enqueue(request)
+            self._runs_under_way[name] = run_id
+
+    def _is_under_way(self, name: str, admin: Caller) -> bool:
+        if name not in self._runs_under_way:
+            return False
+        result = admin.services[RunLog].result(self._runs_under_way[name])
+        if result.error:
+            logger.warning("The run %s failed: %s", result.run, result.error["message"])
+        if result.status != "running":
+            del self._runs_under_way[name]
+        return result.status == "running"
