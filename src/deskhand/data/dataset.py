@@ -12,7 +12,8 @@ from deskhand.core.problems import Report
 from deskhand.core.settings import Many
 from deskhand.core.workspace import Workspace
 from deskhand.data.database import Databases
-from deskhand.data.loading.copies import COPY_FILE, Copies, Recipe
+from deskhand.data.loading.copies import COPY_FILE, Copies
+from deskhand.data.loading.recipe import Recipe
 from deskhand.data.source import Source
 from deskhand.data.table import FieldNote, Table
 from deskhand.files.tables.options import ReadOptions

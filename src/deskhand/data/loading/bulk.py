@@ -72,7 +72,7 @@ class _SQLiteBulk(Bulk):
     def new_type(self, column: verdicts.Column) -> SqlType:
         # A NUMERIC column would turn 7.00 into an integer, and half of that is 3.
         decimal = sa.Text() if column.has_long_digits else sa.REAL()
-        own = {"decimal": decimal, "datetime": sa.DateTime(), "json": sa.Text()}
+        own: dict[str, SqlType] = {"decimal": decimal, "datetime": sa.DateTime(), "json": sa.Text()}
         return (_TYPES | own)[column.type]
 
     def begin(self, connection: sa.Connection) -> None:
@@ -116,7 +116,11 @@ class _PostgresBulk(Bulk):
     longest_name_bytes = 63
 
     def new_type(self, column: verdicts.Column) -> SqlType:
-        own = {"decimal": sa.Numeric(), "datetime": sa.DateTime(column.has_zones), "json": JSONB()}
+        own: dict[str, SqlType] = {
+            "decimal": sa.Numeric(),
+            "datetime": sa.DateTime(column.has_zones),
+            "json": JSONB(),
+        }
         return (_TYPES | own)[column.type]
 
     def begin(self, connection: sa.Connection) -> None:
@@ -143,7 +147,9 @@ class _PostgresBulk(Bulk):
         for name in (name for name in names if shape.columns[name].type == "integer"):
             found = sa.func.pg_get_serial_sequence(_place(shape), name)
             if counter := connection.scalar(sa.select(found)):
-                highest = sa.select(sa.func.max(sa.column(sa.quoted_name(name, True))))
+                highest = sa.select(
+                    sa.func.max(sa.column(sa.quoted_name(name, True), sa.BigInteger))
+                )
                 parameters = {"c": counter, "key": connection.scalar(highest.select_from(table))}
                 connection.execute(_ADVANCE, parameters)
 

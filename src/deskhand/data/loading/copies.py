@@ -1,62 +1,34 @@
 """The SQLite copy through which datasets are queried, kept in step with their files."""
 
-import hashlib
+import math
 import threading
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import sqlalchemy as sa
 from filelock import FileLock
 
-from deskhand.core.errors import DefinitionError, DeskhandError, InputError, SourceError, suggestion
-from deskhand.core.values import to_text
+from deskhand.core.errors import DefinitionError, DeskhandError, SourceError
 from deskhand.data.database import Database
-from deskhand.data.loading.bulk import Bulk
-from deskhand.data.loading.load import Load
-from deskhand.data.loading.new_table import create_table, notes_on_storage
+from deskhand.data.loading.recipe import Recipe, made
 from deskhand.data.shape import Shape, reflect
 from deskhand.data.source import Source
-from deskhand.data.sql.names import exact, spelling
-from deskhand.files.tables.options import ReadOptions
-from deskhand.files.tables.reader import read_table, stamp_of
 from deskhand.runs.state import STATE_FOLDER
 
 COPY_FILE = f"{STATE_FOLDER}/datasets.db"
-_READER_VERSION = 1
-"""Raise it when a file would be read differently, so that old copies are made again."""
 _MOST_TRIES = 5
-
-_made = sa.Table(
-    "made",
-    sa.MetaData(),
-    sa.Column("name", sa.Text, primary_key=True),
-    sa.Column("stamp", sa.Text),
-    sa.Column("notes", sa.JSON),
-)
+_SECONDS_BEFORE_OPENING_AGAIN = 2
 
 
-@dataclass(frozen=True)
-class Recipe:
-    """All that a dataset's copy depends on, apart from the file's content."""
+class _Fault(NamedTuple):
+    """Remembered, so that a broken file is not read again for every query."""
 
-    name: str
-    file: str
-    options: ReadOptions
-    key: tuple[str, ...]
-    types: tuple[tuple[str, str], ...]
-
-    @property
-    def physical(self) -> str:
-        """SQLite could not tell Prices from prices, and keeps some names for itself."""
-        return f"dataset_{hashlib.sha256(self.name.encode()).hexdigest()[:12]}"
-
-    def path(self, folder: Path) -> Path:
-        return folder / Path(self.file).expanduser()
-
-    def stamp(self, folder: Path) -> str:
-        return to_text([_READER_VERSION, self, stamp_of(self.path(folder))])
+    stamp: str
+    message: str
+    until: float
 
 
 class Copies(Database):
@@ -71,7 +43,7 @@ class Copies(Database):
         self._recipes = {recipe.name: recipe for recipe in recipes}
         self._writer = Database(source, folder)
         self._lock = threading.Lock()
-        self._faults: dict[str, tuple[str, DeskhandError]] = {}
+        self._faults: dict[str, _Fault] = {}
         self._stamped_shapes: dict[str, tuple[str, Shape]] = {}
 
     def require_writable(self) -> None:
@@ -123,7 +95,7 @@ class Copies(Database):
 
     def notes(self, name: str) -> list[str]:
         with self.transaction() as connection:
-            return connection.scalar(sa.select(_made.c.notes).where(_made.c.name == name)) or []
+            return connection.scalar(sa.select(made.c.notes).where(made.c.name == name)) or []
 
     def close(self) -> None:
         self._writer.close()
@@ -131,14 +103,16 @@ class Copies(Database):
 
     def _stale(self, connection: sa.Connection, stamps: Mapping[str, str]) -> list[str]:
         """Reading the stamps also fixes the moment that the transaction sees."""
-        made = {}
+        copied: dict[str, str] = {}
         if connection.exec_driver_sql("SELECT 1 FROM sqlite_master WHERE name = 'made'").all():
-            made = dict(connection.execute(sa.select(_made.c.name, _made.c.stamp)).tuples().all())
-        behind = [name for name, stamp in stamps.items() if made.get(name) != stamp]
+            copied = {
+                r.name: r.stamp for r in connection.execute(sa.select(made.c["name", "stamp"]))
+            }
+        behind = [name for name, stamp in stamps.items() if copied.get(name) != stamp]
         faults = {
-            name: error.message
-            for name, (stamp, error) in self._faults.copy().items()
-            if name in behind and stamp == stamps[name]
+            name: fault.message
+            for name, fault in self._faults.copy().items()
+            if name in behind and fault.stamp == stamps[name] and time.monotonic() < fault.until
         }
         connection.info.update(stamps=stamps, faults=faults)
         return [name for name in behind if name not in faults]
@@ -149,11 +123,16 @@ class Copies(Database):
                 stale = self._stale(connection, stamps)
             for name in stale:
                 try:
-                    self._copy(self._recipes[name], stamps[name])
+                    self._recipes[name].copy(self._writer, stamps[name])
                 except SourceError:
                     raise
                 except DeskhandError as error:
-                    self._faults[name] = stamps[name], error
+                    # A file that could not be opened may open later, without having changed.
+                    may_pass = isinstance(error.__cause__, OSError)
+                    wait = _SECONDS_BEFORE_OPENING_AGAIN if may_pass else math.inf
+                    self._faults[name] = _Fault(
+                        stamps[name], error.message, time.monotonic() + wait
+                    )
 
     @contextmanager
     def _alone(self) -> Iterator[None]:
@@ -172,40 +151,3 @@ class Copies(Database):
             raise SourceError(
                 f"Datasets are copied to {COPY_FILE}, which cannot be written: {error.strerror}."
             ) from None
-
-    def _copy(self, recipe: Recipe, stamp: str) -> None:
-        types = dict(recipe.types)
-        table = read_table(
-            recipe.path(self._folder),
-            recipe.options,
-            set_with="keys",
-            type_of=lambda name: types.get(spelling(exact(name), types) or ""),
-        )
-        names, bulk = [column.name for column in table.columns], Bulk.of(self._writer.backend)
-        key = [_column_named(name, names, recipe) for name in dict.fromkeys(recipe.key)]
-        notes = [*table.notes, *notes_on_storage(bulk, table)]
-
-        def prepare(connection: sa.Connection) -> Shape:
-            _made.create(connection, checkfirst=True)
-            entry = {"name": recipe.name, "stamp": stamp, "notes": notes}
-            connection.execute(_made.insert().prefix_with("OR REPLACE"), entry)
-            connection.exec_driver_sql(f"DROP TABLE IF EXISTS {recipe.physical}")
-            return create_table(bulk, connection, ("main", recipe.physical), table, names, key)
-
-        try:
-            Load(self._writer, table, names, prepare).commit()
-        except DeskhandError as error:
-            if error.code != "constraint":
-                raise
-            place = error.message.partition(": the database refused")[0]
-            raise InputError(
-                f"{place}: its key, {', '.join(key)}, is empty or is that of an earlier row."
-            ) from None
-
-
-def _column_named(name: str, known: Sequence[str], recipe: Recipe) -> str:
-    if (found := spelling(exact(name), known)) is None:
-        raise InputError(
-            f"{recipe.file} has no column '{name}' for its key.{suggestion(name, known)}"
-        )
-    return found

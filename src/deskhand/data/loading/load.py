@@ -14,6 +14,14 @@ from deskhand.data.shape import Column, Shape
 from deskhand.files.tables.reader import FileTable
 
 
+class RowRefused(Refused):
+    code = "constraint"
+
+    def __init__(self, place: str, cause: str) -> None:
+        super().__init__(f"{place}: the database refused this row, so nothing was loaded: {cause}.")
+        self.place = place
+
+
 @dataclass(frozen=True)
 class Load:
     database: Database
@@ -30,16 +38,9 @@ class Load:
             try:
                 self._write()
             except sa.exc.DBAPIError as error:
-                trouble, cause = self.database.backend.diagnose(error.orig or error)
-                if trouble not in ("constraint", "bad_value"):
-                    raise
-                line, cause = self._first_refused() or (None, cause)
-                place = f"{self.table.place(line)}: the" if line else "The"
-                raise Refused(
-                    f"{place} database refused {'this row' if line else 'the change'}: {cause}. "
-                    "Nothing was loaded.",
-                    code="constraint",
-                ) from None
+                if self._fault_of_a_row(error) and (refused := self._first_refused()):
+                    raise RowRefused(self.table.place(refused[0]), refused[1]) from None
+                raise
 
     def _write(self) -> None:
         bulk = Bulk.of(self.database.backend)
@@ -92,6 +93,10 @@ class Load:
                 ) from None
         return stored
 
+    def _fault_of_a_row(self, error: sa.exc.DBAPIError) -> str | None:
+        trouble, cause = self.database.backend.diagnose(error.orig or error)
+        return cause if trouble in ("constraint", "bad_value") else None
+
     def _first_refused(self) -> tuple[int, str] | None:
         """Loads the file again in ever smaller parts, none of which is committed."""
         bulk = Bulk.of(self.database.backend)
@@ -110,10 +115,9 @@ class Load:
                         return search(lines[:half], rows[:half]) or search(
                             lines[half:], rows[half:]
                         )
-                    trouble, cause = self.database.backend.diagnose(error.orig or error)
-                    if trouble not in ("constraint", "bad_value"):
-                        raise
-                    return lines[0], cause
+                    if cause := self._fault_of_a_row(error):
+                        return lines[0], cause
+                    raise
                 return None
 
             return next(filter(None, (search(*each) for each in self._batches(bulk, shape))), None)

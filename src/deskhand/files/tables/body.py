@@ -10,6 +10,7 @@ from deskhand.files.tables.options import ReadOptions, Remedies
 from deskhand.files.tables.readings import reading_of
 
 _MOST_NOTE_ROWS = 20
+_UNITS = "a row of units"
 _TOTAL = re.compile(
     r"((grand|sub)[- ]?)?totals?|sum|(zwischen|gesamt)?summe|gesamt(ergebnis)?|totaal|totale|totalt"
     r"|summa|total (général|general|geral)|razem|итого|合計|合计",
@@ -29,16 +30,16 @@ class Body:
         if len(self.header.cells) - self.header.cells.count(None) > MAX_COLUMNS:
             raise InputError(f"{grid.title} has more than {MAX_COLUMNS:,} columns.")
         self.names = distinct_names(self.header.cells)
-        self._skipped: dict[int, str] = {}
+        self._keeps_all = options.extra_rows == "keep" or not remedies.exist
+        self._skipped: dict[str, int] = {}
 
     @property
     def notes(self) -> list[str]:
         unit, header = self.grid.unit, self.header
         above = [f"The header is {unit} {header.line}, and what is above it is left out."]
-        kinds = {what: line for line, what in reversed(self._skipped.items())}
         skipped = [
             f"{unit.capitalize()} {line} is left out as {what}, with any others like it."
-            for what, line in reversed(kinds.items())
+            for what, line in self._skipped.items()
         ]
         return above * bool(header.rows_above) + skipped
 
@@ -46,18 +47,17 @@ class Body:
         if self.grid.names is not None:
             yield from self.grid.rows()
             return
-        keeps_all = self._options.extra_rows == "keep" or not self._remedies.exist
         is_first, width = True, len(self.names)
-        for line, cells in self._filled_rows(keeps_all):
-            if not keeps_all and (what := self._what_else(cells, is_first)):
+        for line, cells in self._filled_rows():
+            if not self._keeps_all and (what := self._what_else(cells, is_first)):
                 self._set_aside(line, cells, what)
             else:
                 yield line, cells if len(cells) == width else self._fitted(line, cells)
             is_first = False
 
-    def _filled_rows(self, keeps_all: bool) -> Iterator[Row]:
+    def _filled_rows(self) -> Iterator[Row]:
         """Lone texts after an empty row are notes, unless more of the table follows them."""
-        may_have_notes = not keeps_all and len(self.names) - self.header.cells.count(None) > 1
+        may_have_notes = len(self.names) - self.header.cells.count(None) > 1
         held: list[Row] = []
         after_a_gap = False
         for line, cells in self.grid.rows():
@@ -73,7 +73,10 @@ class Body:
                 after_a_gap = False
                 yield line, cells
         for line, cells in held:
-            self._set_aside(line, cells, "a note")
+            if self._keeps_all:
+                yield line, cells + [None] * (len(self.names) - len(cells))
+            else:
+                self._set_aside(line, cells, "a note")
 
     def _what_else(self, cells: list[Cell], is_first: bool) -> str | None:
         label = cells[0] or next(filter(None, cells), None)
@@ -82,15 +85,15 @@ class Body:
             if kinds.count("text") == 1 and "number" in kinds:
                 return "a row of totals"
         if is_first and self._labels_a_column():
-            return "a row of units"
+            return _UNITS
         is_repeated = len(cells) > 1 and cells == self.header.cells
         return "a repeated header" if is_repeated else None
 
     def _labels_a_column(self) -> bool:
-        as_text = {name.casefold() for name in (*self._options.text, *self._options.ignore)}
+        settled = {name.casefold() for name in (*self._options.text, *self._options.ignore)}
         labelled = self.header.labelled_columns
         names = (name for at, name in enumerate(self.names) if at in labelled)
-        return any(name.casefold() not in as_text for name in names)
+        return any(name.casefold() not in settled for name in names)
 
     def _set_aside(self, line: int, cells: list[Cell], what: str) -> None:
         if self._options.extra_rows != "skip":
@@ -102,9 +105,11 @@ class Body:
                     "Use {} to leave out such rows, or {} to load them.",
                     ("extra_rows", "skip"),
                     ("extra_rows", "keep"),
-                ),
+                )
+                + self._remedies.offer("If it is the header, use {}.", ("header_row", line))
+                * (what == _UNITS),
             )
-        self._skipped[line] = what
+        self._skipped.setdefault(what, line)
 
     def _fitted(self, line: int, cells: list[Cell]) -> list[Cell]:
         """A separator at the end of the header alone, or of every row alone, does no harm."""

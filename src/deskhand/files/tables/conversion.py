@@ -25,6 +25,7 @@ EXPECTED = {
 }
 _PLAIN_WHOLE = re.compile(r"-?\d{1,18}", re.ASCII)
 _PLAIN_DECIMAL = re.compile(r"-?\d{1,30}(?:\.\d{1,30})?", re.ASCII)
+_COMPACT_DAY = re.compile(r"(19|20)\d{6}")
 _BOOLEANS = {
     **dict.fromkeys("true t yes y 1".split(), True),
     **dict.fromkeys("false f no n 0".split(), False),
@@ -73,6 +74,8 @@ def _boolean(cell: Cell, _: str) -> bool:
 
 
 def _datetime(cell: Cell, convention: str) -> datetime:
+    if isinstance(cell, str | Decimal) and _COMPACT_DAY.fullmatch(str(cell)):
+        return datetime.fromisoformat(str(cell))
     moment = reading_of(cell).values[convention]
     return moment if isinstance(moment, datetime) else datetime.combine(moment, time())
 

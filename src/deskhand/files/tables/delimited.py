@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 
 from deskhand.core.errors import InputError
@@ -38,22 +38,22 @@ def delimited_grid(path: Path, options: ReadOptions, remedies: Remedies) -> Grid
 
 
 def _separator_of(sample: list[str], usual: str) -> str:
-    """The one that cuts the most lines into the same number of fields."""
-    scores = {separator: _agreeing_lines(sample, separator) for separator in _SEPARATORS}
+    scores = {separator: _regularity(sample, separator) for separator in _SEPARATORS}
     best = max(scores, key=lambda separator: scores[separator])
-    return best if scores[best][0] else usual
+    return best if scores[best] else usual
 
 
-def _agreeing_lines(sample: list[str], separator: str) -> tuple[int, bool]:
+def _regularity(sample: list[str], separator: str) -> float:
+    """The share of rows that it cuts alike, counted twice where they follow one another."""
     try:
         rows = csv.reader(sample, delimiter=separator, skipinitialspace=True)
         widths = [len(row) for row in rows if "".join(row).strip()]
     except csv.Error:
-        return 0, False
+        return 0
     split = Counter(width for width in widths if width > 1)
-    most = max(split.values(), default=0)
-    is_the_rule = 2 * split.total() >= len(widths) or (most > 1 and widths[-1] > 1)
-    return (most, widths[0] > 1) if most and is_the_rule else (0, False)
+    run = max((len(list(alike)) for width, alike in groupby(widths) if width > 1), default=0)
+    is_the_rule = 2 * split.total() >= len(widths) or (run > 1 and widths[-1] > 1)
+    return (max(split.values()) + run) / len(widths) if run and is_the_rule else 0
 
 
 class _Records:

@@ -22,7 +22,8 @@ _SHAPE = str.maketrans("23456789", "11111111")
 _LONGEST_SHAPE = 15
 _MOST_SHAPES = 20_000
 # Phone, account and article numbers and IP addresses have one length. Amounts seldom do.
-_LONG_DIGITS = re.compile(r"\d{9,}|\d{3}([ .])\d{3}(\1\d{3})+")
+_LONG_DIGITS = re.compile(r"(?:\d{9,}|\d{3}([ .])\d{3}(?:\1\d{3})+)(?<!000)")
+_DIALLING_CODE = re.compile(r"\+\d+")
 
 
 class Example(NamedTuple):
@@ -36,7 +37,7 @@ class Evidence:
         """`wanted` is the type that the column must have, where that is known beforehand."""
         self.name, self.wanted, self._empty_text_counts = name, wanted, empty_text_counts
         self.first: dict[Kind, Example] = {}
-        self.counts: Counter[Kind] = Counter()
+        self.counts: Counter[str] = Counter()
         self.units: dict[str, Example] = {}
         self.fitting: set[str] | None = None
         """The conventions under which every value so far can be read."""
@@ -46,7 +47,7 @@ class Evidence:
         """For two conventions, a value that they read differently."""
         self.is_filled = self.has_codes = self.has_fractions = self.has_long_digits = False
         self.has_times = self.has_zones = self.has_short_years = False
-        self._lengths: set[int] = set()
+        self._code_forms: set[str | None] = set()
         self._number_shapes: set[str] = set()
 
     @property
@@ -54,8 +55,13 @@ class Evidence:
         if self.wanted:
             return _KIND_OF.get(self.wanted, "text")
         kinds = self.first.keys() - {"gap"}
-        is_codes = len(self._lengths) == 1 and 0 not in self._lengths
-        return kinds.pop() if len(kinds) == 1 and not is_codes and not self.mixes_units else "text"
+        is_text = len(kinds) != 1 or self.code_form or self.mixes_units
+        return "text" if is_text else kinds.pop()
+
+    @property
+    def code_form(self) -> str | None:
+        """What all of its numbers have, that makes them codes."""
+        return next(iter(self._code_forms)) if len(self._code_forms) == 1 else None
 
     @property
     def mixes_units(self) -> bool:
@@ -69,7 +75,7 @@ class Evidence:
         first_lines = dict(zip(reversed(cells), reversed(lines), strict=True))
         for cell in dict.fromkeys(cells):
             # All that a short number tells is in its shape, and shapes are few.
-            is_short = type(cell) is str and len(cell) <= _LONGEST_SHAPE
+            is_short = type(cell) is str and len(cell) <= _LONGEST_SHAPE and "e" not in cell.lower()
             shape = str(cell).translate(_SHAPE) if is_short else None
             if shape in self._number_shapes:
                 self.counts["number"] += 1
@@ -104,8 +110,7 @@ class Evidence:
     def _weigh_number(self, example: Example) -> None:
         cell, reading = example.cell, example.reading
         self.units.setdefault(reading.unit, example)
-        is_long = isinstance(cell, str) and _LONG_DIGITS.fullmatch(cell)
-        self._lengths.add(len(str(cell)) if is_long else 0)
+        self._code_forms.add(_code_form(cell) if isinstance(cell, str) else None)
         numbers: list[Decimal] = list(reading.values.values())
         if numbers[0] == numbers[-1]:
             self.has_fractions = self.has_fractions or not _is_whole(numbers[0])
@@ -117,6 +122,12 @@ class Evidence:
         if isinstance(moment, datetime):
             self.has_times = True
             self.has_zones = self.has_zones or moment.tzinfo is not None
+
+
+def _code_form(text: str) -> str | None:
+    if _LONG_DIGITS.fullmatch(text):
+        return f"{sum(map(str.isdigit, text))} digits"
+    return "a + in front" if _DIALLING_CODE.fullmatch(text) else None
 
 
 def _is_whole(number: Decimal) -> bool:

@@ -34,7 +34,8 @@ class Grid:
     types: Mapping[str, str] = field(default_factory=dict)
     """The types that the file itself declares."""
     is_delimited: bool = False
-    notes: list[str] = field(default_factory=list)
+    notes: Sequence[str] = ()
+    cautions: Sequence[str] = ()
 
     def place(self, line: int) -> str:
         return f"{self.title}, {self.unit} {line}"

@@ -151,6 +151,8 @@ def _doubt(rows: Sequence[_Sampled], index: int) -> tuple[str, int] | None:
     if _is_data(header, below):
         return "looks like data", 0
     width = _width(below)
+    if width == header.filled == 1 and below[0].follows_a_gap and len(below) > 1 and not index:
+        return "may be a title", below[0].line
     is_lone = header.filled == 1 < min(width, below[0].filled) and not below[0].values
     if is_lone or 2 * header.filled < width:
         fuller = (row.line for row in below if row.filled >= width)
@@ -164,11 +166,12 @@ def _doubt(rows: Sequence[_Sampled], index: int) -> tuple[str, int] | None:
 
 def _unclear(header: _Sampled, doubt: tuple[str, int], grid: Grid, remedies: Remedies) -> str:
     reason, other = doubt
+    otherwise = f"{grid.unit} {other} is" if other else "there is none"
     return f"the header is not clear. {_shown(header)} {reason}." + remedies.offer(
-        "Use {} if it is the header, or {} if " + ("that is." if other else "there is none."),
+        f"Use {{}} if it is the header, or {{}} if {otherwise}.",
         ("header_row", header.line),
         ("header_row", other),
-    ).replace("that is.", f"{grid.unit} {other} is.")
+    )
 
 
 def _shown(row: _Sampled) -> str:

@@ -68,4 +68,4 @@ def _cell(value: Any) -> Cell:
         case list() | dict():
             return Nested(to_text(value))
     number = Decimal(value)
-    return number if number.is_finite() else str(number)
+    return number if number.is_finite() and abs(number.adjusted()) < 1000 else str(number)

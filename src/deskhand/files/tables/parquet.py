@@ -35,7 +35,11 @@ def parquet_grid(path: Path, options: ReadOptions, remedies: Remedies) -> Grid:
             yield from enumerate(map(list, zip(*columns, strict=True)), start + 1)
 
     types = {name: _type_of(stored) for name, stored in schema.items()}
-    return Grid(path.name, rows, "row", names=list(types), types=types)
+    # These are integers or decimals, as their size decides.
+    types = {
+        name: each for name, each in types.items() if schema[name] not in (pl.UInt64, pl.Int128)
+    }
+    return Grid(path.name, rows, "row", names=list(schema), types=types)
 
 
 @contextmanager
@@ -53,7 +57,7 @@ def _type_of(stored: "pl.DataType") -> str:
     import polars as pl
 
     if stored.is_numeric():
-        return "integer" if stored.is_integer() and stored != pl.UInt64 else "decimal"
+        return "integer" if stored.is_integer() else "decimal"
     if stored.is_nested():
         return "json"
     named = {pl.Boolean: "boolean", pl.Date: "date", pl.Datetime: "datetime", pl.Binary: "binary"}

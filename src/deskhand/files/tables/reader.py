@@ -14,7 +14,7 @@ from deskhand.files.tables.body import Body
 from deskhand.files.tables.conversion import EXPECTED, typed
 from deskhand.files.tables.delimited import delimited_grid
 from deskhand.files.tables.evidence import Evidence
-from deskhand.files.tables.grid import Cell, as_text
+from deskhand.files.tables.grid import Cell, Grid, as_text
 from deskhand.files.tables.json_lines import json_lines_grid
 from deskhand.files.tables.options import ReadOptions, Remedies, SetWith
 from deskhand.files.tables.parquet import parquet_grid
@@ -42,6 +42,8 @@ class FileTable:
     row_count: int
     notes: Sequence[str]
     """What a person should know of how the file was read."""
+    cautions: Sequence[str]
+    """Those of the notes that may point to a mistake in the file."""
     place: Callable[[int], str]
     """Words a line's number for a message."""
     batches: Callable[[], Iterator[Batch]]
@@ -87,8 +89,9 @@ def read_table(
             for lines, cells in _in_batches(body):
                 yield lines, [_typed(body, lines, cells[at], each) for at, each in columns.items()]
 
-    notes = [*body.grid.notes, *body.notes, *verdicts.notes]
-    return FileTable(list(columns.values()), count, notes, body.grid.place, batches)
+    cautions = [*body.grid.cautions, *verdicts.cautions, *["The file has no rows."] * (not count)]
+    notes = [*body.grid.notes, *body.notes, *verdicts.notes, *cautions]
+    return FileTable(list(columns.values()), count, notes, cautions, body.grid.place, batches)
 
 
 def stamp_of(path: Path) -> Stamp | None:
@@ -100,7 +103,7 @@ def stamp_of(path: Path) -> Stamp | None:
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
 
 
-def _format_of(path: Path) -> Callable[[Path, ReadOptions, Remedies], Any]:
+def _format_of(path: Path) -> Callable[[Path, ReadOptions, Remedies], Grid]:
     suffix = path.suffix.lower()
     if stamp_of(path) is None or not path.is_file():
         raise InputError(f"There is no file {shortened(str(path), 200)}.")

@@ -11,6 +11,8 @@ from deskhand.files.tables.grid import Grid, as_text
 from deskhand.files.tables.options import ReadOptions, Remedies
 
 _OPTION_FOR = {"number": "decimal", "moment": "dates"}
+_NAMES_A_DAY = re.compile(r"(?i:(?<![^\W_])(?:date|day|at|on)(?![^\W_])|datum)|Date")
+_DAY_NUMBER = re.compile(r"[2-5]\d{4}([.,]\d+)?")
 _WITH_A_UNIT = re.compile(r"-?\d[\d.,]* ?(k?g|mg|[kcm]?m|m?l|lbs?|oz|pcs|h|min|°[CF])")
 
 
@@ -32,6 +34,7 @@ class Verdicts:
     ) -> None:
         self._grid, self._all, self._options, self._remedies = grid, columns, options, remedies
         self.notes: list[str] = []
+        self.cautions: list[str] = []
 
     def on(self, evidence: Evidence) -> Column:
         if evidence.kind not in _OPTION_FOR:
@@ -43,7 +46,7 @@ class Verdicts:
         except InputError as doubt:
             if self._remedies.exist:
                 raise
-            self.notes.append(f"{doubt.message} It is kept as written.")
+            self.cautions.append(f"{doubt.message} It is kept as written.")
             return Column(evidence.name, "string")
         self._note_what_changes(evidence)
         column_type = evidence.wanted or _type_of(evidence, convention)
@@ -113,16 +116,21 @@ class Verdicts:
     def _note_why_text(self, evidence: Evidence) -> None:
         if evidence.wanted or evidence.kind != "text" or evidence.has_codes:
             return
+        if evidence.code_form and "text" not in evidence.first:
+            self.notes.append(
+                f"{evidence.name} is text, as its values all have {evidence.code_form}."
+            )
+            return
         counts, stray = evidence.counts, evidence.first.get("text")
-        usual = max(("number", "moment"), key=lambda kind: counts[kind])  # type: ignore[index]
+        usual = max(("number", "moment"), key=lambda kind: counts[kind])
         if evidence.mixes_units:
             stray = list(evidence.units.values())[-1]
         elif stray is None:
             unusual = (each for kind, each in evidence.first.items() if kind not in (usual, "gap"))
             stray = next(unusual, None)
-        is_mostly_values = 2 * counts[usual] >= counts.total() - counts["gap"]  # type: ignore[index]
+        is_mostly_values = 2 * counts[usual] >= counts.total() - counts["gap"]
         if stray and (is_mostly_values or _WITH_A_UNIT.fullmatch(as_text(stray.cell))):
-            self.notes.append(
+            self.cautions.append(
                 f"{evidence.name} is text, because {self._grid.unit} {stray.line} has "
                 f"{_shown(stray)}."
             )
@@ -134,6 +142,11 @@ class Verdicts:
         for unit in evidence.units.keys() - {""}:
             dropped = f"{name} is in {unit}, which is not stored."
             self.notes.append(f"{name} holds fractions: 5% is 0.05." if unit == "%" else dropped)
+        if not evidence.wanted and _may_be_day_numbers(evidence):
+            self.cautions.append(
+                f"{name} is read as numbers. If {_shown(evidence.first['number'])} is a "
+                "spreadsheet's number for a day, format the column as dates and save it again."
+            )
         if evidence.has_short_years:
             self.notes.append(
                 f"{name} has years of two digits, which are read as {FIRST_SHORT_YEAR} to "
@@ -150,6 +163,12 @@ def _type_of(evidence: Evidence, convention: str) -> str:
     )
     is_whole = not (evidence.has_fractions or has_decimals or evidence.units.keys() - {""})
     return "integer" if is_whole else "decimal"
+
+
+def _may_be_day_numbers(evidence: Evidence) -> bool:
+    if evidence.kind != "number" or not _NAMES_A_DAY.search(evidence.name):
+        return False
+    return bool(_DAY_NUMBER.fullmatch(as_text(evidence.first["number"].cell)))
 
 
 def _shown(example: Example) -> str:

@@ -1,6 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import time, timedelta
 from decimal import Decimal
 from functools import partial
@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from deskhand.core.errors import InputError, shortened, suggestion
-from deskhand.files.tables.formulas import formula_notes
 from deskhand.files.tables.grid import Cell, Grid, Row, tidied
 from deskhand.files.tables.options import ReadOptions, Remedies
+from deskhand.files.tables.xlsx_cells import xlsx_cells
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
@@ -39,11 +39,19 @@ def workbook_grid(path: Path, options: ReadOptions, remedies: Remedies) -> Grid:
                 f"{path.name} spans too many cells. Delete what lies far outside its table."
             ) from None
         raise InputError(
-            f"{path.name} is damaged, cut short or not a workbook: {shortened(error, 120)}."
+            f"{path.name} is damaged, cut short, encrypted or not a workbook: "
+            f"{shortened(error, 120)}."
         ) from None
     title = f"{path.name}, sheet {sheet.name}" if several else path.name
-    notes += formula_notes(path, sheet.name, title)
-    return Grid(title, partial(_rows, sheet), "row", notes=notes)
+    cells = xlsx_cells(path, sheet.name)
+    if cells.first_never_calculated:
+        raise InputError(
+            f"{title}: the formula in {cells.first_never_calculated} was never calculated. Open "
+            "the workbook in a spreadsheet program, and save it."
+        )
+    errors = [f"Cells that show an error, such as {cells.first_error}, are read as empty."]
+    cautions = errors if cells.first_error else []
+    return Grid(title, partial(_rows, sheet, cells.masks), "row", notes=notes, cautions=cautions)
 
 
 def _named(book: "CalamineWorkbook", wanted: str, title: str) -> "CalamineSheet":
@@ -83,7 +91,7 @@ def _holds_a_table(sheet: "CalamineSheet") -> bool:
     return sum(len(row) - row.count("") > 1 for row in rows) > 1
 
 
-def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
+def _rows(sheet: "CalamineSheet", masks: Mapping[tuple[int, int], str]) -> Iterator[Row]:
     """A cell that is merged down over several rows belongs to each of them."""
     left = sheet.start[1] if sheet.start else 0
     merged: dict[int, list[tuple[int, int]]] = {}
@@ -93,12 +101,22 @@ def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
     carried: list[tuple[int, int, Cell]] = []
     for index, values in enumerate(sheet.iter_rows()):
         cells = [_cell(value) for value in values]
+        if masks:
+            cells = [_shown(cell, masks.get((index, at))) for at, cell in enumerate(cells, left)]
         carried = [each for each in carried if index <= each[1]]
         if any(cell is not None for cell in cells):
             for position, _, cell in carried:
                 cells[position] = cell
         carried += [(at, bottom, cells[at]) for at, bottom in merged.get(index, ())]
         yield index + 1, cells
+
+
+def _shown(cell: Cell, mask: str | None) -> Cell:
+    if not (mask and isinstance(cell, Decimal) and str(cell).isdigit()):
+        return cell
+    digits = str(cell).zfill(mask.count("0"))
+    surplus = len(digits) - mask.count("0")
+    return digits[:surplus] + mask.replace("0", "{}").format(*digits[surplus:])
 
 
 def _cell(value: Any) -> Cell:
