@@ -121,8 +121,9 @@ def test_plain_text_is_unwrapped_and_keeps_its_lists(saved):
         " ".join(f"XQ{n}-7Z/{n * 37}" for n in range(500)),
         "返品は十四日以内に限ります。" * 100,
         "z" * 5000,
+        "a" + " " * 5000 + "b",
     ],
-    ids=["prose", "codes", "japanese", "unbroken"],
+    ids=["prose", "codes", "japanese", "unbroken", "spaces"],
 )
 def test_a_long_paragraph_is_cut_small_and_loses_nothing(saved, text):
     parts = [part for _, part in cut(saved("long.txt", text))]

@@ -101,8 +101,10 @@ class _SQLiteBulk(Bulk):
 
     def stored(self, value: Any, column: Column) -> Any:
         value = super().stored(value, column)
+        if isinstance(value, datetime) and value.tzinfo:
+            return self.backend.for_driver(value)
         if not isinstance(value, Decimal):
-            return self.backend.for_driver(value) if isinstance(value, date) else value
+            return str(value) if isinstance(value, date) else value
         if column.type == "string":
             return format(value, "f")
         if 2**53 < abs(value) < 2**63 and value == int(value) and not column.floating:

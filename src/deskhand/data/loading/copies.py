@@ -106,7 +106,7 @@ class Copies(Database):
         copied: dict[str, str] = {}
         if connection.exec_driver_sql("SELECT 1 FROM sqlite_master WHERE name = 'made'").all():
             copied = {
-                r.name: r.stamp for r in connection.execute(sa.select(made.c["name", "stamp"]))
+                r.name: r.stamp for r in connection.execute(sa.select(made.c.name, made.c.stamp))
             }
         behind = [name for name, stamp in stamps.items() if copied.get(name) != stamp]
         faults = {

@@ -10,8 +10,10 @@ from deskhand.files.documents.blocks import MAX_HEADING_CHARACTERS, Block, clean
 # MiniLM reads 256 tokens. The rest is room for the headings, and for an estimate that is low.
 PASSAGE_TOKENS = 150
 
+_MOST_CHARACTERS_IN_A_TOKEN = 6
 _TOKEN = re.compile(r"[A-Z]?[a-z]{1,6}|[A-Z]{1,2}|[0-9]{1,2}|\S")
 _SENTENCE_END = re.compile(r"(?<=[^\s.]{2}[.!?])\s+(?=[^\sa-z])|(?<=[。\uff01\uff1f])")
+_ROW = re.compile(r"^[^:;.]{1,40}: .*; [^:;.]{1,40}: | \| ")
 # Where a text that is too long is cut, from the best place to the worst. Nothing is left out.
 _CUTS = (
     re.compile(r"(?<=\n)"),
@@ -60,9 +62,11 @@ def as_text(passages: Iterable[Passage]) -> str:
 
 
 def sentences(text: str) -> list[str]:
-    """An entry of a list, or a row of a table, counts as one."""
-    found = (each.strip() for line in text.splitlines() for each in _SENTENCE_END.split(line))
-    return [each for each in found if each]
+    """None reaches across a line, and a row of a table counts as one."""
+    found: list[str] = []
+    for line in text.splitlines():
+        found += [line] if _ROW.search(line) else _SENTENCE_END.split(line)
+    return [each.strip() for each in found if each.strip()]
 
 
 def _placed(blocks: Iterable[Block]) -> Iterator[tuple[tuple[str, ...], Block]]:
@@ -95,12 +99,12 @@ def _tidied(blocks: Iterable[Block]) -> Iterator[Block]:
 
 def _packed(texts: Iterable[str], cuts: tuple[re.Pattern[str], ...] = _CUTS) -> Iterator[str]:
     """Joins neighbours while they fit, and cuts up a text that does not fit by itself."""
-    held, size = "", 0
+    held, size = "", 0.0
     for text in texts:
-        tokens = len(_TOKEN.findall(text)) + len(text) // 1000
+        tokens = max(len(_TOKEN.findall(text)), len(text) / _MOST_CHARACTERS_IN_A_TOKEN)
         if size + tokens > PASSAGE_TOKENS and held:
             yield held
-            held, size = "", 0
+            held, size = "", 0.0
         if tokens > PASSAGE_TOKENS:
             yield from _packed(cuts[0].split(text), cuts[1:])
         else:

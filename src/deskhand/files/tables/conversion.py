@@ -9,6 +9,7 @@ from decimal import Decimal
 from typing import Any
 
 from deskhand.core.scalars import MAX_TEXT
+from deskhand.files.tables.dates import iso_moment
 from deskhand.files.tables.grid import Cell, as_text
 from deskhand.files.tables.readings import is_gap, reading_of
 from deskhand.files.tables.verdicts import Column
@@ -76,7 +77,7 @@ def _boolean(cell: Cell, _: str) -> bool:
 def _datetime(cell: Cell, convention: str) -> datetime:
     if isinstance(cell, str | Decimal) and _COMPACT_DAY.fullmatch(str(cell)):
         return datetime.fromisoformat(str(cell))
-    moment = reading_of(cell).values[convention]
+    moment = iso_moment(cell) or reading_of(cell).values[convention]
     return moment if isinstance(moment, datetime) else datetime.combine(moment, time())
 
 

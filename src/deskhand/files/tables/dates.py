@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import date, datetime, time
+from functools import lru_cache
 
 ORDERS = ("day-first", "month-first", "year-first")
 FIRST_SHORT_YEAR = 1950
@@ -40,14 +41,24 @@ _IN_FIGURES = re.compile(
 _ISO = re.compile(r"\d{4}-\d\d-\d\d[T ](?!24)\d\d:\d\d:\d\d", re.ASCII)
 
 
+def iso_moment(text: object) -> datetime | None:
+    """The quick way for the commonest form, whose values seldom repeat."""
+    try:
+        return datetime.fromisoformat(text) if type(text) is str and _ISO.fullmatch(text) else None
+    except ValueError:
+        return None
+
+
 def read_moment(text: str) -> tuple[dict[str, date], bool] | None:
     """Its value in each order that fits, and whether its year has only two digits."""
     if len(text) > _LONGEST:
         return None
+    return _read_moment(" ".join(text.split()))
+
+
+@lru_cache(maxsize=10_000)
+def _read_moment(text: str) -> tuple[dict[str, date], bool] | None:
     try:
-        if _ISO.fullmatch(text):
-            return dict.fromkeys(ORDERS, datetime.fromisoformat(text)), False
-        text = " ".join(text.split())
         for form in _CLEAR:
             if found := form.fullmatch(text):
                 month = _MONTHS.get(found["month"].lower(), found["month"])

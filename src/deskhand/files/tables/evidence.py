@@ -8,6 +8,7 @@ from decimal import Decimal
 from itertools import combinations
 from typing import NamedTuple
 
+from deskhand.files.tables.dates import iso_moment
 from deskhand.files.tables.grid import Cell, as_text
 from deskhand.files.tables.numbers import fits_a_double, is_code
 from deskhand.files.tables.readings import Kind, Reading, reading_of
@@ -79,6 +80,8 @@ class Evidence:
             shape = str(cell).translate(_SHAPE) if is_short else None
             if shape in self._number_shapes:
                 self.counts["number"] += 1
+            elif self.has_times and iso_moment(cell):
+                self.counts["moment"] += 1
             elif cell is not None:
                 kind = self._weigh_one(first_lines[cell], cell)
                 if shape and kind == "number" and len(self._number_shapes) < _MOST_SHAPES:
