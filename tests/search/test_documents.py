@@ -115,21 +115,25 @@ class Shortened:
 
     identity, batches_left = "shortened", 100
 
-    def __init__(self, whole):
-        self._whole = whole
+    whole = None
 
     def embed(self, texts):
         if self.batches_left == 0:
             raise ModelError("The model is down.")
         self.batches_left -= 1
-        return self._whole.embed(texts)[:, :128]
+        return self.whole.embed(texts)[:, :128]
 
 
 def test_another_model_rebuilds_and_carries_on_after_a_failure(either_state, policies, monkeypatch):
     desk, of = policies.open(), Embedders.of
     synced(desk)
-    other = Shortened(of(Embedders(), desk._definitions.current()))
-    monkeypatch.setattr(Embedders, "of", lambda *_: other)
+    other = Shortened()
+
+    def shortened(*arguments):
+        other.whole = of(*arguments)
+        return other
+
+    monkeypatch.setattr(Embedders, "of", shortened)
     other.batches_left = 1
     assert failure_of(desk.call("Policies.sync")) == ("model_unavailable", "The model is down.")
     other.batches_left = 100

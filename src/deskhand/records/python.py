@@ -89,10 +89,12 @@ class Python(WithInputs):
 
 def _amended(annotated: Input, said: Input | None) -> Input:
     changes = {key: getattr(said, key) for key in said.model_fields_set} if said else {}
-    # A function's own default is for callers in Python. Here the value is filled or refused.
-    return annotated.model_copy(
-        update={"default": None} | changes if "from_" in changes else changes
-    )
+    if "from_" in changes:
+        # A function's own default is for callers in Python. Here the value is filled or refused.
+        changes = {"default": None} | changes
+    if changes.get("type", annotated.type) != annotated.type:
+        changes = {"fields": None} | changes
+    return annotated.model_copy(update=changes)
 
 
 def _as_output(value: Any) -> Json:

@@ -36,8 +36,7 @@ def is_key(column: Column, text: str, language: Language) -> exp.Expr | None:
     """A test that the key's own index can answer. None where no row could pass."""
     if column.type in _TYPED or column.uuid:
         return _is_value(column, text, language)
-    spellings = dict.fromkeys([text, text.upper(), text.lower()])
-    return exp.In(this=_as_text(column), expressions=list(map(parameter, spellings)))
+    return exp.In(this=_as_text(column), expressions=list(map(parameter, _spellings(text))))
 
 
 def is_equal(column: Column, text: str, language: Language) -> exp.Expr | None:
@@ -73,13 +72,18 @@ def _cases(letter: str) -> str:
 
 
 def _is_value(column: Column, text: str, language: Language) -> exp.Expr | None:
-    # SQLite lets a column of any type hold text.
-    values: list[Any] = [text] if language.loosely_typed else []
+    # SQLite calls every type that it does not know a decimal, and keeps dates as text.
+    may_hold_text = language.loosely_typed and column.type != "integer"
+    values: list[Any] = [*_spellings(text)] if may_hold_text else []
     with suppress(ValueError):
         values.append(str(UUID(text)) if column.uuid else SCALARS[column.type].read(text))
     if not values:
         return None
     return exp.In(this=cell(column.name), expressions=list(map(parameter, values)))
+
+
+def _spellings(text: str) -> list[str]:
+    return list(dict.fromkeys([text, text.upper(), text.lower()]))
 
 
 def _as_text(column: Column) -> exp.Expr:

@@ -10,7 +10,9 @@ from deskhand.core.context import Caller
 from deskhand.core.errors import DefinitionError, DeskhandError, ModelError, QueryError
 from deskhand.core.values import Json, plain
 from deskhand.data.session import Row
-from deskhand.search.candidates import Candidates
+from deskhand.llm.embedders import Embedder
+from deskhand.search.candidates import Candidate, Candidates, Reaches
+from deskhand.search.catalog import Index
 from deskhand.search.conditions import is_equal, is_key
 from deskhand.search.embedding import Embedding
 from deskhand.search.plan import Plan
@@ -19,7 +21,8 @@ from deskhand.search.record_text import digests_like, is_digest_of, stored_key, 
 from deskhand.search.records import Records
 from deskhand.search.syncing import Watch
 from deskhand.search.upkeep import Serving, Upkeep
-from deskhand.search.vectors.store import VectorStore
+from deskhand.search.vectors.matrix import Vector
+from deskhand.search.vectors.store import Collection, VectorStore
 
 if TYPE_CHECKING:
     from deskhand.search.search import Search
@@ -34,7 +37,7 @@ class Finder:
         self._named = records.visible(self._embedding.fields)
         self._shown = [field for field in records.visible(search.show) if field not in self._named]
         self._fields = [*self._named, *self._shown]
-        self._exact = records.visible(search.exact)
+        self._name, self._exact = search.name, records.visible(search.exact)
 
     def find(self, limit: int, watch: Watch, *, only_exact: bool) -> Json:
         exact = {stored_key(row[0]): row for row in self._by_key_and_fields(limit + 1)}
@@ -73,29 +76,41 @@ class Finder:
         self, serving: Sequence[Serving], least: int
     ) -> tuple[list[Row], list[tuple[Row, float]]]:
         """The rows whose label may be the text, and the nearest rows in the order of score."""
-        store, wanted = self._caller.services[VectorStore], max(names.CANDIDATES, least)
+        wanted = max(names.CANDIDATES, least)
         alike: list[Row] = []
-        near: dict[str, tuple[Row, float]] = {}
+        near: dict[str, Candidate] = {}
         for index, embedder in serving:
-            collection = store.collection(index.collection)
-            candidates = Candidates(self._records, collection, index.recipe.fields, self._fields)
+            candidates, vector = self._candidates(index), names.query_vector(embedder, self._text)
             alike += candidates.with_digests(*digests_like(self._text), wanted)
-            vector = names.query_vector(embedder, self._text)
             found = {
                 stored_key(row[0]): (row, similarity)
                 for row, similarity in candidates.nearest(vector, wanted)
                 if stored_key(row[0]) not in near and self._text_of(row)
             }
-            # A vector that was made from other text than the caller now sees says nothing.
-            digests = collection.digests(found)
-            texts = {key: self._text_of(row) for key, (row, _) in found.items()}
-            if stale := [key for key in found if not is_digest_of(digests.get(key), texts[key])]:
-                afresh = names.stored_vectors(embedder, [texts[key] for key in stale]) @ vector
-                found |= {k: (found[k][0], s) for k, s in zip(stale, afresh.tolist(), strict=True)}
-            near |= found
+            near |= found | self._afresh(found, candidates.collection, embedder, vector)
         return [*alike, *(row for row, _ in near.values())], self._ranked(list(near.values()))
 
-    def _ranked(self, near: Sequence[tuple[Row, float]]) -> list[tuple[Row, float]]:
+    def _candidates(self, index: Index) -> Candidates:
+        services, indexed = self._caller.services, index.recipe.fields
+        collection = services[VectorStore].collection(index.collection)
+        reach = services[Reaches][(self._caller.principal.name, self._name, *indexed)]
+        return Candidates(self._records, collection, indexed, self._fields, reach)
+
+    def _afresh(
+        self, found: dict[str, Candidate], stored: Collection, embedder: Embedder, vector: Vector
+    ) -> dict[str, Candidate]:
+        """New similarities for those whose vector came from other text than the caller now sees."""
+        digests = stored.digests(found)
+        texts = {key: self._text_of(row) for key, (row, _) in found.items()}
+        stale = {
+            key: text for key, text in texts.items() if not is_digest_of(digests.get(key), text)
+        }
+        if not stale:
+            return {}
+        similarities = (names.stored_vectors(embedder, list(stale.values())) @ vector).tolist()
+        return {key: (found[key][0], each) for key, each in zip(stale, similarities, strict=True)}
+
+    def _ranked(self, near: Sequence[Candidate]) -> list[tuple[Row, float]]:
         if not near:
             return []
         rows, similarities = zip(*near, strict=True)

@@ -42,14 +42,19 @@ class Mirror:
             vectors.c.collection == head.id, vectors.c.version > self._version
         )
         with state.transaction() as connection:
-            for key, stored in connection.execute(changed.execution_options(yield_per=1000)):
-                if stored is None:
-                    self._matrix.remove(key)
-                else:
-                    self._matrix.put(key, np.frombuffer(stored, "<f4"))
+            for rows in connection.execute(changed.execution_options(yield_per=1000)).partitions():
+                self._apply({row.key: row.vector for row in rows})
             now = connection.execute(collections.select().filter_by(id=head.id)).first()
         if now is not None and 0 < self._version < now.swept:
             self._begin(head.id)
             return now
         self._version = head.version
         return None
+
+    def _apply(self, changed: dict[str, bytes | None]) -> None:
+        kept = {key: stored for key, stored in changed.items() if stored is not None}
+        for key in changed.keys() - kept.keys():
+            self._matrix.remove(key)
+        if kept:
+            numbers = np.frombuffer(b"".join(kept.values()), "<f4")
+            self._matrix.put(list(kept), numbers.reshape(len(kept), -1))

@@ -96,9 +96,11 @@ class Collection:
             if keys is None:
                 return {key: digest for key, digest in connection.execute(query) if digest}
             found, waiting = {}, iter(keys)
+            # Without a column that the index of digests lacks, SQLite would read all of that index.
+            by_key = query.add_columns(vectors.c.version)
             while some := list(islice(waiting, _KEYS_IN_A_STATEMENT)):
-                rows = connection.execute(query.where(vectors.c.key.in_(some)))
-                found.update({key: digest for key, digest in rows if digest})
+                rows = connection.execute(by_key.where(vectors.c.key.in_(some)))
+                found.update({key: digest for key, digest, _ in rows if digest})
             return found
 
     def keys_between(self, least: str, greatest: str) -> list[str]:
