@@ -1,5 +1,6 @@
 """A tour of the demo company, through the command line: python examples/tour.py FOLDER"""
 
+import json
 import os
 import shlex
 import subprocess
@@ -11,12 +12,15 @@ QUESTIONS = [
     ("Maya is a sales rep, and sees only her customers.", "maya", "Which customers are in Leeds?"),
     ("Tom asks the same, and gets his own.", "tom", "Which customers are in Leeds?"),
     ("The Assistant hands this one to another agent.", "tom", "Which invoices are overdue?"),
+    ("The handbook answers, and is cited.", "maya", "How soon must damaged goods be reported?"),
     (
         "No action covers this, so the model writes SQL. Her rights still hold.",
         "maya",
         "How many customers are there in each city?",
     ),
 ]
+MISSPELT = ("maya", "Show the orders of Junipr Caffe")
+WAITING = 3
 NEXT = [
     ["ask", "What is running low?", "--as", "walt"],
     ["ask", "Order 6 Napkins for Fox and Fig", "--as", "maya"],
@@ -29,10 +33,23 @@ def typed(*arguments: str) -> str:
     return shlex.join([os.path.relpath(DESKHAND), *arguments])
 
 
-def step(remark: str, *arguments: str) -> None:
+def step(remark: str, *arguments: str) -> int:
     print(f"\n# {remark}\n$ {typed(*arguments)}", flush=True)
-    if status := subprocess.run([DESKHAND, *arguments], check=False).returncode:
+    status = subprocess.run([DESKHAND, *arguments], check=False).returncode
+    if status not in (0, WAITING):
         sys.exit(status)
+    return status
+
+
+def choose_a_customer(folder: str) -> None:
+    user, question = MISSPELT
+    asking = "No customer is spelt like that, so the run waits for a choice."
+    if step(asking, "-C", folder, "ask", question, "--as", user) == WAITING:
+        last = [DESKHAND, "-C", folder, "trace", "--json"]
+        trace = json.loads(subprocess.run(last, check=True, capture_output=True).stdout)
+        first = str(trace["waiting"]["options"][0]["key"])
+        answering = "It could wait for days. A new process carries it on."
+        step(answering, "-C", folder, "answer", trace["run"], "--choose", first, "--as", user)
 
 
 def tour(folder: str) -> None:
@@ -42,6 +59,7 @@ def tour(folder: str) -> None:
         print("\nThe answers come from a model on this machine, which the first run downloads.")
     for remark, user, question in QUESTIONS:
         step(remark, "-C", folder, "ask", question, "--as", user)
+    choose_a_customer(folder)
     step("Every run can be read. This is the last one.", "-C", folder, "trace")
     print(f"\nTry these next, and read the YAML files in {folder}:")
     for arguments in NEXT:

@@ -12,36 +12,34 @@ from deskhand import Handle, Refused, Transaction
 
 @dataclass
 class Line:
-    item: str
+    item: int
     quantity: Annotated[int, Field(ge=1)]
 
 
-def price_order(desk: Handle, customer: str, lines: list[Line]) -> dict:
+def price_order(desk: Handle, lines: list[Line]) -> dict:
     if not lines:
         raise Refused("An order needs at least one item.")
-    customer_id = find_customer(desk, customer)
     priced, quantities = [], Counter[str]()
     for line in lines:
-        found = desk.query("SELECT id, price FROM items WHERE name = :name", {"name": line.item})
+        found = desk.query("SELECT id, price FROM items WHERE id = :id", {"id": line.item})
         if not found:
-            raise Refused(f"There is no item named {line.item}.")
+            raise Refused(f"There is no item {line.item}.")
         item_id, price = found[0]["id"], money(found[0]["price"])
         priced.append({"item_id": item_id, "quantity": line.quantity, "price": price})
         quantities[str(item_id)] += line.quantity
     total = sum(each["quantity"] * each["price"] for each in priced)
-    return {"customer_id": customer_id, "lines": priced, "quantities": quantities, "total": total}
+    return {"lines": priced, "quantities": quantities, "total": total}
 
 
 def record_payment(
-    desk: Handle, customer: str, amount: Annotated[Decimal, Field(gt=0, decimal_places=2)]
+    desk: Handle, customer: int, amount: Annotated[Decimal, Field(gt=0, decimal_places=2)]
 ) -> list[dict]:
     """Settles the oldest invoices first."""
-    customer_id = find_customer(desk, customer)
 
     def settle(books: Transaction) -> list[dict]:
         unpaid = books.query(
             "SELECT id, owed FROM invoices WHERE customer_id = :id AND owed > 0 ORDER BY id",
-            {"id": customer_id},
+            {"id": customer},
         )
         left, settled = amount, []
         for invoice in unpaid:
@@ -49,23 +47,16 @@ def record_payment(
                 break
             part = min(left, money(invoice["owed"]))
             owed, left = money(invoice["owed"]) - part, left - part
-            payment = {"invoice_id": invoice["id"], "customer_id": customer_id, "amount": part}
+            payment = {"invoice_id": invoice["id"], "customer_id": customer, "amount": part}
             books.create("payments", payment)
             books.update("invoices", {"id": invoice["id"]}, {"owed": owed})
             settled.append({"Invoice": invoice["id"], "Paid": part, "Still owed": owed})
         if left:
             # An exception undoes the whole transaction.
-            raise Refused(f"{customer} owes only {amount - left:.2f}. Nothing was recorded.")
+            raise Refused(f"This customer owes only {amount - left:.2f}. Nothing was recorded.")
         return settled
 
     return desk.transaction(settle)
-
-
-def find_customer(desk: Handle, name: str) -> int:
-    found = desk.query("SELECT id FROM customers WHERE name = :name", {"name": name})
-    if not found:
-        raise Refused(f"{desk.user} has no customer named {name}.")
-    return found[0]["id"]
 
 
 def money(stored: float) -> Decimal:

@@ -11,12 +11,12 @@ name: ListInvoices
 description: Lists invoices.
 source: company
 inputs:
-  customer: {required: false}
+  customer: {type: integer, lookup: FindCustomer, required: false}
   status: {required: false, options: [paid, unpaid, overdue]}
 query: |
   SELECT i.id AS Invoice, c.name AS Customer, i.due_date AS Due, i.amount AS Amount, i.owed AS Owed
   FROM invoices i JOIN customers c ON c.id = i.customer_id
-  WHERE (:customer IS NULL OR c.name = :customer)
+  WHERE (:customer IS NULL OR c.id = :customer)
     AND CASE :status
           WHEN 'paid' THEN i.owed = 0
           WHEN 'unpaid' THEN i.owed > 0
@@ -29,29 +29,13 @@ examples:
   - {ask: Show the invoices of Old Mill Inn, input: {customer: Old Mill Inn}}
   - {ask: Unpaid invoices for Harbour Deli, input: {customer: Harbour Deli, status: unpaid}}
 ---
-# No role lists this one: an action named in `before` needs no grant, though its table does.
-kind: retrieve
-name: FindCustomer
-description: Finds a customer's key.
-table: customers
-inputs:
-  customer: {type: string}
-where: name = :customer
-show: [id]
-examples:
-  - {ask: Find Little Wren, input: {customer: Little Wren}}
-  - {ask: "Which number has Harbour Deli?", input: {customer: Harbour Deli}}
----
-# A filter from another action, which runs first with the inputs that the two share.
 kind: retrieve
 name: ListPayments
 description: Lists the payments of one customer.
 table: payments
-before: FindCustomer
 inputs:
-  customer: {type: string}
-  found: {type: "integer[]", from: before.id}
-where: customer_id IN :found
+  customer: {type: integer, lookup: FindCustomer}
+where: customer_id = :customer
 show: [payment_date: Date, invoice_id: Invoice, amount: Amount]
 order: payment_date DESC
 examples:
@@ -75,6 +59,8 @@ kind: python
 name: RecordPayment
 description: Records a new payment.
 function: actions:record_payment
+inputs:
+  customer: {lookup: FindCustomer}
 examples:
   - {ask: Harbour Deli paid 120.50, input: {customer: Harbour Deli, amount: 120.50}}
   - {ask: Record a payment of 75 from Fox and Fig, input: {customer: Fox and Fig, amount: 75}}
@@ -84,11 +70,11 @@ kind: write
 name: ReleaseHold
 description: Takes a customer off hold.
 inputs:
-  customer: {type: string}
+  customer: {type: integer, lookup: FindCustomer}
 table: holds
 operation: update
 where:
-  - customer_id = (SELECT id FROM customers WHERE name = :customer)
+  - customer_id = :customer
   - release_date IS NULL
 values: {release_date: "${today}", released_by: "${user_name}"}
 examples:

@@ -4,7 +4,7 @@
 kind: type
 name: OrderLine
 fields:
-  item: {type: string}
+  item: {type: integer, lookup: FindItem}
   quantity: {type: integer, min: 1}
 ---
 # `python` takes its inputs from the function's annotations.
@@ -13,31 +13,30 @@ name: PriceOrder
 description: Prices an order without placing it.
 function: actions:price_order
 writes: false
+inputs:
+  lines: {type: "OrderLine[]"}
 examples:
-  - ask: Quote 3 Napkins for Little Wren
-    input: {customer: Little Wren, lines: [{item: Napkins, quantity: 3}]}
-  - ask: What would 20 Cold Brew cost Old Mill Inn?
-    input: {customer: Old Mill Inn, lines: [{item: Cold Brew, quantity: 20}]}
+  - {ask: Quote 3 Napkins, input: {lines: [{item: Napkins, quantity: 3}]}}
+  - {ask: "What would 20 Cold Brew cost?", input: {lines: [{item: Cold Brew, quantity: 20}]}}
 ---
 kind: write
 name: PlaceOrder
 description: Places a new order.
-before: PriceOrder # Turns the names into keys and prices, as the caller.
+before: PriceOrder # Runs first, as the caller, and needs no grant of its own.
 inputs:
-  customer: {type: string}
+  customer: {type: integer, lookup: FindCustomer}
   lines: {type: "OrderLine[]"}
-  customer_id: {type: integer, from: before.customer_id}
   priced: {type: "object[]", from: before.lines}
   quantities: {type: object, from: before.quantities}
   total: {type: decimal, from: before.total}
 # These are checked inside the transaction, so two orders at once cannot both slip through.
 require:
-  - that: NOT EXISTS (SELECT 1 FROM holds WHERE customer_id = :customer_id AND release_date IS NULL)
+  - that: NOT EXISTS (SELECT 1 FROM holds WHERE customer_id = :customer AND release_date IS NULL)
     else: This customer is on hold. Finance can release it.
   - that: >-
-      (SELECT credit_limit FROM customers WHERE id = :customer_id) >= round(:total
-        + (SELECT total(owed) FROM invoices WHERE customer_id = :customer_id)
-        + (SELECT total(total) FROM orders WHERE customer_id = :customer_id AND status = 'open'), 2)
+      (SELECT credit_limit FROM customers WHERE id = :customer) >= round(:total
+        + (SELECT total(owed) FROM invoices WHERE customer_id = :customer)
+        + (SELECT total(total) FROM orders WHERE customer_id = :customer AND status = 'open'), 2)
     else: This order would take the customer over their credit limit.
   - that: >-
       NOT EXISTS (SELECT 1 FROM stock
@@ -48,7 +47,7 @@ steps:
   - id: order
     table: orders
     operation: create
-    values: {customer_id: "${customer_id}", status: open, total: 0}
+    values: {customer_id: "${customer}", status: open, total: 0}
   - each: "${priced}"
     table: order_lines
     operation: create

@@ -8,7 +8,7 @@ description: Sees their own customers and what hangs on them, and no cost prices
 actions:
   [Sales, ListCustomers, ListOrders, ShowOrder, MyTargets, PlaceOrder, SalesData,
    Finance, ListInvoices, ListPayments, ListHolds, FinanceData,
-   Warehouse, ListItems, CheckStock, LowStock, WarehouseData]
+   Warehouse, ListItems, CheckStock, LowStock, WarehouseData, Policies, Handbook]
 tables:
   customers:
     allow: [read]
@@ -35,7 +35,7 @@ name: finance
 description: Sees every account, records payments and releases holds.
 actions:
   [Finance, ListInvoices, ListPayments, ListHolds, RecordPayment, ReleaseHold, FinanceData,
-   Sales, ListCustomers, ListOrders, ShowOrder, SalesData]
+   Sales, ListCustomers, ListOrders, ShowOrder, SalesData, Policies, Handbook]
 tables:
   customers: {allow: [read]}
   orders: {allow: [read]}
@@ -48,10 +48,13 @@ tables:
 kind: role
 name: warehouse
 description: Looks after the stock, and sees no customers or invoices.
-actions: [Warehouse, ListItems, CheckStock, LowStock, ListSuppliers, ReceiveStock, WarehouseData]
+actions:
+  [Warehouse, ListItems, CheckStock, LowStock, ListSuppliers, ListQuotes, ReceiveStock,
+   WarehouseData, Policies, Handbook]
 tables:
   items: {allow: [read]}
   suppliers: {allow: [read]}
+  price_list: {allow: [read]}
   stock: {allow: [read, update], writable: [on_hand], via: [ReceiveStock]}
 ---
 kind: role
@@ -67,6 +70,7 @@ tables:
   payments: {allow: [read]}
   holds: {allow: [read]}
   suppliers: {allow: [read]}
+  price_list: {allow: [read]}
   items: {allow: [read]}
   stock: {allow: [read]}
 ---

@@ -14,10 +14,10 @@ name: ListCustomers
 description: Lists customers.
 table: customers
 inputs:
-  customer: {required: false}
+  customer: {type: integer, lookup: FindCustomer, required: false}
   city: {required: false}
 where:
-  - name = :customer
+  - id = :customer
   - city = :city
 show: [name: Customer, city: City, rep: Rep, credit_limit: Credit, email: Email]
 order: name
@@ -32,14 +32,14 @@ name: ListOrders
 description: Lists orders, newest first.
 source: company
 inputs:
-  customer: {required: false}
+  customer: {type: integer, lookup: FindCustomer, required: false}
   status: {required: false, options: [open, shipped, cancelled]}
   days: {type: integer, required: false, min: 0, max: 36500}
 query: |
   SELECT o.id AS "Order", c.name AS Customer, o.order_date AS Date, o.status AS Status,
          o.total AS Total
   FROM orders o JOIN customers c ON c.id = o.customer_id
-  WHERE (:customer IS NULL OR c.name = :customer)
+  WHERE (:customer IS NULL OR c.id = :customer)
     AND (:status IS NULL OR o.status = :status)
     AND (:days IS NULL OR o.order_date >= date(:today, '-' || :days || ' days'))
   ORDER BY o.id DESC

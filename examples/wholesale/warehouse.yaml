@@ -2,9 +2,10 @@
 
 kind: agent
 name: Warehouse
-description: Items, prices, stock and suppliers.
+description: Items, prices, stock, suppliers and their price list.
 parents: [Assistant]
-tools: [ListItems, CheckStock, LowStock, ListSuppliers, ReceiveStock, WarehouseData.query]
+tools:
+  [ListItems, CheckStock, LowStock, ListSuppliers, ListQuotes, ReceiveStock, WarehouseData.query]
 ---
 # Sales reps get the same rows without Cost, which their role hides.
 kind: retrieve
@@ -12,10 +13,10 @@ name: ListItems
 description: Lists items with their prices.
 table: items
 inputs:
-  item: {required: false}
+  item: {type: integer, lookup: FindItem, required: false}
   category: {required: false, options: [coffee, tea, dairy, baking, packaging]}
 where:
-  - name = :item
+  - id = :item
   - category = :category
 show: [name: Item, category: Category, price: Price, cost: Cost]
 order: name
@@ -28,12 +29,12 @@ name: CheckStock
 description: Shows how much is in stock.
 source: company
 inputs:
-  item: {required: false}
+  item: {type: integer, lookup: FindItem, required: false}
 query: |
   SELECT i.name AS Item, s.on_hand AS "On hand", s.reserved AS Reserved,
          s.on_hand - s.reserved AS Available
   FROM stock s JOIN items i ON i.id = s.item_id
-  WHERE :item IS NULL OR i.name = :item
+  WHERE :item IS NULL OR i.id = :item
   ORDER BY i.name
 examples:
   - {ask: "How many Paper Cups do we have?", input: {item: Paper Cups}}
@@ -68,18 +69,34 @@ examples:
   - {ask: "Which suppliers are in Italy?", input: {country: Italy}}
   - {ask: Look up the supplier Polder Dairy, input: {supplier: Polder Dairy}}
 ---
+# A file, queried in place under the roles' rules. Edit it, and the next answer follows.
+kind: dataset
+name: price_list
+description: What our suppliers quote for large orders.
+file: price_list.csv
+key: Code
+---
+kind: retrieve
+name: ListQuotes
+description: Shows the suppliers' price list, with their quotes for large orders.
+table: price_list
+inputs:
+  item: {required: false}
+where: Item = :item
+order: Code
+examples:
+  - {ask: Show the price list, input: {}}
+  - {ask: "What are we quoted for Cane Sugar?", input: {item: Cane Sugar}}
+---
 kind: write
 name: ReceiveStock
 description: Adds a delivery to the stock.
 inputs:
-  item: {type: string}
+  item: {type: integer, lookup: FindItem}
   quantity: {type: integer, min: 1, max: 100000}
-require:
-  - that: EXISTS (SELECT 1 FROM items WHERE name = :item)
-    else: There is no item of that name.
 table: stock
 operation: update
-where: item_id = (SELECT id FROM items WHERE name = :item)
+where: item_id = :item
 set: {on_hand: "on_hand + :quantity"}
 examples:
   - {ask: We received 40 Cup Lids, input: {item: Cup Lids, quantity: 40}}

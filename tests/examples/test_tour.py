@@ -19,14 +19,18 @@ def tour():
 
 def test_the_tour_shows_each_command_and_then_its_output(tour, tmp_path, monkeypatch, capfd):
     calls = [Call("Sales"), Call("ListCustomers", '{"city": "Leeds"}')]
-    with CompatibleServer(*(Reply(calls=[call]) for call in calls), "Two of them.") as server:
+    misspelt = [Call("Sales"), Call("ListOrders", '{"customer": "Junipr Caffe"}')]
+    replies = [Reply(calls=[call]) for call in (*calls, *misspelt)]
+    with CompatibleServer(*replies[:2], "Two of them.", *replies[2:], "These.") as server:
         monkeypatch.setenv("DESKHAND_MODEL", "openai-compatible:local-model")
         monkeypatch.setenv("DESKHAND_MODEL_URL", server.url)
         tour(str(tmp_path / "demo"))
-    _, made, asked, traced = capfd.readouterr().out.split("\n$ ")
+    _, made, asked, waited, answered, traced = capfd.readouterr().out.split("\n$ ")
     assert "init --demo" in made
     assert "--as maya" in asked and "Juniper Cafe" in asked and "Hotel Marlowe" not in asked
-    assert "ListCustomers" in traced and "Try these next" in traced
+    assert "Which customer do you mean" in waited and "Hotel Marlowe" not in waited
+    assert "--choose 2" in answered and "Juniper Cafe" in answered
+    assert "ListOrders" in traced and "Try these next" in traced
 
 
 def test_the_tour_stops_at_a_failure_with_its_message(tour, tmp_path, capfd):

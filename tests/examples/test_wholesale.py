@@ -108,7 +108,8 @@ def test_the_data_depends_only_on_the_day(tmp_path):
 
 
 def test_every_example_gives_a_result_and_leaves_the_books_balanced(desk, books):
-    actions = [each for each in desk.actions() if each["examples"] and each["kind"] != "agent"]
+    actions = [each for each in desk.actions() if each["examples"]]
+    actions = [each for each in actions if each["kind"] not in ("agent", "documents")]
     assert {each["kind"] for each in actions} == {"retrieve", "sql", "write", "python", "explore"}
     for action in actions:
         for example in action["examples"]:
@@ -164,7 +165,7 @@ def test_the_reps_rows_add_up_to_the_managers(desk, explore, table):
 
 def test_holds_payments_and_targets_follow_the_rep(desk):
     assert column(desk.call("ListHolds", user="tom"), "Customer") == ["Quayside Grill"]
-    assert rows_of(desk.call("ListPayments", {"customer": "Copper Kettle"}, user="tom")) == []
+    assert rows_of(desk.call("ListPayments", {"customer": 1}, user="tom")) == []
     assert rows_of(desk.call("ListPayments", {"customer": "copper kettle"}, user="maya"))
     assert column(desk.call("MyTargets", user="tom"), "Target") == [9000, 8500]
 
@@ -199,6 +200,26 @@ def test_a_released_customer_can_order_again(desk):
     assert column(placed, "total") == [39]
 
 
+def test_a_misspelt_customer_is_chosen_among_the_reps_own(desk):
+    asked = desk.call("ListOrders", {"customer": "Hotel Marlow"}, user="maya")
+    assert "Marlowe" not in str(asked.waiting["options"])
+    asked = desk.call("ListOrders", {"customer": "Hotel Marlow"}, user="tom")
+    assert asked.waiting["options"][0]["label"].startswith("Hotel Marlowe")
+    chosen = desk.answer(asked.run, choose=asked.waiting["options"][0]["key"], user="tom")
+    assert set(column(chosen, "Customer")) == {"Hotel Marlowe"}
+
+
+def test_the_price_list_is_for_those_who_buy(desk):
+    [quote] = rows_of(desk.call("ListQuotes", {"item": "earl grey"}, user="walt"))
+    assert quote == {"Code": "0201", "Item": "Earl Grey", "Least quantity": 80, "Unit price": 5.6}
+    assert failure_of(desk.call("ListQuotes", user="maya"))[0] == "forbidden"
+
+
+def test_the_handbook_can_be_searched(desk):
+    found = desk.call("Handbook.search", {"text": "damaged goods"}, user="walt")
+    assert column(found, "file")[0] == "returns.md"
+
+
 def test_a_delivery_ends_a_shortage(desk):
     rows_of(desk.call("ReceiveStock", {"item": "cup lids", "quantity": 50}, user="walt"))
     assert column(desk.call("LowStock", user="walt"), "Item") == ["Decaf Beans", "Salted Butter"]
@@ -208,11 +229,11 @@ def test_a_delivery_ends_a_shortage(desk):
     ("user", "action", "given", "said"),
     [
         ("maya", "PlaceOrder", order("Fox and Fig", ("Napkins", 1)), "on hold"),
-        ("tom", "PlaceOrder", order("Fox and Fig", ("Napkins", 1)), "no customer named"),
+        ("tom", "PlaceOrder", order(1, ("Napkins", 1)), "Nothing was written"),
         ("maya", "PlaceOrder", order("Juniper Cafe", ("Aged Gouda", 200)), "credit limit"),
         ("maya", "PlaceOrder", order("Juniper Cafe", ("Cup Lids", 16)), "not enough"),
         ("maya", "PlaceOrder", order("Juniper Cafe", *[("Cup Lids", 8)] * 2), "not enough"),
-        ("maya", "PlaceOrder", order("Juniper Cafe", ("Napkins", 1), ("Caviar", 1)), "no item"),
+        ("maya", "PlaceOrder", order("Juniper Cafe", ("Napkins", 1), (99, 1)), "no item"),
         ("maya", "PlaceOrder", order("Juniper Cafe", ("Napkins", -1)), "quantity"),
         ("maya", "PlaceOrder", order("Juniper Cafe"), "at least one"),
         ("morgan", "PlaceOrder", order("Juniper Cafe", ("Napkins", 1)), "may not"),
@@ -222,7 +243,7 @@ def test_a_delivery_ends_a_shortage(desk):
         ("maya", "ReleaseHold", {"customer": "Fox and Fig"}, "may not"),
         ("fiona", "ReleaseHold", {"customer": "Juniper Cafe"}, "nothing was written"),
         ("maya", "ReceiveStock", {"item": "Napkins", "quantity": 1}, "may not"),
-        ("walt", "ReceiveStock", {"item": "Caviar", "quantity": 1}, "no item"),
+        ("walt", "ReceiveStock", {"item": "99", "quantity": 1}, "No item matches"),
         ("walt", "ListCustomers", {}, "may not"),
     ],
 )

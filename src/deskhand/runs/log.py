@@ -96,7 +96,7 @@ class RunLog:
             status=run.status,
             conversation=run.conversation,
             output=run.output or {},
-            waiting=Pauses(self._state, run.id).open() if run.status == "waiting" else None,
+            waiting=self._waiting(run),
             error=public_error(run.error),
             usage=journal.usage(),
             receipts=journal.receipts(),
@@ -105,12 +105,16 @@ class RunLog:
     def trace(self, run_id: str, viewer: str) -> Json:
         run = self._find(run_id, viewer)
         journal = Journal(self._state, run.id)
-        return _summary(run) | {"usage": journal.usage(), "steps": journal.tree()}
+        rest = {"waiting": self._waiting(run), "usage": journal.usage(), "steps": journal.tree()}
+        return _summary(run) | rest
 
     def recent(self, viewer: str, limit: int) -> list[Json]:
         query = sa.select(*_SUMMARY).where(_visible_to(viewer)).order_by(runs.c.started_at.desc())
         with self._state.transaction() as connection:
             return [_summary(run) for run in connection.execute(query.limit(limit))]
+
+    def _waiting(self, run: Any) -> Json | None:
+        return Pauses(self._state, run.id).open() if run.status == "waiting" else None
 
     def _find(self, run_id: str, viewer: str) -> Any:
         query = runs.select().where(runs.c.id == run_id, _visible_to(viewer))

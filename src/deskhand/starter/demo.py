@@ -13,9 +13,9 @@ _QUESTION = "Which customers are in Leeds?"
 def demo_draft() -> Draft:
     original = _original()
     files = {
-        file.name: file.read_bytes()
-        for file in sorted(original.iterdir())
-        if file.suffix in (".yaml", ".py", ".sql")
+        file.relative_to(original).as_posix(): file.read_bytes()
+        for file in sorted([*original.iterdir(), *original.glob("handbook/*")])
+        if file.suffix in (".yaml", ".py", ".sql", ".csv", ".md")
     }
     with tempfile.TemporaryDirectory() as scratch:
         database = Path(scratch, _DATABASE)

@@ -1,0 +1,18 @@
+# yaml-language-server: $schema=deskhand.schema.json
+# Add a PDF, Word, Markdown, HTML or text file to handbook/, and the next answer can cite it.
+
+kind: agent
+name: Policies
+description: The handbook's policies and rules on returns, delivery, credit terms and expenses.
+parents: [Assistant]
+tools: [Handbook.answer]
+---
+kind: documents
+name: Handbook
+description: Answers questions on the company's policies, from its handbook.
+folder: handbook
+examples:
+  - {ask: "What is our policy on damaged goods?", input: {question: "What is our policy on damaged goods?"}}
+  - {ask: "Can I claim for a hotel?", input: {question: "Can I claim for a hotel?"}}
+  - {ask: "When is delivery free?", input: {question: "When is delivery free?"}}
+  - {ask: "Who may approve a discount?", input: {question: "Who may approve a discount?"}}
