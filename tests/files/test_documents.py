@@ -96,6 +96,27 @@ def test_html_loses_its_scripts_and_the_site_around_it(saved):
     assert cut(saved("fees.html", page)) == [("Fees", f"Pay £12^1 now.\nOr later.\n\n{rows}")]
 
 
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<!doctype html><title>Acme</title><section><h1>Fees</h1><p>None.</p></section>",
+        "<html><body><h1>Fees</h1></body></html><p>None.</p>",
+        "<h1><button>Fees</button></h1><p>None.</p><button>Print</button>",
+    ],
+    ids=["without a body tag", "after its end", "folded"],
+)
+def test_html_keeps_all_that_a_browser_shows(saved, page):
+    assert cut(saved("fees.html", page)) == [("Fees", "None.")]
+
+
+def test_a_placeholder_in_markdown_is_text_and_hides_nothing(saved):
+    text = "Dear <title> <your name>,<br>pay <b>now</b>.\n\n<signature>\n\n# Fees\n\nNone."
+    assert cut(saved("letter.md", text)) == [
+        (None, "Dear <title> <your name>,\npay now.\n\n<signature>"),
+        ("Fees", "None."),
+    ]
+
+
 def test_a_table_that_lays_out_a_page_keeps_its_headings(saved):
     page = "<table><tr><td><h2>Fees</h2>None.</td></tr><tr><td>Really.</td></tr></table>"
     assert cut(saved("fees.htm", page)) == [("Fees", "None.\n\nReally.")]
@@ -111,6 +132,14 @@ def test_plain_text_is_unwrapped_and_keeps_its_lists(saved):
     text = f"Terms\n=====\n\nRETURNS\n  \n{wrapped}\n\n- tea\n- coffee\n"
     assert cut(saved("terms.txt", text)) == [
         ("Terms > RETURNS", wrapped.replace("\n", " ") + "\n\n- tea\n- coffee")
+    ]
+
+
+def test_a_heading_in_capitals_needs_no_empty_line_under_it(saved):
+    body = "ITEM    FEE\nTea     5\n\nIBAN: GB12\nBank: Tern\n\nDO NOT STACK\nthe crates."
+    assert cut(saved("terms.txt", f"RETURNS\nNone.\n\nFEES\nAs follows.\n\n{body}")) == [
+        ("RETURNS", "None."),
+        ("FEES", f"As follows.\n\n{body}"),
     ]
 
 

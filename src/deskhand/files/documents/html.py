@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from html import escape
 from typing import Any
 
 from lxml import etree
@@ -14,12 +15,17 @@ _PARAGRAPHS = frozenset(
     """address article aside blockquote body caption center dd details div dl dt fieldset figcaption
     figure footer form header hr li main ol p pre section summary table td th tr ul""".split()
 ).union(_HEADINGS)
+# Not `head`: in a page that has no `body` tag, the parser may put the content there.
 _NO_CONTENT = frozenset(
-    "button del dialog head iframe nav noscript s script select style svg template title".split()
+    "del dialog iframe nav noscript s script select style svg template title".split()
 )
 _FURNITURE_ROLES = frozenset("banner contentinfo menu menubar navigation search".split())
 _FURNITURE_NAMES = frozenset("breadcrumb breadcrumbs headerlink nav navbar navigation".split())
 _NOT_SHOWN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_END_OF_PAGE = re.compile(r"</html\s*>", re.IGNORECASE)
+_START_TAG = re.compile(r"<([a-z][\w-]*)[^<>]*(?<!/)>", re.IGNORECASE)
+_END_TAG = re.compile(r"</([\w-]+)")
+_NEED_NO_END = frozenset("a br col dd dt hr img input li link meta p source td th tr wbr".split())
 _MOST_SPANNED = 100
 
 
@@ -27,14 +33,35 @@ def markdown_blocks(text: str) -> list[Block]:
     from markdown_it import MarkdownIt
 
     markdown = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
-    return html_blocks(markdown.render(_FRONT_MATTER.sub("", cleaned(text))))
+    tokens = markdown.parse(_FRONT_MATTER.sub("", cleaned(text)))
+    markup = [
+        each
+        for token in tokens
+        for each in token.children or [token]
+        if each.type in ("html_block", "html_inline")
+    ]
+    ended = {name for each in markup for name in _END_TAG.findall(each.content.lower())}
+    for each in markup:
+        each.content = _with_placeholders_as_text(each.content, ended)
+    return html_blocks(markdown.renderer.render(tokens, markdown.options, {}))
+
+
+def _with_placeholders_as_text(markup: str, ended: set[str]) -> str:
+    """A tag that is never ended is meant as text, as in `Dear <title> <name>`."""
+
+    def shown(tag: re.Match[str]) -> str:
+        name = tag[1].lower()
+        return tag[0] if name in ended or name in _NEED_NO_END else escape(tag[0])
+
+    return _START_TAG.sub(shown, markup)
 
 
 def html_blocks(text: str) -> list[Block]:
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
-    root = etree.fromstring(text.encode(), parser)
+    # A browser shows what follows the end of the page, and the parser would drop it.
+    root = etree.fromstring(_END_OF_PAGE.sub("", text).encode(), parser)
     if parser.error_log.filter_from_fatals():
         raise Unreadable("is damaged: its elements are nested too deeply.")
     if root is None:
@@ -51,6 +78,9 @@ def _is_furniture(element: Any) -> bool:
         return True
     if element.get("hidden") is not None or _NOT_SHOWN.search(element.get("style", "")):
         return True
+    if element.tag == "button":
+        unfolds_a_section = element.get("aria-expanded") or element.getparent().tag in _HEADINGS
+        return not unfolds_a_section
     if element.tag in ("header", "footer"):
         is_the_sites = next(element.iterancestors("main", "article", "section"), None) is None
         return is_the_sites and element.find(".//h1") is None

@@ -37,17 +37,32 @@ def _blocks(lines: list[str]) -> Iterator[Block]:
     elif marked := _MARKED_HEADING.fullmatch(first):
         yield Block(marked[2], level=len(marked[1]))
         lines = lines[1:]
-    elif len(lines) == 1 and first.isupper() and could_be_a_heading(first):
+    elif _begins_with_capitals(lines):
         yield Block(first, level=3)
-        return
+        lines = lines[1:]
     yield Block("".join(_unwrapped(lines)))
+
+
+def _begins_with_capitals(lines: list[str]) -> bool:
+    """Whether the first line is a heading, and not the start of a table, a list or a sentence."""
+    first, *rest = lines
+    if not (first.isupper() and could_be_a_heading(one_line(first))):
+        return False
+    if not rest:
+        return True
+    runs_on = rest[0].isupper() or rest[0].lstrip()[:1].islower()
+    return not (runs_on or _has_columns(first) or LIST_ENTRY.match(first) or ": " in first)
+
+
+def _has_columns(line: str) -> bool:
+    return "\t" in line.strip() or "   " in line.strip() or "|" in line
 
 
 def _unwrapped(lines: list[str]) -> Iterator[str]:
     """Joins the lines of prose that an editor wrapped. Lists and columns keep theirs."""
     runs_on = False
     for position, line in enumerate(lines):
-        has_columns = "\t" in line.strip() or "   " in line.strip() or "|" in line
+        has_columns = _has_columns(line)
         if runs_on and not has_columns and not LIST_ENTRY.match(line):
             yield " " + line.strip()
         else:
