@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import postgres
 from tests.support.databases import PostgresDatabase, SQLiteDatabase
+from tests.support.visits import Visits
 from tests.support.workspaces import Office
 
 _KEPT_FROM_THE_ENVIRONMENT = ("DESKHAND_CACHE", "DESKHAND_THREADS", "DESKHAND_TEST_POSTGRES")
@@ -47,3 +48,8 @@ def office(tmp_path):
     """An empty workspace folder."""
     with Office(tmp_path / "workspace") as made:
         yield made
+
+
+@pytest.fixture
+def visits(office, sqlite_db):
+    return Visits(office, sqlite_db)

@@ -1,0 +1,75 @@
+import json
+
+import pytest
+
+from deskhand.testing import ScriptedModel, call, say
+from tests.llm.hosted.servers import KEY, SERVERS, Call, Reply, signature
+from tests.support.visits import offered
+
+BOOK_MARIA = call("Book", {"person": "Maria Garcia"})
+
+
+def ask(desk, **more):
+    return desk.ask("Book a visit", agent="Reception", **more)
+
+
+def test_a_model_is_asked_for_a_name_and_not_again_after_the_choice(visits):
+    with ScriptedModel(BOOK_MARIA, say("Booked.")) as model:
+        waiting = ask(visits.office.open(model))
+        assert (offered(waiting), len(model.requests)) == ([3, 4, None], 1)
+        done = visits.office.open(model).answer(waiting.run, choose=4)
+    [book] = [tool for tool in model.requests[0].tools if tool.name == "Book"]
+    assert book.parameters["properties"]["person"]["type"] == "string"
+    assert (done.output["text"], done.conversation) == ("Booked.", waiting.conversation)
+    assert (visits.booked(), done.usage["model_calls"]) == ([4], 2)
+
+
+def test_a_write_in_the_same_turn_as_a_choice_is_made_once(visits):
+    both = call("Book", {"person": "Robert Jones"}) + BOOK_MARIA
+    with ScriptedModel(both, say("Booked.")) as model:
+        desk = visits.office.open(model)
+        waiting = ask(desk)
+        assert len(waiting.receipts) == 1
+        done = desk.answer(waiting.run, choose=3)
+    assert (visits.booked(), len(done.output["receipts"])) == ([1, 3], 2)
+
+
+def test_a_model_is_told_when_none_was_chosen(visits):
+    with ScriptedModel(BOOK_MARIA, say("Then I won't.").expecting("No person was chosen")) as model:
+        desk = visits.office.open(model)
+        done = desk.answer(ask(desk).run, choose="none")
+    assert (done.status, visits.booked()) == ("done", [])
+    assert [each["status"] for each in done.output["calls"]] == ["rejected"]
+
+
+def test_a_conversation_may_go_on_while_one_of_its_runs_waits(visits):
+    with ScriptedModel(BOOK_MARIA, say("Hello."), say("Booked.")) as model:
+        desk = visits.office.open(model)
+        waiting = ask(desk)
+        assert desk.ask("Hello", conversation=waiting.conversation).status == "done"
+        assert desk.answer(waiting.run, choose=3).output["text"] == "Booked."
+    assert visits.booked() == [3]
+
+
+@pytest.mark.parametrize("provider", SERVERS, ids=lambda kind: kind.provider)
+def test_a_calls_signature_goes_back_to_its_provider_after_a_pause(visits, provider):
+    signed = signature("signed before the pause")
+    book = Reply(
+        calls=[Call("Book", '{"person": "Maria Garcia"}')], thinking="So.", signature=signed
+    )
+    with provider(book, "Booked.") as server:
+        models = f"""
+            kind: model
+            name: Hosted
+            provider: {server.provider}
+            id: {server.model_id}
+            base_url: {server.url}
+            api_key: {KEY}
+            ---
+            {{kind: alias, name: standard, stable: Hosted}}
+        """
+        with visits.office.write(models, "models.yaml").open() as desk:
+            waiting = ask(desk)
+        done = visits.office.open().answer(waiting.run, choose=4)
+    assert (done.status, visits.booked(), len(server.requests)) == ("done", [4], 2)
+    assert json.dumps(server.requests[1].body).count(signed) == 1
