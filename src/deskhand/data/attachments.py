@@ -86,7 +86,8 @@ class Attachments:
     def _content(self, stored: _Stored) -> bytes:
         field = stored.place.field
         if stored.place.folder is None:
-            refuse_large(stored.name, self._value(stored, exp.func("length", _column(field))))
+            size = exp.Anonymous(this="length", expressions=[_column(field)])
+            refuse_large(stored.name, self._value(stored, size))
         value = self._value(stored, _column(field))
         if stored.place.folder is not None:
             return self._file_at(stored.place.folder, str(value))
@@ -141,7 +142,8 @@ class Attachments:
         query = exp.select(*columns).from_(exp.Table(this=exact(view.name))).where(*tests)
         if filled:
             query = query.where(_column(filled).is_(exp.null()).not_())
-        query = query.order_by(*map(_column, view.shape.key)).limit(MOST_ATTACHMENTS + 1)
+        by_key = [exp.Ordered(this=_column(field)) for field in view.shape.key]
+        query = query.order_by(*by_key).limit(MOST_ATTACHMENTS + 1)
         with self._gate(view.name).session() as session:
             return session.execute(session.restricted(query))
 

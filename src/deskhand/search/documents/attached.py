@@ -32,7 +32,7 @@ _READ = {
     "file": Input(type="file", description="The file's name."),
     "part": Input(type="integer", description="Which part of a long file.", default=1, min=1),
 }
-_ANSWER = {"question": Input(), "files": Input(type="file[]"), "model": Input()}
+_ANSWER = {"question": Input(), "files": Input(type="file[]"), "model": Input(default="standard")}
 
 
 class AttachedFile(ActionDefinition):
