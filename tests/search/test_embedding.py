@@ -20,6 +20,7 @@ from deskhand.llm.embedders import Embedders
 from deskhand.runs.state import State
 from deskhand.search import recent, syncing, upkeep
 from deskhand.search.embedding import Embedding
+from tests.support.databases import SQLiteDatabase
 from tests.support.directory import Directory, exact_keys, found, keys, synced
 from tests.support.workspaces import failure_of
 
@@ -136,6 +137,14 @@ def test_too_many_changes_for_a_catch_up_lead_to_a_comparison(sqlite_directory, 
     assert exact_keys(desk, "Zelda Quark") == [9]
 
 
+def test_a_load_leads_to_a_comparison(sqlite_directory, monkeypatch):
+    monkeypatch.setattr(upkeep, "PATIENCE_SECONDS", 60)
+    synced(desk := sqlite_directory.define("realtime: true").office.open())
+    with closing(State(sqlite_directory.add(1, "Zelda").office.folder)) as state:
+        change_feed.publish_load(state, "person")
+    assert exact_keys(desk, "Zelda 0") == [100]
+
+
 def test_changes_on_postgresql_commit_in_the_order_of_their_ids(postgres_db, tmp_path, monkeypatch):
     monkeypatch.setenv("DESKHAND_STATE_URL", postgres_db.url)
     change = {"table": "t", "operation": "create", "key": {}, "before": None, "after": {}}
@@ -222,17 +231,20 @@ def test_the_old_index_serves_until_the_new_one_is_whole(
     sqlite_directory, word_models, monkeypatch, before, after, fields
 ):
     monkeypatch.setattr(upkeep, "PATIENCE_SECONDS", 0)
-    office = sqlite_directory.add(400, "Filler").define(before).office
+    office = sqlite_directory.add(400, "Filler").define(f"realtime: true, {before}").office
+    office.write(WRITES, "writes.yaml")
     synced(desk := office.write(MODEL.format("small"), "model.yaml").open())
     old = in_state(office, "SELECT name FROM deskhand_collections")
     sqlite_directory.db.run("UPDATE person SET alias = 'Wren' WHERE alias IS NULL")
     go_on = threading.Event()
     word_models.before_each = lambda model_id, texts: len(texts) > 100 and go_on.wait(60)
-    sqlite_directory.define(after, fields=fields)
+    sqlite_directory.define(f"realtime: true, {after}", fields=fields)
     office.write(MODEL.format("much-larger"), "model.yaml")
     try:
         assert [keys(desk, "Robert")[0] for _ in range(2)] == [1, 1]
         assert in_state(office, "SELECT count(compared_at) FROM deskhand_indexes") == [(1,)]
+        desk.call("Add", {"name": "Zelda Quark"})
+        assert exact_keys(desk, "Zelda Quark") == [500]
     finally:
         go_on.set()
     synced(desk)
@@ -240,7 +252,35 @@ def test_the_old_index_serves_until_the_new_one_is_whole(
     assert word_models.asked[-1] == ("much-larger" if after else "usual", "robert")
     (new,) = in_state(office, "SELECT name FROM deskhand_collections")
     assert new not in old
-    assert in_state(office, "SELECT count(*) FROM deskhand_vectors") == [(406,)]
+    assert in_state(office, "SELECT count(*) FROM deskhand_vectors") == [(407,)]
+
+
+def test_adding_a_field_that_a_role_hides_keeps_nobody_waiting(sqlite_directory, word_models):
+    synced(desk := sqlite_directory.define().grant("hide: alias").office.open())
+    word_models.before_each = lambda *asked: len(asked[1]) == 6 and word_models.fail(*asked)
+    sqlite_directory.define(fields="name, alias")
+    assert [keys(desk, "Robert", user)[0] for user in ("admin", "rita")] == [1, 1]
+
+
+def test_a_search_outlives_the_index_that_it_began_with(sqlite_directory, word_models):
+    office = sqlite_directory.define().office.write(MODEL.format("new"), "model.yaml")
+    synced(desk := office.open())
+
+    def finish_a_rebuild(model_id, texts):
+        word_models.before_each = lambda *asked: None
+        sqlite_directory.define("model: other")
+        with ThreadPoolExecutor() as pool:
+            pool.submit(synced, desk).result()
+
+    word_models.before_each = finish_a_rebuild
+    assert keys(desk, "Robert")[:1] == [1]
+
+
+def test_a_source_that_moves_is_compared_again(sqlite_directory, tmp_path, monkeypatch):
+    monkeypatch.setattr(upkeep, "PATIENCE_SECONDS", 60)
+    synced(desk := sqlite_directory.define().office.open())
+    Directory(sqlite_directory.office, SQLiteDatabase(tmp_path / "live.db")).add(1, "Zelda")
+    assert exact_keys(desk, "Zelda 0") == [100]
 
 
 def test_a_rebuild_that_fails_leaves_the_old_index_serving(sqlite_directory, word_models):

@@ -151,7 +151,7 @@ def test_stored_vectors_have_length_one_whatever_the_text_and_its_batch(embedder
 def test_stored_spelling_changes_only_with_the_version(embedder):
     spelling = names.stored_vectors(embedder, ["Müller & Søn Ltd (Иван) 1.5"])[0, 384:]
     fingerprint = float(spelling @ np.arange(len(spelling)))
-    assert (names.VERSION, round(fingerprint, 1)) == (2, -15.6)
+    assert (names.VERSION, round(fingerprint, 1)) == (3, -15.6)
 
 
 @pytest.mark.parametrize(
@@ -173,7 +173,7 @@ def test_folding_removes_what_people_do_not_mean(one, other):
 @pytest.mark.parametrize(
     ("one", "other"),
     [("1.5 l", "15 l"), ("1/2 in", "12 in"), ("C++", "C#"), ("S9+", "S9"), ("कमल", "कमाल"),
-     ("かき", "かぎ"), ("Acme Ltd", "Acme Inc")],
+     ("かき", "かぎ"), ("Acme Ltd", "Acme Inc"), ("Bay 1-12", "Bay 11-2"), ("Size 1 0", "Size 10")],
 )  # fmt: skip
 def test_folding_keeps_what_makes_another_thing(one, other):
     assert names.folded(one) != names.folded(other)

@@ -130,6 +130,26 @@ def test_check_names_the_mistake(sqlite_directory, embedding, search, fields, me
     assert message in problem
 
 
+def test_check_names_a_model_that_cannot_embed(sqlite_directory):
+    office = sqlite_directory.define("model: chat").office
+    office.write("{kind: model, name: chat, provider: anthropic, id: any}", "model.yaml")
+    (problem,) = office.problems()
+    assert "chat cannot make embeddings" in problem
+
+
+def test_a_dataset_can_be_searched(office, word_models):
+    office.write("code,name\n007,Brass hinge\n008,Oak door\n", "parts.csv").write("""
+        {kind: dataset, name: part, file: parts.csv, key: code}
+        ---
+        {kind: embedding, name: Names, table: part, fields: name}
+        ---
+        {kind: search, name: Find, embedding: Names}
+    """)
+    assert keys(desk := office.open(), "hinge") == ["007", "008"]
+    office.write("code,name\n008,Oak door\n", "parts.csv")
+    assert keys(desk, "hinge") == ["008"]
+
+
 @pytest.mark.parametrize(
     ("key", "message"), [("", "has no key"), (", PRIMARY KEY (a, b)", "has a key of 2 fields")]
 )

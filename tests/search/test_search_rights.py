@@ -78,6 +78,17 @@ def test_a_field_that_becomes_hidden_stops_matching_at_once(sqlite_directory):
     assert after == found(desk, "Falcon")
 
 
+def test_an_old_index_does_not_serve_rows_that_hide_one_of_its_fields(
+    sqlite_directory, word_models
+):
+    synced(desk := sqlite_directory.define(fields="name, alias").office.open())
+    sqlite_directory.define().grant("hide: alias", OWN)
+    word_models.before_each = lambda *asked: len(asked[1]) == 6 and word_models.fail(*asked)
+    assert failure_of(desk.call("Find", {"text": "Quentin"}, user="rita"))[0] == "model_unavailable"
+    word_models.before_each = lambda *asked: None
+    assert keys(desk, "Quentin", "rita")[0] == 5
+
+
 def test_the_embeddings_filter_holds_though_its_field_is_hidden(directory):
     desk = directory.define("where: active = 1").grant("hide: [active, name]").office.open()
     assert found(desk, "1", "rita") == [{"key": 1, "label": "1", "score": 1, "exact": True}]

@@ -1,5 +1,6 @@
 """Every row that a write changed, in order, for whatever wants to follow them."""
 
+import uuid
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -53,6 +54,12 @@ def publish(state: State, run: str, path: str, made: list[Json]) -> None:
                 # Ids must commit in order, or a reader's cursor could pass one that comes late.
                 connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_PUBLISHING_LOCK)))
             connection.execute(state.insert_once(changes), rows)
+
+
+def publish_load(state: State, table: str) -> None:
+    """One change with no `before` and no `after`, which says that any row may have changed."""
+    load = {"table": table, "operation": "create", "key": None, "before": None, "after": None}
+    publish(state, uuid.uuid4().hex, "", [load])
 
 
 def latest(state: State) -> int:

@@ -2,6 +2,7 @@
 
 import hashlib
 import uuid
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
@@ -37,6 +38,8 @@ class Recipe:
     fields: list[str]
     embedder: str
     version: int
+    chosen_from: list[str] = field(compare=False)
+    """All the fields that the embedding had then."""
     model: str | None = field(compare=False)
     model_id: str | None = field(compare=False)
     """With `model`, the way back to the embedder once the definitions have moved on."""
@@ -77,6 +80,9 @@ class Catalog:
     def of(self, embedding: str) -> dict[str, Index]:
         """By the identity of their recipes."""
         return {index.identity: index for index in self.all() if index.embedding == embedding}
+
+    def still_has(self, used: Iterable[Index]) -> bool:
+        return {index.collection for index in used} <= {index.collection for index in self.all()}
 
     def begin(self, embedding: str, recipe: Recipe) -> Index:
         """The index for a recipe: a new and empty one, unless it is there."""

@@ -16,7 +16,7 @@ from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
 from deskhand.data.rewriting import select_from
 from deskhand.data.table import Table
-from deskhand.llm.model import Model
+from deskhand.llm.embedders import check_embedding_model
 from deskhand.search.catalog import Catalog, Index
 from deskhand.search.plan import Plan
 from deskhand.search.recent import Recent, recent_changes
@@ -72,7 +72,7 @@ class Embedding(Definition):
     def check(self, workspace: Workspace, report: Report) -> None:
         workspace.expect(Table.namespace, self.table, report.at("table"))
         if self.model is not None:
-            workspace.expect(Model.namespace, self.model, report.at("model"))
+            check_embedding_model(workspace, self.model, report.at("model"))
         if not self.fields:
             report.at("fields").error("`fields` is empty. List the fields that name a record.")
         if self.changed_at and not self.realtime:

@@ -12,7 +12,7 @@ from deskhand.core.values import Json, plain
 from deskhand.data.session import Row
 from deskhand.llm.embedders import Embedder
 from deskhand.search.candidates import Candidate, Candidates, Reaches
-from deskhand.search.catalog import Index
+from deskhand.search.catalog import Catalog, Index
 from deskhand.search.conditions import is_equal, is_key
 from deskhand.search.embedding import Embedding
 from deskhand.search.plan import Plan
@@ -29,6 +29,9 @@ if TYPE_CHECKING:
 
 MAX_LABEL_CHARACTERS = 200
 
+Found = tuple[list[Row], list[tuple[Row, float]]]
+"""The rows whose label may be the text, and the nearest rows in the order of score."""
+
 
 class Finder:
     def __init__(self, caller: Caller, search: "Search", records: Records, text: str) -> None:
@@ -43,7 +46,7 @@ class Finder:
         exact = {stored_key(row[0]): row for row in self._by_key_and_fields(limit + 1)}
         ranked: list[tuple[Row, float]] = []
         if self._text and not only_exact and len(exact) <= limit:
-            alike, ranked = self._from_indexes(self._serving(watch), limit + len(exact) + 1)
+            alike, ranked = self._from_lasting_indexes(watch, limit + len(exact) + 1)
             exact |= {stored_key(row[0]): row for row in self._same_label(alike)}
         rows = [self._result(row, 1.0, exact=True) for row in exact.values()]
         others = [each for each in ranked if stored_key(each[0][0]) not in exact]
@@ -67,15 +70,20 @@ class Finder:
             return []
         return _by_key(self._records.read(self._fields, test, showing=[field], most=most))
 
+    def _from_lasting_indexes(self, watch: Watch, least: int) -> Found:
+        """A rebuild that ends meanwhile drops the index that was being read."""
+        while True:
+            serving = self._serving(watch)
+            found = self._from_indexes(serving, least)
+            if Catalog(self._caller.services).still_has(index for index, _ in serving):
+                return found
+
     def _serving(self, watch: Watch) -> list[Serving]:
         with self._quoting_no_row():
             plan = Plan(self._caller, self._embedding)
             return self._caller.services[Upkeep].serving(plan, self._records.view, watch)
 
-    def _from_indexes(
-        self, serving: Sequence[Serving], least: int
-    ) -> tuple[list[Row], list[tuple[Row, float]]]:
-        """The rows whose label may be the text, and the nearest rows in the order of score."""
+    def _from_indexes(self, serving: Sequence[Serving], least: int) -> Found:
         wanted = max(names.CANDIDATES, least)
         alike: list[Row] = []
         near: dict[str, Candidate] = {}

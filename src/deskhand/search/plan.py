@@ -14,6 +14,7 @@ from deskhand.core.words import name_words
 from deskhand.core.workspace import Workspace
 from deskhand.data.role import Role
 from deskhand.data.sight import hidden_fields
+from deskhand.data.source import Source
 from deskhand.llm.embedders import Embedder, Embedders
 from deskhand.llm.model import Model
 from deskhand.search.catalog import Index, Recipe, fingerprint
@@ -64,7 +65,8 @@ class Plan:
     @cached_property
     def settings(self) -> str:
         """A change in these needs a comparison with the table, but no new vectors."""
-        return fingerprint([self.embedding.where, self.embedding.realtime, self.changed_at])
+        place = self.workspace.get(Source, self._table.source).url, self._shape.schema
+        return fingerprint([*place, self.embedding.where, self.embedding.realtime, self.changed_at])
 
     def recipe(self, fields: Sequence[str]) -> Recipe:
         key, model = self.records.key, self.embedding.model
@@ -73,6 +75,7 @@ class Plan:
             fields=list(fields),
             embedder=self.embedder.identity,
             version=names.VERSION,
+            chosen_from=self.fields,
             model=model,
             model_id=self.workspace.get(Model, model).id if model else None,
         )

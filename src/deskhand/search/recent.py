@@ -49,15 +49,17 @@ def recent_changes(plan: Plan, index: Index, *, by_column: bool = True) -> Recen
     if last > cursor:
         written = change_feed.between(state, cursor, last, _names_of(plan), MAX_RECENT_ROWS)
     rows = [row for change in written for row in change.values() if row]
+    is_loaded = not all(any(change.values()) for change in written)
     newest = _newest(plan, index.recipe.fields, since, MAX_RECENT_ROWS) if by_column else []
     is_cut = len(newest) == MAX_RECENT_ROWS and plain(newest[-1][1]) != since
+    marks: dict[str, Any] = {"feed_cursor": last}
     if len(newest) >= OVERLAP_ROWS:
-        since = plain(newest[OVERLAP_ROWS - 1][1])
+        marks["changed_since"] = plain(newest[OVERLAP_ROWS - 1][1])
     return Recent(
         written={stored_key(row[key]) for row in rows if row.get(key) is not None},
         stamped={stored_key(row[0]): text_of(row[2:]) for row in newest},
-        marks={"feed_cursor": last, "changed_since": since},
-        is_whole=len(written) < MAX_RECENT_ROWS and not is_cut,
+        marks=marks,
+        is_whole=len(written) < MAX_RECENT_ROWS and not (is_cut or is_loaded),
     )
 
 

@@ -11,6 +11,7 @@ from sqlglot import exp
 from deskhand.core.errors import DeskhandError
 from deskhand.core.values import Json
 from deskhand.data.sql.binding import parameter
+from deskhand.llm.embedders import Embedder
 from deskhand.runs.state import timestamp
 from deskhand.search.catalog import Catalog, Index, Recipe
 from deskhand.search.conditions import cell
@@ -39,8 +40,9 @@ class Watch:
 
 
 class Sync:
-    def __init__(self, plan: Plan, watch: Watch) -> None:
-        self._plan, self._watch = plan, watch
+    def __init__(self, plan: Plan, watch: Watch, embedder: Embedder | None = None) -> None:
+        """`embedder` is for an index that an earlier model made."""
+        self._plan, self._watch, self._embedder = plan, watch, embedder or plan.embedder
         self._catalog, self._store = Catalog(plan.services), plan.services[VectorStore]
         self.counts = Counter(embedded=0, removed=0, unchanged=0)
 
@@ -119,7 +121,7 @@ class Sync:
                 return
             new = {key: texts[key] for key in keys if texts.get(key)}
             if new:
-                vectors = names.stored_vectors(self._plan.embedder, list(new.values()))
+                vectors = names.stored_vectors(self._embedder, list(new.values()))
                 collection.put(zip(new, map(digest_of, new.values()), vectors, strict=True))
             collection.remove(key for key in keys if key not in new)
             self.counts.update(embedded=len(new), removed=len(keys) - len(new))

@@ -6,6 +6,7 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import filterfalse
 from typing import TypeVar
 
 from deskhand.core.context import Context, Services
@@ -50,16 +51,17 @@ class Upkeep:
         """An index for each set of fields that the caller sees together."""
         recipes, name = plan.recipes_for(view.grants), plan.embedding.name
         known = self._catalog.of(name)
-        if plan.embedding.realtime:
-            for index in filter(None, (_ready(known, recipe) for recipe in recipes)):
-                self._catch_up(plan, index, watch)
         if any(_wants_sync(plan, known, recipe, view) for recipe in recipes):
             self._sync_meanwhile(plan)
             known = self._catalog.of(name)
-        return [
+        serving = [
             _usable(plan, known, recipe, view) or self._built(plan, recipe, watch)
             for recipe in recipes
         ]
+        if plan.embedding.realtime:
+            for index, embedder in serving:
+                self._catch_up(plan, index, Sync(plan, watch, embedder))
+        return serving
 
     def close(self) -> None:
         self._closing.set()
@@ -73,16 +75,14 @@ class Upkeep:
                 Sync(plan, watch).compare(recipe)
         return index, plan.embedder
 
-    def _catch_up(self, plan: Plan, index: Index, watch: Watch) -> None:
-        if index.compared_with != plan.settings:
-            return
+    def _catch_up(self, plan: Plan, index: Index, sync: Sync) -> None:
         poll, now = ("poll", index.collection), time.monotonic()
-        by_column = now >= self._not_before.get(poll, now)
+        by_column = index.compared_with == plan.settings and now >= self._not_before.get(poll, now)
         if by_column and (index.records or 0) >= LARGE_TABLE_ROWS:
             self._not_before[poll] = now + _POLL_SECONDS
         recent = recent_changes(plan, index, by_column=by_column)
         if recent.is_whole:
-            Sync(plan, watch).catch_up(index, recent)
+            sync.catch_up(index, recent)
         else:
             self._sync_meanwhile(plan)
 
@@ -137,13 +137,14 @@ def _usable(plan: Plan, known: dict[str, Index], recipe: Recipe, view: View) -> 
     """The recipe's own index, or else an earlier one that holds nothing hidden from the caller."""
     if index := _ready(known, recipe):
         return index, plan.embedder
+    shown = {*recipe.fields, *filterfalse(view.is_masked, view.fields)}
     earlier = [
         each
         for each in known.values()
         if each.compared_at
-        and each.recipe not in plan.recipes
+        and (each.recipe not in plan.recipes or each.recipe.chosen_from != plan.fields)
         and (each.recipe.keyed_by, each.recipe.version) == (recipe.keyed_by, recipe.version)
-        and set(each.recipe.fields) <= set(view.fields)
+        and set(each.recipe.fields) <= shown
     ]
     earlier.sort(key=lambda each: _likeness(each, recipe), reverse=True)
     return next(((each, e) for each in earlier if (e := plan.embedder_of(each.recipe))), None)

@@ -19,7 +19,7 @@ __all__ = [
     "CANDIDATES", "VERSION", "WORTH_OFFERING", "folded", "query_vector", "scores", "stored_vectors"
 ]  # fmt: skip
 
-VERSION = 2
+VERSION = 3
 """Changes whenever the stored vector of a text would, or its folded form."""
 CANDIDATES = 48
 """How many records the first stage fetches."""

@@ -21,6 +21,7 @@ _WORD = re.compile(
     rf"\d+(?:[.,/]\d+)*(?:\+(?!\w))?|[^\W\d_]+(?:[{_MARKS}]+[^\W\d_]*)*(?:[+#]+(?!\w))?"
 )
 _WORD_OR_BRACKET = re.compile(rf"{_WORD.pattern}|[()]")
+_IDLE_GAP = re.compile(r"(?<!\d) | (?!\d)")
 _DOTTED = re.compile(r"\b[a-z](?:[./][a-z]\b)+")
 _LAST_THEN_FIRST = re.compile(r"\A\s*([^\s\d,]+),([^\d,()]+)\Z")
 _CONJUNCTIONS = frozenset({"and", "und"})
@@ -75,6 +76,7 @@ class Name:
 def folded(text: str) -> str:
     """Without case, accents, spacing and punctuation, for exact comparison.
 
-    Marks that make another thing of it stay: those within a number, and those of `C++` or `C#`.
+    What makes another thing of it stays: marks within a number, a gap between two numbers, and
+    the marks of `C++` or `C#`.
     """
-    return "".join(_WORD.findall(plain(text))).replace(",", ".")
+    return _IDLE_GAP.sub("", " ".join(_WORD.findall(plain(text)))).replace(",", ".")
