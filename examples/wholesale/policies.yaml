@@ -12,7 +12,7 @@ name: Handbook
 description: Answers questions on the company's policies, from its handbook.
 folder: handbook
 examples:
-  - {ask: "What is our policy on damaged goods?", input: {question: "What is our policy on damaged goods?"}}
-  - {ask: "Can I claim for a hotel?", input: {question: "Can I claim for a hotel?"}}
-  - {ask: "When is delivery free?", input: {question: "When is delivery free?"}}
+  - {ask: "What is our returns policy?", input: {question: "What is our returns policy?"}}
+  - {ask: "Can I claim for a taxi?", input: {question: "Can I claim for a taxi?"}}
+  - {ask: "How late can one order?", input: {question: "How late can one order?"}}
   - {ask: "Who may approve a discount?", input: {question: "Who may approve a discount?"}}
