@@ -34,6 +34,7 @@ def test_rows_reach_the_user_from_the_database_and_not_from_the_model(garage):
             }
         ],
         "calls": [{"action": "ListRepairs", "input": {"make": "volvo"}, "status": "done"}],
+        "citations": [],
         "receipts": [],
     }
     assert result.usage["model_calls"] == 2
