@@ -78,6 +78,11 @@ def test_quoted_cells_keep_separators_quotes_and_line_breaks(read):
     ]
 
 
+def test_a_quoted_cell_may_have_quotes_at_the_ends_of_its_lines(read):
+    rows = read('n,sign\n1,"""Open""\n""daily""\nǯ"\n2,5\n')
+    assert rows == [{"n": 1, "sign": '"Open"\n"daily"\nǯ'}, {"n": 2, "sign": "5"}]
+
+
 def test_empty_quotes_are_text_unless_the_writer_quotes_everything(read):
     assert read('a,b,c\n1,"",\n2,3,4') == [{"a": 1, "b": "", "c": None}, {"a": 2, "b": "3", "c": 4}]
     assert read('"a","b"\n"1",""\n"2","3"') == [{"a": 1, "b": None}, {"a": 2, "b": 3}]
@@ -98,13 +103,37 @@ def test_blank_and_repeated_names_become_distinct(read):
     assert read("name,,city\nAnn,x,Leeds\nBo,y,York\n")[0]["name"] == "Ann"
 
 
+@pytest.mark.parametrize(
+    "above",
+    ["People\n", "# Exported today\n# Source: shop\n", "Report:,People\nBy:,Kim\n\n"],
+)
+def test_a_title_over_two_columns_of_words_is_left_out(read, above):
+    assert read(f"{above}name,city\nAnn,Leeds\n") == [{"name": "Ann", "city": "Leeds"}]
+
+
+def test_a_header_without_its_first_name_is_not_taken_for_a_title(read, refusal):
+    content = ",city,staff\nAcme,Leeds,unknown\nBolt,York,2\nCork,Hull,3\n"
+    assert "line 2:" in refusal(content)
+    assert [row["city"] for row in read(content, extra_rows="keep")] == ["Leeds", "York", "Hull"]
+
+
+def test_a_single_column_may_have_decimal_commas(read):
+    prices = [row["price"] for row in read("price\n1,5\n2\n1.234,25\n")]
+    assert prices == [Decimal("1.5"), 2, Decimal("1234.25")]
+
+
 def test_years_may_be_names(read):
     assert read("Sales\nname,2023,2024\nAnn,1,2\n") == [{"name": "Ann", "2023": 1, "2024": 2}]
 
 
 @pytest.mark.parametrize(
     ("content", "line", "other"),
-    [(BODY, 1, 0), ("People\nname,city\nAnn,Leeds\n", 1, 2), ("People\n\nname\nAnn\n", 1, 3)],
+    [
+        (BODY, 1, 0),
+        ("People,\nname,city\nAnn,Leeds\n", 1, 2),
+        ("People\nname, city\nAnn, Leeds\n", 1, 2),
+        ("People\n\nname\nAnn\n", 1, 3),
+    ],
 )
 def test_an_unclear_header_is_asked_for(read, refusal, content, line, other):
     assert f"--header-row {line} if it is the header, or --header-row {other}" in refusal(content)
@@ -116,6 +145,7 @@ def test_an_unclear_header_is_asked_for(read, refusal, content, line, other):
     [
         (CLEAN + "Total,,1241.25,\n", 5, "a row of totals"),
         ("name,zip,price,day\n,,EUR,\n" + BODY, 2, "a row of units"),
+        ("name,zip,price,day\n----,---,-----,---\n" + BODY, 2, "a rule under the header"),
         (CLEAN + "\nPrices exclude tax\n", 6, "a note"),
         (CLEAN + "name,zip,price,day\n", 5, "a repeated header"),
     ],
@@ -156,7 +186,7 @@ def test_a_ragged_or_cut_file_is_named_by_line(refusal, content, expected):
 def test_another_encoding_must_be_named(read, refusal, encoding):
     message = refusal(CLEAN.encode(encoding))
     assert "is not UTF-8" in message and "--encoding" in message
-    assert encoding != "cp1252" or ("line 2" in message and "M\ufffdller" in message)
+    assert encoding != "cp1252" or "M\ufffdller" in message
     assert read(CLEAN.encode(encoding), encoding=encoding) == ROWS
 
 

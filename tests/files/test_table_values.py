@@ -65,6 +65,9 @@ def test_decimals(table_of, written, meant):
         ("01/02/2024|13/02/2024", [date(2024, 2, 1), date(2024, 2, 13)]),
         ("1/2/2024|2/13/2024", [date(2024, 1, 2), date(2024, 2, 13)]),
         ("01.02.24|31.12.99", [date(2024, 2, 1), date(1999, 12, 31)]),
+        ("1. 2. 2024|13. 2. 2024", [date(2024, 2, 1), date(2024, 2, 13)]),
+        ("13/01/2024 1:05 p.m.", [datetime(2024, 1, 13, 13, 5)]),
+        ("2024-01-02 03:04:05.1234567", [datetime(2024, 1, 2, 3, 4, 5, 123456)]),
         ("03/03/2024|2024/1/2", [date(2024, 3, 3), date(2024, 1, 2)]),
         ("5-Jan-24|Friday, January 5th, 2024|5 Jan 2024", [date(2024, 1, 5)] * 3),
         ("1/13/2024 12:05 AM|2024-01-02", [datetime(2024, 1, 13, 0, 5), datetime(2024, 1, 2)]),
@@ -132,8 +135,15 @@ def test_an_unclear_column_names_what_settles_it(table_of, written, option, mean
 
 
 def test_another_column_settles_an_unclear_one(table_of):
-    assert values(table_of(["1.234"], ["0,5"])) == [1234]
+    table = table_of(["1.234"], ["0,5"])
+    assert values(table) == [1234]
+    assert table.notes == ["v is read as the other columns are written, so '1.234' is 1234."]
     assert values(table_of(["01/02/2024"], ["12/31/2024"])) == [date(2024, 1, 2)]
+
+
+@pytest.mark.parametrize("written", ["24/01/31", "24.01.31"])
+def test_a_short_year_comes_first_where_that_is_said(table_of, written):
+    assert values(table_of([written], dates="year-first")) == [date(2024, 1, 31)]
 
 
 def test_values_that_contradict_each_other_or_a_flag_are_named(table_of):
@@ -147,6 +157,7 @@ def test_values_that_contradict_each_other_or_a_flag_are_named(table_of):
 
 def test_what_was_changed_or_looks_wrong_is_told(table_of):
     assert table_of(["1", "2", "about 3"]).cautions == ["v is text, because line 4 has 'about 3'."]
+    assert "dropped its last digits" in table_of(["12", "4,00638E+12"]).cautions[0]
     table = table_of(["£1", "n/a"])
     assert table.notes == [
         "v is empty where it says 'n/a', or the like.",

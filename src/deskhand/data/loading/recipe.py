@@ -19,7 +19,7 @@ from deskhand.files.tables.options import ReadOptions
 from deskhand.files.tables.reader import read_table, stamp_of
 
 # Raise this when a file would be read differently, so that old copies are made again.
-_READER_VERSION = 1
+_READER_VERSION = 2
 
 made = sa.Table(
     "made",

@@ -11,6 +11,7 @@ from deskhand.files.tables.readings import reading_of
 
 _MOST_NOTE_ROWS = 20
 _UNITS = "a row of units"
+_RULE = re.compile("--+|==+")
 _TOTAL = re.compile(
     r"((grand|sub)[- ]?)?totals?|sum|(zwischen|gesamt)?summe|gesamt(ergebnis)?|totaal|totale|totalt"
     r"|summa|total (général|general|geral)|razem|итого|合計|合计",
@@ -84,6 +85,8 @@ class Body:
             kinds = [reading_of(cell).kind for cell in cells if cell is not None]
             if kinds.count("text") == 1 and "number" in kinds:
                 return "a row of totals"
+        if is_first and all(_RULE.fullmatch(as_text(cell)) for cell in cells):
+            return "a rule under the header"
         if is_first and self._labels_a_column():
             return _UNITS
         is_repeated = len(cells) > 1 and cells == self.header.cells

@@ -77,7 +77,7 @@ def _boolean(cell: Cell, _: str) -> bool:
 def _datetime(cell: Cell, convention: str) -> datetime:
     if isinstance(cell, str | Decimal) and _COMPACT_DAY.fullmatch(str(cell)):
         return datetime.fromisoformat(str(cell))
-    moment = iso_moment(cell) or reading_of(cell).values[convention]
+    moment = iso_moment(cell) or reading_of(cell, order=convention).values[convention]
     return moment if isinstance(moment, datetime) else datetime.combine(moment, time())
 
 

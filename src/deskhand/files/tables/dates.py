@@ -18,8 +18,8 @@ _MONTHS = {
 }
 _CLOCK = (
     r"(?:(?:T|,? +)(?P<hour>\d\d?):(?P<minute>\d\d)"
-    r"(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,6})0*)?)?"
-    r" ?(?P<half>[ap]m)? ?(?P<zone>Z|UTC|[-+]\d\d(?::?\d\d)?)?)?"
+    r"(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,6})\d*)?)?"
+    r" ?(?:(?P<half>[ap])\.? ?m\.?)? ?(?P<zone>Z|UTC|[-+]\d\d(?::?\d\d)?)?)?"
 )
 _YEAR, _DAY = r"(?P<year>\d{4}|\d\d)", r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
@@ -34,8 +34,9 @@ _CLEAR = [
 ]
 # With a short year, only slashes may go without zeros: 1.2.10 is a version.
 _IN_FIGURES = re.compile(
-    r"(?=\d\d\D\d\d\D|\d+/|\d+\D\d+\D\d{4})"
-    rf"(?P<first>\d\d?)(?P<mark>[-/.])(?P<middle>\d\d?)(?P=mark)(?P<year>(?:1\d|2\d|99)?\d\d){_CLOCK}",
+    r"(?=\d\d\D\d\d\D|\d+/|\d+\D+\d+\D+\d{4})"
+    r"(?P<first>\d\d?)(?P<mark>[-/.]|\. )(?P<middle>\d\d?)(?P=mark)"
+    rf"(?P<year>(?:1\d|2\d|99)?\d\d){_CLOCK}",
     _FLAGS,
 )
 _ISO = re.compile(r"\d{4}-\d\d-\d\d[T ](?!24)\d\d:\d\d:\d\d", re.ASCII)
@@ -49,15 +50,18 @@ def iso_moment(text: object) -> datetime | None:
         return None
 
 
-def read_moment(text: str) -> tuple[dict[str, date], bool] | None:
-    """Its value in each order that fits, and whether its year has only two digits."""
+def read_moment(text: str, order: str | None = None) -> tuple[dict[str, date], bool] | None:
+    """Its value in each order that fits, and whether its year has only two digits.
+
+    24/01/31 is so rarely meant year-first that it is read so only where that is the known `order`.
+    """
     if len(text) > _LONGEST:
         return None
-    return _read_moment(" ".join(text.split()))
+    return _read_moment(" ".join(text.split()), order)
 
 
 @lru_cache(maxsize=10_000)
-def _read_moment(text: str) -> tuple[dict[str, date], bool] | None:
+def _read_moment(text: str, order: str | None) -> tuple[dict[str, date], bool] | None:
     try:
         for form in _CLEAR:
             if found := form.fullmatch(text):
@@ -67,15 +71,15 @@ def _read_moment(text: str) -> tuple[dict[str, date], bool] | None:
     except ValueError:
         return None
     found = _IN_FIGURES.fullmatch(text)
-    return (
-        (values, len(found["year"]) == 2) if found and (values := _in_each_order(found)) else None
-    )
+    if found and (values := _in_each_order(found, order)):
+        return values, len(found["year"]) == 2
+    return None
 
 
-def _in_each_order(found: re.Match[str]) -> dict[str, date]:
+def _in_each_order(found: re.Match[str], known: str | None) -> dict[str, date]:
     first, middle, last = found.group("first", "middle", "year")
     orders = {"day-first": (last, middle, first), "month-first": (last, first, middle)}
-    if len(last) == 2 and found["mark"] == "-":
+    if len(last) == 2 and (found["mark"] == "-" or known == "year-first"):
         orders["year-first"] = (first, middle, last)
     values = {}
     for order, (year, month, day) in orders.items():
@@ -95,7 +99,7 @@ def _time(clock: re.Match[str]) -> time:
     if clock["half"]:
         if hour > 12:
             raise ValueError
-        hour = hour % 12 + (12 if clock["half"].lower() == "pm" else 0)
+        hour = hour % 12 + (12 if clock["half"].lower() == "p" else 0)
     seconds = f"{clock['second'] or '00'}.{clock['fraction'] or 0}"
     zone = (clock["zone"] or "").upper().replace("UTC", "Z")
     return time.fromisoformat(f"{hour:02}:{clock['minute']}:{seconds}{zone}")

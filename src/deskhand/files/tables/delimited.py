@@ -11,6 +11,7 @@ from pathlib import Path
 from deskhand.core.errors import InputError
 from deskhand.core.scalars import MAX_TEXT
 from deskhand.files.tables.grid import Cell, Grid, Row
+from deskhand.files.tables.numbers import read_number
 from deskhand.files.tables.options import ReadOptions, Remedies
 from deskhand.files.tables.text_lines import text_lines
 
@@ -34,13 +35,27 @@ def delimited_grid(path: Path, options: ReadOptions, remedies: Remedies) -> Grid
         declared[1] if declared else _separator_of(below_the_title, usual)
     )
     records = _Records(path.name, separator, "".join(below_the_title))
-    return Grid(path.name, partial(records.read, lines, skipped), is_delimited=True)
+    return Grid(
+        path.name,
+        partial(records.read, lines, skipped),
+        is_delimited=True,
+        commas_may_be_text=separator == "," and ", " in "".join(sample).rstrip().split("\n")[-1],
+    )
 
 
 def _separator_of(sample: list[str], usual: str) -> str:
+    if _is_one_column_of_numbers(sample):
+        return "\t"
     scores = {separator: _regularity(sample, separator) for separator in _SEPARATORS}
     best = max(scores, key=lambda separator: scores[separator])
     return best if scores[best] else usual
+
+
+def _is_one_column_of_numbers(sample: list[str]) -> bool:
+    """Where semicolons would separate columns, a decimal comma is written without quotes."""
+    lines = [line.strip() for line in sample if line.strip()]
+    is_one_name = len(lines) > 1 and set(lines[0]).isdisjoint(_SEPARATORS)
+    return is_one_name and all(map(read_number, lines[1:]))
 
 
 def _regularity(sample: list[str], separator: str) -> float:

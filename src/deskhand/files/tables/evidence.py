@@ -24,6 +24,7 @@ _LONGEST_SHAPE = 15
 _MOST_SHAPES = 20_000
 # Phone, account and article numbers and IP addresses have one length. Amounts seldom do.
 _LONG_DIGITS = re.compile(r"(?:\d{9,}|\d{3}([ .])\d{3}(?:\1\d{3})+)(?<!000)")
+_ABBREVIATED = re.compile(r"\d[.,]\d{1,5}E\+1[1-9]")
 _DIALLING_CODE = re.compile(r"\+\d+")
 
 
@@ -34,8 +35,11 @@ class Example(NamedTuple):
 
 
 class Evidence:
-    def __init__(self, name: str, wanted: str | None, *, empty_text_counts: bool) -> None:
-        """`wanted` is the type that the column must have, where that is known beforehand."""
+    def __init__(
+        self, name: str, wanted: str | None, order: str | None, *, empty_text_counts: bool
+    ) -> None:
+        """The type that the column must have and the order of its dates, where those are known."""
+        self._order = order
         self.name, self.wanted, self._empty_text_counts = name, wanted, empty_text_counts
         self.first: dict[Kind, Example] = {}
         self.counts: Counter[str] = Counter()
@@ -48,6 +52,8 @@ class Evidence:
         """For two conventions, a value that they read differently."""
         self.is_filled = self.has_codes = self.has_fractions = self.has_long_digits = False
         self.has_times = self.has_zones = self.has_short_years = False
+        self.abbreviated: Example | None = None
+        """A long number as a spreadsheet shows it in a narrow column."""
         self._code_forms: set[str | None] = set()
         self._number_shapes: set[str] = set()
 
@@ -88,7 +94,8 @@ class Evidence:
                     self._number_shapes.add(shape)
 
     def _weigh_one(self, line: int, cell: Cell) -> Kind:
-        reading = reading_of(cell, surely_a_number=_KIND_OF.get(self.wanted) == "number")
+        is_a_number = _KIND_OF.get(self.wanted) == "number"
+        reading = reading_of(cell, surely_a_number=is_a_number, order=self._order)
         kind = "text" if cell == "" and self._empty_text_counts else reading.kind
         example = Example(line, cell, reading)
         self.first.setdefault(kind, example)
@@ -114,6 +121,8 @@ class Evidence:
         cell, reading = example.cell, example.reading
         self.units.setdefault(reading.unit, example)
         self._code_forms.add(_code_form(cell) if isinstance(cell, str) else None)
+        if not self.abbreviated and isinstance(cell, str) and _ABBREVIATED.fullmatch(cell):
+            self.abbreviated = example
         numbers: list[Decimal] = list(reading.values.values())
         if numbers[0] == numbers[-1]:
             self.has_fractions = self.has_fractions or not _is_whole(numbers[0])

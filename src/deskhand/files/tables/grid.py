@@ -34,6 +34,8 @@ class Grid:
     types: Mapping[str, str] = field(default_factory=dict)
     """The types that the file itself declares."""
     is_delimited: bool = False
+    commas_may_be_text: bool = False
+    """Whether rows such as `Smith, Jo` may be one cell each."""
     notes: Sequence[str] = ()
     cautions: Sequence[str] = ()
 

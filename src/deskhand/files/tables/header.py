@@ -59,7 +59,7 @@ def find_header(grid: Grid, said: int | None, remedies: Remedies) -> Header:
         raise grid.fault(said, "this is empty or does not exist, so it cannot be the header.")
     if not rows:
         raise InputError(f"{grid.title} is empty.")
-    index = _likeliest(rows) if said is None else 0
+    index = _likeliest(rows, grid) if said is None else 0
     header, below = rows[index], rows[index + (said != 0) :]
     lengths = Counter(len(row.cells) for row in below or rows)
     usual = max(lengths, key=lambda length: (lengths[length], length == len(header.cells)))
@@ -90,24 +90,52 @@ def _kind(cell: Cell) -> str:
     return "code" if isinstance(cell, str) and is_code(cell) else reading_of(cell).kind
 
 
-def _likeliest(rows: Sequence[_Sampled]) -> int:
+def _likeliest(rows: Sequence[_Sampled], grid: Grid) -> int:
     """The first row, unless a fuller one of names follows and shows it to be a title."""
     best = 0
     for index, row in enumerate(rows[:_MOST_ROWS_ABOVE]):
         above, below = rows[:index], rows[index + 1 :]
-        if above and _outdoes(row, above, below):
+        if not above or row.values:
+            continue
+        widens = not grid.commas_may_be_text and _widens(row, above, below)
+        if widens or _follows_details(row, above) or _outdoes(row, above, below):
             best = index
     return best
 
 
+def _widens(row: _Sampled, above: Sequence[_Sampled], below: Sequence[_Sampled]) -> bool:
+    """Lines without any separator cannot name the columns of rows that all have one."""
+    is_a_table = row.filled > 1 and {len(each.cells) for each in below} == {len(row.cells)}
+    is_few = len(above) <= max(len(below), 2)
+    return is_a_table and is_few and all(len(each.cells) == 1 for each in above)
+
+
+def _follows_details(row: _Sampled, above: Sequence[_Sampled]) -> bool:
+    """Such as `Report:` and `Sales`, which may be as wide as the table."""
+    wide = [each for each in above if each.filled > 1]
+    return row.follows_a_gap and bool(wide) and all(map(_is_a_detail, wide)) and row.filled > 1
+
+
+def _is_a_detail(row: _Sampled) -> bool:
+    return [as_text(row.cells[at]).endswith(":") for at in row.kinds] == [True, False]
+
+
 def _outdoes(row: _Sampled, above: Sequence[_Sampled], below: Sequence[_Sampled]) -> bool:
     fullest = max(each.filled for each in above)
-    if row.filled <= fullest or row.values or (below and _width(below) < 2):
+    if row.filled <= fullest or (below and _width(below) < 2):
+        return False
+    if _names_all_but_the_first(above[-1], row):
         return False
     reaches_further = max(row.kinds) > max(max(each.kinds) for each in above)
     stands_apart = row.follows_a_gap and reaches_further and (fullest == 1 or bool(below))
     under_a_title = fullest == 1 and row.filled > 2 and len(above) <= max(len(below), 2)
     return stands_apart or under_a_title or bool(_labelled(row, below))
+
+
+def _names_all_but_the_first(above: _Sampled, row: _Sampled) -> bool:
+    """Many programs leave the column of row labels without a name."""
+    is_close = above.filled > 1 and not row.follows_a_gap
+    return is_close and list(above.kinds) == list(row.kinds)[1:]
 
 
 def _labelled(row: _Sampled, below: Sequence[_Sampled]) -> list[int]:

@@ -138,6 +138,7 @@ def _evidence_to_gather(
             name,
             type_of(name)
             or ("string" if name in as_written else body.grid.types.get(as_text(written))),
+            options.dates,
             empty_text_counts=body.grid.is_delimited,
         )
         for position, (name, written) in enumerate(zip(body.names, body.header.cells, strict=True))

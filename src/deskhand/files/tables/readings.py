@@ -28,7 +28,7 @@ class Reading(NamedTuple):
     has_short_year: bool = False
 
 
-def reading_of(cell: Cell, *, surely_a_number: bool = False) -> Reading:
+def reading_of(cell: Cell, *, surely_a_number: bool = False, order: str | None = None) -> Reading:
     if isinstance(cell, Decimal):
         return Reading("number", dict.fromkeys(MARKS, cell))
     if isinstance(cell, date):
@@ -37,7 +37,7 @@ def reading_of(cell: Cell, *, surely_a_number: bool = False) -> Reading:
         return Reading("json" if isinstance(cell, Nested) else "text")
     if number := read_number(cell, surely=surely_a_number):
         return Reading("number", *number)
-    if moment := read_moment(cell):
+    if moment := read_moment(cell, order):
         return Reading("moment", moment[0], has_short_year=moment[1])
     if cell.lower() in ("true", "false"):
         return Reading("boolean")

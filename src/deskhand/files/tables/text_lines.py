@@ -10,28 +10,13 @@ from deskhand.core.errors import InputError, shortened
 from deskhand.files.tables.options import Remedies
 
 MAX_LINE_CHARACTERS = 10_000_000
-_UNDECODED = re.compile("[\udc80-\udcff]")
-_WORD = re.compile(r'[^,;|\t"\r\n]{0,25}[\udc80-\udcff][^,;|\t"\r\n]{0,25}')
+_BYTES_SHOWN = 20
 _PADDING_NULS = re.compile(r'(?<!\0)\0++(?=[,;|\t"\r\n]|$)')
 
 
 def text_lines(path: Path, encoding: str, remedies: Remedies) -> Iterator[str]:
     """Each with its own line end."""
-
-    def not_text(number: int, sign: str) -> InputError:
-        return InputError(
-            f"{path.name}, line {number}: the file is not {encoding.upper()} text: {sign}. Save it "
-            "as UTF-8."
-            + remedies.offer(
-                "Or name its encoding: {} for most files from Excel on Windows, {} for its "
-                "Unicode Text.",
-                ("encoding", "cp1252"),
-                ("encoding", "utf-16"),
-            )
-        )
-
-    number = 0
-    with path.open(encoding=encoding, errors="surrogateescape", newline="") as file:
+    with path.open(encoding=encoding, newline="") as file:
         try:
             for number, line in enumerate(iter(partial(file.readline, MAX_LINE_CHARACTERS), ""), 1):
                 if len(line) == MAX_LINE_CHARACTERS:
@@ -39,17 +24,27 @@ def text_lines(path: Path, encoding: str, remedies: Remedies) -> Iterator[str]:
                         f"{path.name}, line {number}: a line must have fewer than "
                         f"{MAX_LINE_CHARACTERS:,} characters."
                     )
-                if not line.isascii():
-                    if _UNDECODED.search(line):
-                        raise not_text(number, f"it has {_undecoded_word(line)}")
-                    line = unicodedata.normalize("NFC", line.lstrip("\ufeff"))
                 if "\0" in line and "\0" in (line := _PADDING_NULS.sub("", line)):
-                    raise not_text(number, "it has a NUL character")
-                yield line
-        except UnicodeError:
-            raise not_text(number + 1, "it cannot be decoded from here on") from None
+                    raise _not_text(path, encoding, f"line {number} has a NUL character", remedies)
+                yield unicodedata.normalize("NFC", line.lstrip("\ufeff"))
+        except UnicodeError as error:
+            raise _not_text(path, encoding, _sign_of(error), remedies) from None
 
 
-def _undecoded_word(line: str) -> str:
-    word = _WORD.findall(line)[0].replace("\0", "")
-    return shortened(_UNDECODED.sub("\ufffd", word))
+def _sign_of(error: UnicodeError) -> str:
+    if not isinstance(error, UnicodeDecodeError):
+        return str(error)
+    near = error.object[max(error.start - _BYTES_SHOWN, 0) : error.end + _BYTES_SHOWN]
+    return "it has " + shortened(near.decode(errors="replace").replace("\0", ""))
+
+
+def _not_text(path: Path, encoding: str, sign: str, remedies: Remedies) -> InputError:
+    return InputError(
+        f"{path.name} is not {encoding.upper()} text: {sign}. Save it as UTF-8."
+        + remedies.offer(
+            "Or name its encoding: {} for most files from Excel on Windows, {} for its "
+            "Unicode Text.",
+            ("encoding", "cp1252"),
+            ("encoding", "utf-16"),
+        )
+    )

@@ -72,10 +72,18 @@ class Verdicts:
         unclear = [example for pair, example in evidence.differing.items() if pair <= fitting]
         if not unclear:
             return min(fitting)
+        return self._as_the_others(evidence, fitting, min(unclear, key=lambda each: each.line))
+
+    def _as_the_others(self, evidence: Evidence, fitting: set[str], unclear: Example) -> str:
         others = [each.fitting for each in self._all if each.kind == evidence.kind and each.fitting]
-        if len(agreed := fitting.intersection(*others)) == 1:
-            return agreed.pop()
-        raise self._unclear(evidence, option, min(unclear, key=lambda example: example.line))
+        if len(agreed := fitting.intersection(*others)) != 1:
+            raise self._unclear(evidence, _OPTION_FOR[evidence.kind], unclear)
+        convention = agreed.pop()
+        self.notes.append(
+            f"{evidence.name} is read as the other columns are written, so {_shown(unclear)} is "
+            f"{as_text(unclear.reading.values[convention])}."
+        )
+        return convention
 
     def _unclear(self, evidence: Evidence, option: str, example: Example) -> InputError:
         values = example.reading.values
@@ -146,6 +154,11 @@ class Verdicts:
             self.cautions.append(
                 f"{name} is read as numbers. If {_shown(evidence.first['number'])} is a "
                 "spreadsheet's number for a day, format the column as dates and save it again."
+            )
+        if evidence.abbreviated:
+            self.cautions.append(
+                f"{name} has {_shown(evidence.abbreviated)}. If that was a long code, a "
+                "spreadsheet has dropped its last digits: export it again, as text."
             )
         if evidence.has_short_years:
             self.notes.append(
