@@ -44,7 +44,8 @@ def test_an_answer_that_was_not_offered_is_refused_and_the_run_still_waits(visit
     desk = visits.office.open()
     run = desk.call("Book", NAMESAKE).run
     code, message = failure_of(desk.answer(run, **answer))
-    assert (code, message.endswith("Choose one of: 3, 4, none.")) == ("invalid_input", True)
+    assert code == "invalid_input"
+    assert "3 for Maria Garcia (Madrid); 4 for Maria Garcia (Lima); or none." in message
     assert desk.answer(run, choose=4).status == "done"
     assert visits.booked() == [4]
 

@@ -25,7 +25,7 @@ def checked_answer(waiting: Json, choose: Any, approve: bool | None, text: str |
     if choose is None and approve is False:
         return {"choose": None}
     if choose is None or approve is not None or text is not None:
-        raise _not_offered("The run waits for a choice.", options)
+        raise _not_offered(f"The run waits for a choice. {waiting['text']}", options)
     for option in options:
         if option["key"] is not None and _spelling(option["key"]) == _spelling(choose):
             return {"choose": option["key"]}
@@ -40,5 +40,5 @@ def _spelling(key: Any) -> str:
 
 
 def _not_offered(cause: str, options: list[Json]) -> InputError:
-    keys = ", ".join("none" if each["key"] is None else str(each["key"]) for each in options)
-    return InputError(f"{cause} Choose one of: {keys}.")
+    labelled = [f"{each['key']} for {each['label']}" for each in options if each["key"] is not None]
+    return InputError(f"{cause} Choose {'; '.join(labelled)}; or none.")
