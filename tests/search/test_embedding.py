@@ -1,6 +1,7 @@
 """How an index keeps in step with its table."""
 
 import json
+import shutil
 import sqlite3
 import threading
 import time
@@ -103,12 +104,14 @@ def test_a_slow_sync_does_not_leave_its_older_text(sqlite_directory, word_models
 
 
 @pytest.mark.parametrize("state", ["sqlite", "postgres"])
-def test_two_processes_sync_at_once(office, sqlite_db, request, state):
+def test_two_processes_sync_at_once(office, sqlite_db, request, monkeypatch, state):
     Directory(office, sqlite_db).add(300, "Robert").define()
-    url = request.getfixturevalue("postgres_db").url if state == "postgres" else ""
+    shutil.rmtree(office.folder / ".deskhand")
+    if state == "postgres":
+        monkeypatch.setenv("DESKHAND_STATE_URL", request.getfixturevalue("postgres_db").url)
 
     def call(*arguments):
-        ended = office.command("call", *arguments, "--json", DESKHAND_STATE_URL=url)
+        ended = office.command("call", *arguments, "--json")
         assert ended.returncode == 0, ended.stdout + ended.stderr
         return json.loads(ended.stdout)["output"]
 
@@ -116,15 +119,16 @@ def test_two_processes_sync_at_once(office, sqlite_db, request, state):
         search = pool.submit(call, "Find", "--input", '{"text": "Hamalainen"}')
         call("Names.sync")
         assert search.result()["rows"][0]["key"] == 2
-    assert call("Names.sync") == {"embedded": 0, "removed": 0, "unchanged": 306}
+    assert synced(office.open()) == {"embedded": 0, "removed": 0, "unchanged": 306}
 
 
-@pytest.mark.parametrize("realtime", [True, False])
-def test_with_realtime_a_write_is_found_at_once(directory, realtime):
-    desk = directory.define(f"realtime: {realtime}").office.write(WRITES, "writes.yaml").open()
-    synced(desk)
-    (added,) = desk.call("Add", {"name": "Zelda Quark"}).output["rows"]
-    assert exact_keys(desk, "Zelda Quark") == ([added["id"]] if realtime else [])
+def test_with_realtime_a_write_is_found_at_once(directory):
+    desk = directory.office.write(WRITES, "writes.yaml").open()
+    for realtime, name in ((False, "Ann One"), (True, "Zelda Quark")):
+        directory.define(f"realtime: {realtime}")
+        synced(desk)
+        (added,) = desk.call("Add", {"name": name}).output["rows"]
+        assert exact_keys(desk, name) == ([added["id"]] if realtime else [])
 
 
 def test_too_many_changes_for_a_catch_up_lead_to_a_comparison(sqlite_directory, monkeypatch):

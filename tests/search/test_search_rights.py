@@ -9,17 +9,17 @@ from tests.support.workspaces import failure_of
 OWN = "rows: 'rep = :user_name'"
 
 
-@pytest.mark.parametrize("own", [0, 30, 2100], ids=["few", "some", "many"])
-def test_a_row_rule_applies_before_the_limit(directory, own):
-    directory.add(2100, "Robert Jones")
-    if own:
-        directory.add(own, "Zelda Quark", rep="rita", first=5000)
+def test_a_row_rule_applies_before_the_limit(directory):
+    directory.add(2100, "Robert Jones").add(2100, "Zelda Quark", first=5000)
     desk = directory.define(search="exact: email").grant(OWN).office.open()
-    rows = keys(desk, "Robert Jones 7", "rita", limit=20)
-    assert (rows[0], len(rows)) == (1, min(20, own + 3))
-    assert all(key in (1, 2, 4) or key >= 5000 for key in rows)
-    for text in ("3", "maria@example.com", "Robert Jones 7"):
-        assert exact_keys(desk, text, "rita") == []
+    for own in (2100, 30, 0):
+        rep = f"CASE WHEN id < {5000 + own} THEN 'rita' END"
+        directory.db.run(f"UPDATE person SET rep = {rep} WHERE id >= 5000")
+        rows = keys(desk, "Robert Jones 7", "rita", limit=20)
+        assert (rows[0], len(rows)) == (1, min(20, own + 3))
+        assert all(key in (1, 2, 4) or 5000 <= key < 5000 + own for key in rows)
+        for text in ("3", "maria@example.com", "Robert Jones 7"):
+            assert exact_keys(desk, text, "rita") == []
 
 
 def test_every_rule_finds_the_same_as_a_table_of_its_rows_alone(sqlite_directory):
