@@ -25,7 +25,10 @@ EXPECTED = {
     "binary": "base64 text",
 }
 _PLAIN_WHOLE = re.compile(r"-?\d{1,18}", re.ASCII)
-_PLAIN_DECIMAL = re.compile(r"-?\d{1,30}(?:\.\d{1,30})?", re.ASCII)
+_PLAIN_DECIMALS = {
+    "point": re.compile(r"-?\d{1,30}(?:\.\d{1,30})?", re.ASCII),
+    "comma": re.compile(r"-?\d{1,30}(?:,\d{1,30})?", re.ASCII),
+}
 _COMPACT_DAY = re.compile(r"(19|20)\d{6}")
 _BOOLEANS = {
     **dict.fromkeys("true t yes y 1".split(), True),
@@ -53,8 +56,8 @@ def _string(cell: Cell, _: str) -> str:
 def _decimal(cell: Cell, convention: str) -> Decimal:
     if isinstance(cell, Decimal):
         return cell
-    if convention == "point" and isinstance(cell, str) and _PLAIN_DECIMAL.fullmatch(cell):
-        return Decimal(cell)
+    if isinstance(cell, str) and _PLAIN_DECIMALS[convention].fullmatch(cell):
+        return Decimal(cell.replace(",", "."))
     number: Decimal = reading_of(cell, surely_a_number=True).values[convention]
     return number
 
