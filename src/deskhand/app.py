@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from deskhand.agents.agent import ASSISTANT, Agent
 from deskhand.agents.conversations import Conversations
-from deskhand.calls.dispatch import dispatch, find_action
+from deskhand.calls.dispatch import checked_input, dispatch, find_action, insist_on_grant
 from deskhand.calls.handing_in import checked_texts, with_uploads
 from deskhand.core.context import Event, Services, Visitor
 from deskhand.core.errors import DeskhandError, InputError, shortened, suggestion
@@ -19,6 +19,7 @@ from deskhand.core.problems import Problem
 from deskhand.core.types import object_schema
 from deskhand.core.values import Json, plain, refuse_deep
 from deskhand.data.database import Databases
+from deskhand.data.table import require_reachable
 from deskhand.data.user import find_principal
 from deskhand.llm.embedders import Embedders
 from deskhand.llm.messages import Client
@@ -26,7 +27,7 @@ from deskhand.llm.models import Models
 from deskhand.runs.answers import checked_answer, waiting_in
 from deskhand.runs.heartbeat import DEAD_AFTER_SECONDS
 from deskhand.runs.log import RunLog, RunRequest
-from deskhand.runs.pauses import Answer
+from deskhand.runs.pauses import Answer, Pauses
 from deskhand.runs.result import Result
 from deskhand.runs.runner import Runner
 from deskhand.runs.state import State
@@ -93,7 +94,10 @@ class Deskhand:
     ) -> Result:
         """Like `call`, but the run is left for a worker, and this returns at once."""
         try:
-            return self._runner.enqueue(self._request(action, input, user, texts))
+            visitor, request = self._visitor(user), self._request(action, input, user, texts)
+            insist_on_grant(visitor, found := find_action(visitor, action))
+            checked_input(found, request.input)
+            return self._runner.enqueue(request)
         except DeskhandError as error:
             return self._turned_away(error)
 
@@ -135,6 +139,8 @@ class Deskhand:
             waiting = waiting_in(self.result(run, user=user), pause)
             answer = Answer(waiting["id"], checked_answer(waiting, choose, approve, text), user)
             request = self._services[RunLog].request(run, user)
+            table = Pauses(self._services[State], run).table_behind(answer.pause)
+            require_reachable(self._visitor(user), table)
             return self._runner.carry_on(request, answer, on_event)
         except DeskhandError as error:
             return self._turned_away(error)

@@ -42,13 +42,27 @@ def test_a_model_is_told_when_none_was_chosen(visits):
     assert [each["status"] for each in done.output["calls"]] == ["rejected"]
 
 
-def test_a_conversation_may_go_on_while_one_of_its_runs_waits(visits):
-    with ScriptedModel(BOOK_MARIA, say("Hello."), say("Booked.")) as model:
+def test_a_write_is_not_repeated_under_another_spelling(visits):
+    spellings = "Robrt Jones", "Robert Jones", "1"
+    first, second, third = (call("Book", {"person": each}) for each in spellings)
+    with ScriptedModel(first, second, third, say("Booked.").expecting("done already")) as model:
+        desk = visits.office.open(model)
+        assert desk.answer(ask(desk).run, choose=1).status == "done"
+    assert visits.booked() == [1]
+
+
+def test_a_conversation_goes_on_while_a_run_waits_and_knows_what_that_has_done(visits):
+    both = call("Book", {"person": "Robert Jones"}) + BOOK_MARIA
+    meanwhile = say("Hello.").expecting("Robert Jones (Leeds)", "has not ended")
+    with ScriptedModel(both, meanwhile, say("Booked."), say("Bye.")) as model:
         desk = visits.office.open(model)
         waiting = ask(desk)
-        assert desk.ask("Hello", conversation=waiting.conversation).status == "done"
+        desk.ask("Hello", conversation=waiting.conversation)
         assert desk.answer(waiting.run, choose=3).output["text"] == "Booked."
-    assert visits.booked() == [3]
+        desk.ask("Bye", conversation=waiting.conversation)
+    remembered = " ".join(message.text for message in model.requests[-1].messages)
+    assert ("Booked." in remembered, "has not ended" in remembered) == (True, False)
+    assert visits.booked() == [1, 3]
 
 
 @pytest.mark.parametrize("provider", SERVERS, ids=lambda kind: kind.provider)

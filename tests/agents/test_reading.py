@@ -15,7 +15,9 @@ DEFINITIONS = """
 ---
 {kind: python, name: Measure, function: "tools:measure", writes: false}
 ---
-{kind: agent, name: Clerk, parents: Assistant, tools: [Glossary, Policies.answer, Measure]}
+{kind: agent, name: Clerk, parents: Assistant, tools: [Glossary, Policies.answer, Measure, Keep]}
+---
+{kind: python, name: Keep, function: "tools:keep"}
 ---
 {kind: role, name: guest, actions: Clerk}
 ---
@@ -27,6 +29,10 @@ from deskhand import File
 
 def measure(file: File):
     return {"bytes": len(file.content)}
+
+
+def keep(title: str, scan: File | None = None):
+    return {"kept": scan and scan.name}
 """
 NOTICE = "The notice period is three months."
 
@@ -109,3 +115,18 @@ def test_a_file_that_cannot_be_read_is_named_with_the_reason(clerk, tmp_path):
 def test_a_missing_attachment_starts_nothing(clerk, tmp_path):
     result, _ = ask(clerk, files=[tmp_path / "gone.pdf"])
     assert (failure_of(result)[0], result.run) == ("unknown_file", None)
+
+
+def test_a_write_gets_an_earlier_messages_file_or_one_of_several_only_by_name(clerk, lease):
+    other = write_pdf(lease.with_name("other.pdf"), ("Rent", "None."))
+    given = [{"title": "a"}, {"title": "b"}, {"title": "c", "scan": lease.name}, {"title": "d"}]
+    turns = [turn for each in given for turn in (call("Keep", each), say("Kept."))]
+    kept, conversation = [], None
+    with ScriptedModel(*turns) as model:
+        desk = clerk.open(model)
+        for files in ([lease], [], [], [lease, other]):
+            result = desk.ask("Keep it", agent="Clerk", files=files, conversation=conversation)
+            conversation = result.conversation
+            kept.append(result.output["tables"][0]["rows"][0]["kept"])
+    assert kept == [lease.name, None, lease.name, None]
+    assert "scan" not in desk.trace(result.run)["steps"][0]["steps"][1]["input"]

@@ -4,7 +4,7 @@ import pytest
 
 from deskhand.core.files import MAX_ATTACHMENT_BYTES
 from tests.support.visits import offered
-from tests.support.workspaces import failure_of
+from tests.support.workspaces import failure_of, rows_of
 
 DEFINITIONS = """
 {kind: python, name: Open, function: "tools:open_it", writes: false}
@@ -24,6 +24,14 @@ operation: update
 inputs: {id: {type: integer}, scan: {type: file}}
 where: id = :id
 values: {scan: "${scan}", title: "${scan.name}"}
+---
+kind: sql
+name: Holders
+source: db
+inputs: {scan: {type: file}}
+query: SELECT id FROM bill WHERE scan = :scan
+---
+{kind: python, name: OpenTwo, function: "tools:open_two", writes: false}
 """
 TOOLS = """
 from deskhand import File, Handle
@@ -35,6 +43,10 @@ def open_it(scan: File):
 
 def pass_on(desk: Handle, scan: File):
     return desk.call("Open", {"scan": scan})
+
+
+def open_two(first: File, second: File):
+    return {"hex": first.content.hex()}
 """
 ROWS = """
 CREATE TABLE bill (id integer PRIMARY KEY, rep text, title text, scan {bytes}, path text);
@@ -126,6 +138,34 @@ def test_a_write_stores_a_file_in_a_binary_field(bills, scan):
     result = bills.open().call("File", {"id": 3, "scan": scan}, user="rita")
     assert result.status == "done", result.error
     assert bills.db.rows("SELECT title, scan FROM bill WHERE id = 3") == [(scan.name, b"\0\1\xfe")]
+
+
+def test_sql_gets_a_files_bytes(bills, scan):
+    scan.write_bytes(b"\x02")
+    assert rows_of(opened(bills.open(), scan, "admin", "Holders")) == [{"id": 2}]
+
+
+def test_a_file_is_not_stored_in_a_text_field(sqlite_bills, scan):
+    sqlite_bills.office.write(DEFINITIONS.replace("scan.name", "scan"))
+    result = sqlite_bills.open().call("File", {"id": 3, "scan": scan})
+    assert "title is no binary field" in failure_of(result)[1]
+
+
+def test_the_ledger_does_not_grow_with_a_stored_file(bills, scan):
+    scan.write_bytes(b"x" * 2_000_000)
+    desk = bills.open()
+    for _ in range(2):
+        desk.call("File", {"id": 3, "scan": scan})
+    sizes = [size for (size,) in bills.db.rows("SELECT length(result) FROM deskhand_ledger")]
+    assert (len(sizes), max(sizes) < 110_000) == (2, True)
+
+
+def test_a_file_that_was_replaced_during_a_pause_stops_the_run(sqlite_bills):
+    desk = sqlite_bills.open(IN_A_FIELD, IN_A_TABLE)
+    given = {"first": {"table": "bill", "key": 2}, "second": {"table": "bill", "key": 1}}
+    waiting = desk.call("OpenTwo", given)
+    sqlite_bills.db.run("UPDATE bill SET scan = x'03' WHERE id = 2")
+    assert failure_of(desk.answer(waiting.run, choose="scan"))[0] == "run_diverged"
 
 
 def test_a_records_file_is_read_under_the_records_rights(bills):

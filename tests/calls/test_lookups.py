@@ -83,15 +83,56 @@ def test_a_choice_holds_for_the_rest_of_its_run_and_no_longer(visits):
     assert desk.call("Book", {"person": "Maria Garcia"}).status == "waiting"
 
 
+@pytest.mark.parametrize("key", [1, 2], ids=["settled earlier", "chosen"])
 @pytest.mark.parametrize(
-    "change", ["DELETE FROM person WHERE id = 1", "UPDATE person SET rep = 'sam' WHERE id = 1"]
+    "change",
+    ["DELETE FROM person", "UPDATE person SET rep = 'sam'", "UPDATE person SET name = 'Al'"],
 )
-def test_a_record_that_went_or_was_hidden_during_the_pause_is_not_used(visits, change):
+def test_a_record_that_went_or_changed_during_the_pause_is_not_used(visits, change, key):
     desk = visits.office.open()
-    waiting = desk.call("Book", {"person": "Robrt Jnes"}, user="rita")
-    visits.db.run(change)
-    assert failure_of(desk.answer(waiting.run, choose=1, user="rita"))[0] == "no_match"
+    waiting = desk.call("BookAll", {"people": ["Robert Jones", "Terhi Hamalanen"]}, user="rita")
+    visits.db.run(f"{change} WHERE id = {key}")
+    assert failure_of(desk.answer(waiting.run, choose=2, user="rita"))[0] == "no_match"
     assert visits.booked() == []
+
+
+def test_a_records_details_may_change_during_the_pause(visits):
+    desk = visits.office.open()
+    waiting = desk.call("Book", {"person": "Maria Garcia"})
+    visits.db.run("UPDATE person SET city = 'Quito'")
+    assert desk.answer(waiting.run, choose=4).status == "done"
+
+
+FROM_THE_USER = """
+kind: retrieve
+name: Own
+table: person
+before: ById
+inputs: {{person: {{type: integer, lookup: Find, {origin}: user.full}}}}
+where: id = :person
+show: [id]
+---
+kind: retrieve
+name: ById
+table: person
+inputs: {{person: {{type: integer}}}}
+where: id = :person
+---
+{{kind: role, name: all, actions: "*", tables: {{person: {{allow: read}}}}}}
+---
+{{kind: user, name: rob, roles: all, attributes: {{full: Robert Jones}}}}
+---
+{{kind: user, name: bob, roles: all, attributes: {{full: Bob Jones}}}}
+"""
+
+
+@pytest.mark.parametrize(("origin", "in_doubt"), [("from", "failed"), ("default_from", "waiting")])
+def test_a_name_from_the_user_is_looked_up_but_only_a_default_may_be_chosen(
+    visits, origin, in_doubt
+):
+    desk = visits.office.write(FROM_THE_USER.format(origin=origin), "own.yaml").open()
+    assert rows_of(desk.call("Own", user="rob")) == [{"id": 1}]
+    assert desk.call("Own", user="bob").status == in_doubt
 
 
 def test_a_wrong_call_is_refused_before_anyone_is_asked(visits):
@@ -106,7 +147,10 @@ def test_a_field_of_a_named_type_is_looked_up(visits):
         kind: write
         name: Invite
         inputs: {guests: {type: "Guest[]"}}
-        steps: [{each: "${guests}", table: visit, operation: create, values: {person: "${item.who}"}}]
+        each: "${guests}"
+        table: visit
+        operation: create
+        values: {person: "${item.who}"}
     """
     desk = visits.office.write(types, "types.yaml").open()
     waiting = desk.call("Invite", {"guests": [{"who": "Robert Jones"}, {"who": "Maria Garcia"}]})
@@ -117,7 +161,8 @@ def test_a_field_of_a_named_type_is_looked_up(visits):
 def test_a_key_that_is_text_is_taken_as_it_is_and_a_name_gives_it(office, db):
     db.run("""
         CREATE TABLE shop (code text PRIMARY KEY, name text);
-        INSERT INTO shop VALUES ('007', 'Alfa Foods'), ('none', 'Beta Foods'), ('B2', '007')
+        INSERT INTO shop VALUES ('007', 'Alfa Foods'), ('none', 'Beta Foods'), ('B2', '007'),
+            ('A B', 'Gamma'), ('A  B', 'Delta'), ('A B ', 'Omega')
     """)
     definitions = """
         {kind: embedding, name: Shops, table: shop, fields: [name]}
@@ -134,14 +179,21 @@ def test_a_key_that_is_text_is_taken_as_it_is_and_a_name_gives_it(office, db):
     desk = office.connect(db, "shop").write(definitions).open()
     for said in ("007", "Alfa Foods"):
         assert rows_of(desk.call("Show", {"shop": said})) == [{"code": "007"}]
+    for said, code in (("A  B", "A  B"), ("A B ", "A B "), (" A B", "A B"), ("Omega", "A B ")):
+        assert rows_of(desk.call("Show", {"shop": said})) == [{"code": code}]
     waiting = desk.call("Show", {"shop": "Bta Foods"})
     assert rows_of(desk.answer(waiting.run, choose="none")) == [{"code": "none"}]
 
 
 @pytest.mark.parametrize(
-    ("declared", "said"), [("lookup: Fnd", "Did you mean 'Find'"), ("lookup: Show", "search")]
+    ("declared", "said"),
+    [
+        ("lookup: Fnd", "Did you mean 'Find'"),
+        ("lookup: Show", "search"),
+        ("lookup: Find, type: file, table: visit", "of person, not of visit"),
+    ],
 )
-def test_check_names_a_lookup_that_is_no_search(visits, declared, said):
+def test_check_names_a_wrong_lookup(visits, declared, said):
     action = f"{{kind: retrieve, name: Bad, table: person, inputs: {{who: {{{declared}}}}}, "
     visits.office.write(action + "where: ['id = :who']}", "bad.yaml")
     [problem] = visits.office.problems()

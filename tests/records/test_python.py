@@ -275,13 +275,17 @@ def priced(folder, rate):
     return office.write(code, "actions.py")
 
 
-def test_each_workspace_has_its_own_modules_and_sees_edits_when_opened(tmp_path):
+def test_each_workspace_has_its_own_modules_and_follows_edits(tmp_path):
     with priced(tmp_path / "one", 1) as one, priced(tmp_path / "two", 2) as two:
         first, second = one.open(), two.open()
         assert first.call("Price").output == {"value": [1, 1, 1, 1]}
         assert second.call("Price").output == {"value": [2, 2, 2, 1]}
         two.write("RATE = 3\nseen = []", "rates.py")
-        assert two.open().call("Price").output == {"value": [3, 3, 3, 1]}
+        assert second.call("Price").output == {"value": [3, 3, 3, 1]}
+        two.write("RATE = ", "rates.py")
+        assert "SyntaxError" in failure_of(second.call("Price"))[1]
+        two.write("RATE = 40\nseen = []", "rates.py")
+        assert second.call("Price").output == {"value": [40, 40, 40, 1]}
 
 
 def test_what_a_function_prints_stays_out_of_standard_output(tmp_path, capsys):

@@ -115,3 +115,22 @@ def test_the_trace_says_what_was_offered_and_who_chose(visits):
     [pause] = [step for step in lookup["steps"] if step["kind"] == "pause"]
     assert pause["input"]["options"][0]["key"] == 1
     assert pause["output"] == {"choose": 1, "by": "admin"}
+
+
+def test_code_that_takes_another_course_after_the_pause_is_stopped(visits):
+    desk = visits.office.open()
+    run = desk.call("BookInTurn", {"names": ["Robert Jones", "Maria Garcia"]}).run
+    tools = (visits.office.folder / "tools.py").read_text()
+    visits.office.write(tools.replace("in names:", "in reversed(names):"), "tools.py")
+    assert failure_of(desk.answer(run, choose=3))[0] == "run_diverged"
+    assert visits.booked() == [1]
+
+
+def test_no_answer_is_taken_while_the_database_is_away(visits):
+    with visits.office.open() as desk:
+        run = desk.call("Book", NAMESAKE).run
+    away = visits.db.file.rename(visits.db.file.with_name("away.db"))
+    desk = visits.office.open()
+    assert failure_of(desk.answer(run, choose=3))[0] == "source_unavailable"
+    away.rename(visits.db.file)
+    assert desk.answer(run, choose=3).status == "done"

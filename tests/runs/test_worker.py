@@ -38,6 +38,8 @@ def test_a_background_run_waits_for_a_worker_and_runs_as_its_user(notes, state_u
 def test_a_wrong_background_call_is_turned_away_at_once(notes):
     desk = notes.open()
     assert failure_of(desk.start("Ad"))[0] == "unknown_action"
+    assert failure_of(desk.start("Add", {"txt": "a"}))[0] == "invalid_input"
+    assert failure_of(desk.start("Add", user="nobody"))[0] == "unknown_user"
     assert desk.runs() == []
 
 

@@ -93,7 +93,7 @@ class Agent(ActionDefinition):
         children = [each.name for each in context.workspace.all(Agent) if self.name in each.parents]
         attached = plain(given.get("files") or [])
         files = attached or await asyncio.to_thread(context.services[Conversations].files, context)
-        tools = await tools_of(context, [*self.tools, *children], files)
+        tools = await tools_of(context, [*self.tools, *children], files, are_new=bool(attached))
         setup = AgentSetup(
             name=self.name,
             persona=self.persona or self.description,

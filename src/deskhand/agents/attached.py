@@ -23,13 +23,13 @@ def announced(message: str, files: Files) -> str:
     return f"{message}\n\n[Attached: {names}]" if files else message
 
 
-def for_a_model(action: Action, files: Files) -> Action:
+def for_a_model(action: Action, files: Files, *, are_new: bool) -> Action:
     """A model writes names, of records and of files. It is not asked where there is no choice."""
     inputs = in_words(action.inputs)
-    for name, declared in _file_inputs(action).items():
-        if files and (declared.is_list or len(files) == 1):
+    for name, declared in _file_inputs(action).items() if files else ():
+        if _goes_without_saying(action, declared, files, are_new):
             del inputs[name]
-        elif files:
+        else:
             names = tuple(each["name"] for each in files)
             inputs[name] = inputs[name].model_copy(update={"options": names})
     return replace(action, inputs=inputs)
@@ -39,15 +39,24 @@ def takes_files(action: Action) -> bool:
     return bool(_file_inputs(action))
 
 
-def with_files(action: Action, given: Json, files: Files) -> Json:
+def with_files(action: Action, given: Json, files: Files, *, are_new: bool) -> Json:
     """The input as a model wrote it, with the attached files where the action takes one."""
     filled = dict(given)
     for name, declared in _file_inputs(action).items():
-        if files:
-            filled[name] = list(files) if declared.is_list else _named(given.get(name), files)
-        elif declared.required or given.get(name):
+        said = filled.pop(name, None)
+        if not files and (declared.required or said):
             raise InputError(f"{action.name} needs a file. Attach one.", code="unknown_file")
+        if files and _goes_without_saying(action, declared, files, are_new):
+            filled[name] = list(files) if declared.is_list else files[0]
+        elif said:
+            filled[name] = _named(said, files)
     return filled
+
+
+def _goes_without_saying(action: Action, declared: Input, files: Files, are_new: bool) -> bool:
+    """The file of an earlier message may have nothing to do with this one, so none is stored."""
+    is_meant = are_new or (declared.required and not action.writes)
+    return is_meant and (declared.is_list or len(files) == 1)
 
 
 def _file_inputs(action: Action) -> dict[str, Input]:
@@ -55,9 +64,10 @@ def _file_inputs(action: Action) -> dict[str, Input]:
     return {name: each for name, each in inputs if each.base_type == FILE and not each.table}
 
 
-def _named(name: Any, files: Files) -> Json | None:
-    named = [each for each in files if each["name"] == name or len(files) == 1]
-    if not named and name is not None:
-        nearest = suggestion(str(name), [each["name"] for each in files])
-        raise InputError(f"No file {shortened(name)} is attached.{nearest}")
-    return named[0] if named else None
+def _named(name: Any, files: Files) -> Any:
+    if isinstance(name, list):
+        return [_named(each, files) for each in name]
+    if named := [each for each in files if each["name"] == name]:
+        return named[0]
+    nearest = suggestion(str(name), [each["name"] for each in files])
+    raise InputError(f"No file {shortened(name)} is attached.{nearest}")

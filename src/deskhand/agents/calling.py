@@ -8,9 +8,10 @@ from deskhand.agents.attached import ANSWER, with_files
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.tools import AGENT
 from deskhand.agents.turn import Outcome, Turn
-from deskhand.calls.resolving import needs_resolving
+from deskhand.calls.dispatch import checked_input
+from deskhand.calls.resolving import Resolver, has_lookups
 from deskhand.core.action import Action, Actions
-from deskhand.core.context import LOOKUP, Context
+from deskhand.core.context import Context
 from deskhand.core.conversion import convert_callers_part
 from deskhand.core.errors import (
     DeskhandError,
@@ -39,21 +40,21 @@ class Calling:
     def __init__(self, context: Context, agent: AgentSetup, turn: Turn, tools: Actions) -> None:
         """`tools` are those that were on offer when the calls were decided on."""
         self._context, self._agent, self._turn, self._tools = context, agent, turn, tools
+        self.outcomes: list[Outcome] = []
 
-    async def make(self, calls: Sequence[ToolCall]) -> list[Outcome]:
+    async def make(self, calls: Sequence[ToolCall]) -> None:
         if len(calls) > MOST_CALLS_A_STEP:
             error = InputError(f"Make at most {MOST_CALLS_A_STEP} calls at once. None was made.")
-            return [Outcome(call, None, {}, error=error) for call in calls]
-        outcomes: list[Outcome] = []
+            self.outcomes += [Outcome(call, None, {}, error=error) for call in calls]
+            return
         for call in calls:
             # Two equal calls in one reply are meant. The same again later, or by a sibling, is not.
-            children = [each for each in outcomes if each.is_delegated]
+            children = [each for each in self.outcomes if each.is_delegated]
             token = _done.set((*_done.get(), *_calls_done([*self._turn.outcomes, *children])))
             try:
-                outcomes.append(await self._outcome(call))
+                self.outcomes.append(await self._outcome(call))
             finally:
                 _done.reset(token)
-        return outcomes
 
     async def _outcome(self, call: ToolCall) -> Outcome:
         if (tool := self._tools.get(call.name)) is None:
@@ -63,30 +64,36 @@ class Calling:
         given: Json = {}
         try:
             given = {"message": self._turn.request} if tool.kind == AGENT else _arguments(call)
-            _refuse_repeated_write(tool, given)
-            output = await self._call(self._context.workspace.actions[tool.name], given)
+            return await self._made(call, tool, given)
         except DeskhandError as error:
             if not _model_can_respond(error) or (tool.kind == AGENT and error.code != "repeated"):
                 raise
             return Outcome(call, tool, given, error=error)
-        return Outcome(call, tool, given, output, labels=await self._labels(tool))
+
+    async def _made(self, call: ToolCall, tool: Action, given: Json) -> Outcome:
+        action, agent = self._context.workspace.actions[tool.name], self._agent
+        _refuse_repeated_write(tool, given)
+        complete = given
+        if action.kind != AGENT or agent.files_are_new:
+            complete = with_files(action, given, agent.files, are_new=agent.files_are_new)
+        with_keys, labels = await self._looked_up(action, complete)
+        _refuse_repeated_write(action, with_keys)
+        output = await self._call(action, with_keys)
+        return Outcome(call, tool, given, output, labels=labels, with_keys=with_keys)
+
+    async def _looked_up(self, action: Action, given: Json) -> tuple[Json, dict[str, str]]:
+        """Before the call, so that a write is known as a repeat however its names are spelt."""
+        if not has_lookups(action.inputs):
+            return given, {}
+        resolver = Resolver(self._context, action.inputs, opens_files=False)
+        return await resolver.resolve(checked_input(action, given)), resolver.labels
 
     async def _call(self, action: Action, given: Json) -> Json:
-        agent = self._agent
-        if action.kind != AGENT or agent.files_are_new:
-            given = with_files(action, given, agent.files)
         if action.owner != ATTACHED_FILE:
             return await self._context.call(action.name, given)
         # Whoever may ask an agent may have it read their own files, with the agent's model.
-        model = {"model": agent.model} if action.name == ANSWER else {}
+        model = {"model": self._agent.model} if action.name == ANSWER else {}
         return await self._context.use(action.name, given | model)
-
-    async def _labels(self, tool: Action) -> dict[str, str]:
-        if tool.kind == AGENT or not needs_resolving(
-            self._context.workspace.actions[tool.name].inputs
-        ):
-            return {}
-        return {each["text"]: each["label"] for each in await self._context.outputs(LOOKUP)}
 
 
 def _arguments(call: ToolCall) -> Json:
@@ -99,7 +106,7 @@ def _arguments(call: ToolCall) -> Json:
 def _calls_done(outcomes: Sequence[Outcome]) -> Iterator[tuple[str, Json]]:
     for outcome in (each for each in outcomes if not each.error):
         yield outcome.call.name, outcome.given
-        yield outcome.call.name, outcome.as_understood
+        yield outcome.call.name, outcome.with_keys
         for inner in outcome.output["calls"] if outcome.is_delegated else ():
             if inner["status"] == "done":
                 yield inner["action"], inner["input"]

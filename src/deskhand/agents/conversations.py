@@ -106,17 +106,15 @@ class Conversations:
         return next((each["files"] for each in inputs if each.get("files")), [])
 
     def remember(self, context: Context, agent: str, messages: Sequence[Message]) -> None:
+        """An exchange that goes on after a pause is rewritten, and keeps its place."""
         if context.conversation is None:
             return
-        row: Json = {
-            "conversation": context.conversation,
-            "run": context.run_id,
-            "path": context.path,
-        }
-        row |= {"agent": agent, "ended_at": timestamp()}
-        row["messages"] = [message.model_dump(exclude_defaults=True) for message in messages]
+        key = {"conversation": context.conversation, "run": context.run_id, "path": context.path}
+        said = {"messages": [message.model_dump(exclude_defaults=True) for message in messages]}
         with self._state.transaction() as connection:
-            connection.execute(self._state.insert_once(exchanges), row)
+            if not connection.execute(exchanges.update().filter_by(**key).values(said)).rowcount:
+                row = {**key, **said, "agent": agent, "ended_at": timestamp()}
+                connection.execute(self._state.insert_once(exchanges), row)
 
 
 def _before_the_run(context: Context) -> sa.ColumnElement[bool]:

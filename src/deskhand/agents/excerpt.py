@@ -7,7 +7,7 @@ from deskhand.agents.tools import AGENT
 from deskhand.agents.turn import Outcome
 from deskhand.core.action import Action
 from deskhand.core.values import Json, to_text
-from deskhand.llm.messages import Message
+from deskhand.llm.messages import Message, ToolCall
 
 MOST_ROWS = 20
 MOST_CHARACTERS = 4000
@@ -24,6 +24,11 @@ def told_to_model(outcome: Outcome) -> Message:
         ]
         text = "\n".join([*meant, _excerpt(outcome.action, outcome.output)])
     return Message(role="tool", text=text, answers=outcome.call)
+
+
+def told_as_unfinished(call: ToolCall) -> Message:
+    text = "Error: This call has not ended. It may have done a part of its work."
+    return Message(role="tool", text=text, answers=call)
 
 
 def is_rows(output: Json) -> bool:

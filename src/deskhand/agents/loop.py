@@ -7,12 +7,13 @@ from deskhand.agents.answer import answer_of
 from deskhand.agents.attached import announced, for_a_model
 from deskhand.agents.calling import Calling
 from deskhand.agents.conversations import Conversations
-from deskhand.agents.excerpt import told_to_model
+from deskhand.agents.excerpt import told_as_unfinished, told_to_model
 from deskhand.agents.setup import AgentSetup
-from deskhand.agents.turn import Reasoning, Turn
+from deskhand.agents.turn import Outcome, Reasoning, Turn
 from deskhand.core.action import Actions
 from deskhand.core.context import NOTE, Context
 from deskhand.core.errors import DeskhandError, InputError
+from deskhand.core.pause import Paused
 from deskhand.core.values import Json
 from deskhand.llm.messages import Message
 
@@ -31,9 +32,14 @@ async def converse(context: Context, agent: AgentSetup, reasoning: Reasoning, re
         await _until_answered(context, agent, reasoning, turn)
     except DeskhandError as error:
         # A model that is asked again must know of a write that went through.
-        if turn.outcomes:
+        if len(turn.messages) > 1:
             stopped = Message(role="assistant", text=f"I was stopped here: {error.code}.")
             await asyncio.to_thread(remember, [*turn.messages, stopped])
+        raise
+    except Paused:
+        # So must one that gets another message in the meantime.
+        waiting = Message(role="assistant", text="I am waiting for the user to choose.")
+        await asyncio.to_thread(remember, [*turn.messages, waiting])
         raise
     await asyncio.to_thread(remember, turn.messages)
     return answer_of(turn, await context.receipts())
@@ -54,9 +60,7 @@ async def _until_answered(
                 "less at once, or raise its max_steps.",
                 code="step_limit",
             )
-        outcomes = await Calling(context, agent, turn, tools).make(decision.calls)
-        turn.outcomes += outcomes
-        turn.messages += [decision, *map(told_to_model, outcomes)]
+        outcomes = await _acted_on(decision, Calling(context, agent, turn, tools), turn)
         errors = [each.error for each in outcomes if each.error]
         if errors and (failed_steps := failed_steps + 1) > MOST_FAILED_STEPS:
             raise DeskhandError(
@@ -64,6 +68,17 @@ async def _until_answered(
                 + errors[-1].message,
                 code="too_many_failures",
             )
+
+
+async def _acted_on(decision: Message, calling: Calling, turn: Turn) -> list[Outcome]:
+    """The turn gets what was done, also where a pause or a failure cuts the calls short."""
+    try:
+        await calling.make(decision.calls)
+    finally:
+        unfinished = map(told_as_unfinished, decision.calls[len(calling.outcomes) :])
+        turn.outcomes += calling.outcomes
+        turn.messages += [decision, *map(told_to_model, calling.outcomes), *unfinished]
+    return calling.outcomes
 
 
 async def _decided(
@@ -79,9 +94,11 @@ async def _decided(
         return {"decision": decision.model_dump(exclude_defaults=True), "tools": list(agent.tools)}
 
     noted = await context.step(NOTE, "decision", {}, decide)
+    actions = context.workspace.actions
+    as_tool = partial(for_a_model, files=agent.files, are_new=agent.files_are_new)
     tools = {
-        name: agent.tools.get(name) or for_a_model(context.workspace.actions[name], agent.files)
+        name: agent.tools.get(name) or as_tool(actions[name])
         for name in noted["tools"]
-        if name in context.workspace.actions
+        if name in actions
     }
     return Message.model_validate(noted["decision"]), tools

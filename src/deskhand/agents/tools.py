@@ -14,10 +14,10 @@ AGENT = "agent"
 TEXT = "text"
 
 
-async def tools_of(caller: Caller, names: Sequence[str], files: Files) -> Actions:
+async def tools_of(caller: Caller, names: Sequence[str], files: Files, *, are_new: bool) -> Actions:
     offered = await asyncio.to_thread(_offered, caller, names)
     every = {**offered, **readers(caller.workspace.actions, files)}
-    return {name: for_a_model(each, files) for name, each in every.items()}
+    return {name: for_a_model(each, files, are_new=are_new) for name, each in every.items()}
 
 
 async def texts_of(context: Context, names: Sequence[str], tools: Actions) -> list[str]:

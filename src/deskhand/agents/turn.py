@@ -28,6 +28,8 @@ class Outcome:
     error: DeskhandError | None = None
     labels: Mapping[str, str] = field(default_factory=dict)
     """For each name that was looked up, the record that it turned out to mean."""
+    with_keys: Json = field(default_factory=dict)
+    """The input, with each record's key for what it was called."""
 
     @property
     def action(self) -> Action:

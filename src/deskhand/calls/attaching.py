@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Mapping
 from typing import Any
 
-from deskhand.core.context import Context
+from deskhand.core.context import NOTE, Context
 from deskhand.core.errors import InputError, Rejected, shortened
-from deskhand.core.files import FILE, File, checked_reference
+from deskhand.core.files import FILE, File, checked_reference, fingerprint
 from deskhand.core.pause import Waiting
 from deskhand.core.types import Input
 from deskhand.core.values import Json, plain
@@ -23,7 +23,19 @@ async def open_file(context: Context, declared: Input, value: Any, name: str) ->
         return await asyncio.to_thread(uploads.fetch, reference["upload"], user)
     table, key = reference["table"], plain(reference["key"])
     attachment = reference.get("attachment") or await _chosen(context, table, key)
-    return await asyncio.to_thread(Attachments(context, table, key).read, attachment)
+    file = await asyncio.to_thread(Attachments(context, table, key).read, attachment)
+    await _insist_on_the_same(context, file)
+    return file
+
+
+async def _insist_on_the_same(context: Context, file: File) -> None:
+    """A replay reads a record's file again. The journal refuses a step whose input has changed."""
+
+    async def nothing(step: Context) -> Json:
+        return {}
+
+    digest = await asyncio.to_thread(fingerprint, file.content)
+    await context.step(NOTE, "the reading of a record's file", digest, nothing)
 
 
 async def _chosen(context: Context, table: str, key: Any) -> str:
@@ -37,7 +49,7 @@ async def _chosen(context: Context, table: str, key: Any) -> str:
     if len(names) == 1:
         return next(iter(names))
     question = f"Which attachment of {record} do you mean?"
-    waiting = Waiting.choice(question, list(names.items()), f"{FILE} {table} {key}")
+    waiting = Waiting.choice(question, list(names.items()), f"{FILE} {table} {key}", table)
     if (chosen := (await context.pause(waiting))["choose"]) is None:
         raise Rejected(f"No attachment of {record} was chosen.")
     return str(chosen)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from deskhand.calls.origins import filled_in, refuse_runtime_inputs
-from deskhand.calls.resolving import needs_resolving, resolved
+from deskhand.calls.resolving import Resolver
 from deskhand.core.action import Action
 from deskhand.core.context import Caller, Context
 from deskhand.core.conversion import convert_all, convert_callers_part
@@ -39,29 +39,33 @@ def find_action(caller: Caller, name: str) -> Action:
     raise InputError(f"There is no action {shortened(name)}.{hint}", code="unknown_action")
 
 
-async def _if_granted(action: Action, given: Any, context: Context) -> Json:
-    if not action.granted_to(context.principal):
+def insist_on_grant(caller: Caller, action: Action) -> None:
+    if not action.granted_to(caller.principal):
         raise Refused(
-            f"{context.principal.name} may not use {action.name}. "
+            f"{caller.principal.name} may not use {action.name}. "
             "An administrator can add it to one of their roles."
         )
+
+
+def checked_input(action: Action, given: Any) -> Json:
+    """What a caller gives is checked first, so that a wrong call sets nothing in motion."""
+    if not isinstance(given, Mapping):
+        raise InputError(f"The input must be an object, not {shortened(given)}.")
+    refuse_runtime_inputs(action, given)
+    return convert_callers_part(action.inputs, _without_idle_nulls(action, given))
+
+
+async def _if_granted(action: Action, given: Any, context: Context) -> Json:
+    insist_on_grant(context, action)
     return await _perform(action, given, context)
 
 
 async def _perform(action: Action, given: Any, context: Context) -> Json:
-    if not isinstance(given, Mapping):
-        raise InputError(f"The input must be an object, not {shortened(given)}.")
-    refuse_runtime_inputs(action, given)
-    given = _without_idle_nulls(action, given)
-    if action.before or needs_resolving(action.inputs):
-        # What a caller gives is checked first, so that a wrong call sets nothing in motion.
-        given = await resolved(context, action.inputs, convert_callers_part(action.inputs, given))
-    earlier = await _run_before(action, given, context) if action.before else {}
-    complete = convert_all(action.inputs, filled_in(action, given, context.principal, earlier))
-    added = {name: value for name, value in complete.items() if name not in given}
-    if needs_resolving(action.inputs):
-        complete |= await resolved(context, action.inputs, added)
-    return await action.run(context, complete)
+    resolver, principal = Resolver(context, action.inputs), context.principal
+    known = await resolver.resolve(filled_in(action, checked_input(action, given), principal, None))
+    earlier = await _run_before(action.before, known, context) if action.before else {}
+    complete = convert_all(action.inputs, filled_in(action, known, principal, earlier))
+    return await action.run(context, await resolver.resolve(complete))
 
 
 def _without_idle_nulls(action: Action, given: Mapping[str, Any]) -> Json:
@@ -70,8 +74,6 @@ def _without_idle_nulls(action: Action, given: Mapping[str, Any]) -> Json:
     return {name: value for name, value in given.items() if value is not None or name not in idle}
 
 
-async def _run_before(action: Action, given: Json, context: Context) -> Json:
-    known = filled_in(action, given, context.principal, earlier=None)
-    before = find_action(context, action.before or "")
-    shared = {name: known[name] for name in open_to_callers(before.inputs) if name in known}
-    return await context.use(before.name, shared)
+async def _run_before(name: str, known: Json, context: Context) -> Json:
+    inputs = open_to_callers(find_action(context, name).inputs)
+    return await context.use(name, {each: known[each] for each in inputs if each in known})

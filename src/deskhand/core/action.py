@@ -53,6 +53,8 @@ class Action:
     before: str | None = None
     uses: tuple[str, ...] = ()
     """The names of the actions that it may call in turn."""
+    table: str | None = None
+    """For a search: the table whose records it finds."""
     administrative: bool = False
     """Left out of a role's `*`."""
     for_everyone: bool = False

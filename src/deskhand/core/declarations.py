@@ -116,6 +116,11 @@ def _check_references(declared: Input, workspace: "Workspace", report: Report) -
     is_known = workspace.expect_action(declared.lookup, at)
     if is_known and workspace.named("action", declared.lookup.partition(".")[0]).kind != "search":
         at.error(f"`lookup` takes a search, and {declared.lookup} is not one.")
+    elif (search := workspace.actions.get(declared.lookup)) and declared.table not in (
+        None,
+        search.table,
+    ):
+        at.error(f"{search.name} finds records of {search.table}, not of {declared.table}.")
 
 
 def _check_limits(name: str, declared: Input, report: Report) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable, Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from pydantic import field_validator
@@ -46,6 +47,11 @@ class Definition(Settings):
     @classmethod
     def built_in(cls) -> Iterable["Definition"]:
         """Definitions that exist unless the workspace has its own of that name."""
+        return ()
+
+    @classmethod
+    def files_loaded(cls, folder: Path) -> Iterable[Path]:
+        """The files besides YAML that this kind has loaded. An edit reloads the workspace."""
         return ()
 
     def offers(self, workspace: "Workspace") -> Iterable[Action]:

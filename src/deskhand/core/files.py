@@ -1,5 +1,6 @@
 """The `file` type: an upload, or a record's attachment."""
 
+import hashlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -65,6 +66,10 @@ def checked_reference(value: Any, name: str) -> Any:
         f'\'{name}\' must be a file, as {{"upload": ID}} or {{"table": NAME, "key": KEY}}, '
         f"not {shortened(value)}."
     )
+
+
+def fingerprint(content: bytes) -> Json:
+    return {"size": len(content), "sha256": hashlib.sha256(content).hexdigest()}
 
 
 def refuse_large(name: str, size: int) -> None:

@@ -18,6 +18,8 @@ from deskhand.core.workspace import Workspace
 from deskhand.core.yaml_files import read_documents, yaml_files
 from deskhand.core.yaml_values import Unreadable
 
+Stamps = dict[Path, tuple[int, int]]
+
 logger = logging.getLogger("deskhand")
 
 
@@ -125,8 +127,8 @@ class LiveWorkspace:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._lock = threading.Lock()
-        self._stamps = self._read_stamps()
-        self._workspace = load_workspace(folder)
+        self._stamps: Stamps
+        self._load(self._read_stamps())
 
     def current(self) -> Workspace:
         with self._lock:
@@ -138,9 +140,18 @@ class LiveWorkspace:
 
     def _follow_edits(self) -> None:
         if (stamps := self._read_stamps()) != self._stamps:
-            self._stamps = stamps
-            self._workspace = load_workspace(self._folder)
+            self._load(stamps)
 
-    def _read_stamps(self) -> list[tuple[Path, int, int]]:
-        found = [(path, path.stat()) for path in yaml_files(self._folder) if path.exists()]
-        return [(path, status.st_mtime_ns, status.st_size) for path, status in found]
+    def _load(self, stamps: Stamps) -> None:
+        try:
+            self._workspace = load_workspace(self._folder)
+        finally:
+            # Loading tells of more files. For the others the earlier stamp counts, so that an edit
+            # in between is not missed.
+            self._stamps = self._read_stamps() | stamps
+
+    def _read_stamps(self) -> Stamps:
+        loaded = [path for kind in kinds().values() for path in kind.files_loaded(self._folder)]
+        paths = [*yaml_files(self._folder), *loaded]
+        found = {path: path.stat() for path in paths if path.exists()}
+        return {path: (status.st_mtime_ns, status.st_size) for path, status in found.items()}

@@ -22,11 +22,15 @@ class Waiting:
     options: Sequence[Json] = ()
     subject: str | None = None
     """A run asks once about a subject, and the answer holds for the rest of it."""
+    table: str | None = None
+    """No answer is taken while this table's database is away, since the run would then fail."""
 
     @classmethod
-    def choice(cls, text: str, labels: Sequence[tuple[Any, str]], subject: str) -> "Waiting":
+    def choice(
+        cls, text: str, labels: Sequence[tuple[Any, str]], subject: str, table: str | None
+    ) -> "Waiting":
         options = [{"key": key, "label": label} for key, label in labels]
-        return cls("choice", text, [*options, NONE_OF_THESE], subject)
+        return cls("choice", text, [*options, NONE_OF_THESE], subject, table)
 
     def shown(self) -> Json:
         return {"type": self.type, "text": self.text, "options": list(self.options)}

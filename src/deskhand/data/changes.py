@@ -10,6 +10,7 @@ from typing import Any
 from sqlglot import exp
 
 from deskhand.core.errors import DefinitionError, Refused
+from deskhand.core.files import fingerprint
 from deskhand.core.principal import Grant, Operation
 from deskhand.core.templates import fill
 from deskhand.core.values import Json
@@ -22,6 +23,8 @@ from deskhand.data.sight import View
 from deskhand.data.sql.names import exact
 from deskhand.data.stored_rows import Identity, StoredRows
 from deskhand.data.targets import Expect, find_targets
+
+_SMALL_BYTES = 1_000
 
 
 @dataclass(frozen=True)
@@ -198,4 +201,13 @@ class _Operation:
     def _note(self, before: Json | None, after: Json | None, seen: Json) -> None:
         key = {name: (after or before or {})[name] for name in self._view.shape.key}
         shown_key = {name: seen[name] for name in key if seen.get(name) is not None}
+        before, after = _without_files(before), _without_files(after)
         self._made.append(Changed(self._view.name, self._operation, key, shown_key, before, after))
+
+
+def _without_files(row: Json | None) -> Json | None:
+    """Else each change to a row would copy its file twice into the ledger, for good."""
+    return row and {
+        name: fingerprint(cell) if isinstance(cell, bytes) and len(cell) > _SMALL_BYTES else cell
+        for name, cell in row.items()
+    }

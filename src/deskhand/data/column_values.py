@@ -62,8 +62,8 @@ def _read(column: Column, value: Any) -> Any:
             return value
         case "json", _:
             return to_text(value)
-        case "binary", File():
-            return value.content
+        case _, File():
+            return _content_for(column, value)
         case "binary", str():
             return base64.b64decode(value, validate=True)
         case "string", _:
@@ -79,6 +79,12 @@ def _read(column: Column, value: Any) -> Any:
             is_float = isinstance(value, float) or (column.floating and value in _NOT_FINITE)
             return float(value) if is_float else SCALARS["decimal"].read(value)
     return value
+
+
+def _content_for(column: Column, file: File) -> bytes:
+    if column.type != "binary":
+        raise InputError(f"{column.name} is no binary field, so it cannot hold {file.name}.")
+    return file.content
 
 
 def _as_text(value: Any) -> Any:

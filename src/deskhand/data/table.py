@@ -141,3 +141,10 @@ class Table(Definition):
         column = held_in.columns[holder.field_named(place.field, held_in.columns)]
         if column.type == "string" and place.folder is None:
             raise DefinitionError(f"{place.field} holds text. Say which `folder` its paths lie in.")
+
+
+def require_reachable(caller: Caller, table: str | None) -> None:
+    """Raise what a query would, where the table's database cannot be used."""
+    if table is not None and table in caller.workspace.names(Table.namespace):
+        with caller.workspace.get(Table, table).database(caller).transaction():
+            pass

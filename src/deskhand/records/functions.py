@@ -38,7 +38,7 @@ def run_users_code(action: str, code: Callable[[], Any]) -> Any:
         return plain(_finished(code()))
     except DeskhandError:
         raise
-    except (Exception, SystemExit, asyncio.CancelledError) as error:
+    except (Exception, SystemExit, KeyboardInterrupt, asyncio.CancelledError) as error:
         logger.debug("%s failed.", action, exc_info=error)
         raise DeskhandError(f"{action} failed: {_described(error)}", code="action_failed") from None
 

@@ -21,11 +21,17 @@ from typing import Any
 PACKAGE_PREFIX = re.compile(r"deskhand_workspace_[0-9a-f]{12}\.")
 
 _lock = threading.RLock()
+_loaded: set[Path] = set()
 
 
 def has_module(folder: Path, name: str) -> bool:
     stem = folder.joinpath(*name.split("."))
     return stem.with_suffix(".py").is_file() or any(stem.glob("*.py"))
+
+
+def files_loaded(folder: Path) -> list[Path]:
+    """Also those that failed to load, which may be mended."""
+    return [path for path in list(_loaded) if path.is_relative_to(folder)]
 
 
 def import_from(folder: Path, name: str) -> ModuleType:
@@ -65,6 +71,7 @@ class _Loader(SourceFileLoader):
     def __init__(self, fullname: str, path: str) -> None:
         super().__init__(fullname, path)
         self._source = Path(path).read_bytes()
+        _loaded.add(Path(path))
 
     def is_stale(self) -> bool:
         return not Path(self.path).is_file() or Path(self.path).read_bytes() != self._source

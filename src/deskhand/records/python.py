@@ -5,6 +5,7 @@ import inspect
 import re
 from collections.abc import Iterable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from pydantic import field_validator
@@ -18,6 +19,7 @@ from deskhand.core.types import Input, Inputs
 from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
 from deskhand.data.results import capped
+from deskhand.records import modules
 from deskhand.records.authored import naming_nothing_hidden
 from deskhand.records.functions import load_function, run_users_code
 from deskhand.records.handle import Handle, end
@@ -44,6 +46,10 @@ class Python(WithInputs):
         if not re.fullmatch(r"[\w-]+(\.[\w-]+)*:\w+", reference) or ".py:" in reference:
             raise ValueError(f"Write `function` as module:name, without .py, not '{reference}'.")
         return reference
+
+    @classmethod
+    def files_loaded(cls, folder: Path) -> Iterable[Path]:
+        return modules.files_loaded(folder)
 
     def declared_inputs(self, workspace: Workspace) -> Inputs:
         try:

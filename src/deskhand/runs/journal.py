@@ -29,10 +29,10 @@ class Journal:
             if earlier.status == "waiting":
                 connection.execute(self._change(path), {"status": "running"})
         if (earlier.kind, earlier.name) != (kind, name):
-            raise DeskhandError(
-                f"The run cannot be carried on: step {path} was {earlier.name}, and is now {name}.",
-                code="run_diverged",
-            )
+            raise _diverged(f"step {path} was {earlier.name}, and is now {name}")
+        # A prompt may differ, since it tells of rights and data as they are now.
+        if earlier.input != given and kind != MODEL:
+            raise _diverged(f"step {path}, {name}, has other input than it had at first")
         return earlier._asdict()
 
     def end(self, path: str, kind: str, seconds: float, outcome: Json) -> None:
@@ -92,3 +92,7 @@ class Journal:
         with self._state.transaction() as connection:
             rows = [row._asdict() for row in connection.execute(query)]
         return sorted(rows, key=lambda row: [int(part) for part in row["path"].split(".")])
+
+
+def _diverged(cause: str) -> DeskhandError:
+    return DeskhandError(f"The run cannot be carried on: {cause}.", code="run_diverged")

@@ -35,7 +35,7 @@ class Pauses:
             "id": uuid.uuid4().hex[:16],
             "waiting": shown,
         }
-        row |= {"subject": waiting.subject, "asked_at": timestamp()}
+        row |= {"subject": waiting.subject, "table_name": waiting.table, "asked_at": timestamp()}
         with self._state.transaction() as connection:
             if earlier := connection.execute(answered).first():
                 return {**earlier.answer, "by": earlier.answered_by}
@@ -48,6 +48,12 @@ class Pauses:
         with self._state.transaction() as connection:
             pause = connection.execute(query.order_by(pauses.c.asked_at)).first()
         return {**pause.waiting, "id": pause.id} if pause else None
+
+    def table_behind(self, pause: str) -> str | None:
+        query = sa.select(pauses.c.table_name).where(self._own, pauses.c.id == pause)
+        with self._state.transaction() as connection:
+            table: str | None = connection.scalar(query)
+        return table
 
     def record(self, connection: sa.Connection, answer: Answer, segment: str) -> bool:
         """False where the pause has had another answer."""

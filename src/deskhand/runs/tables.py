@@ -63,6 +63,7 @@ pauses = sa.Table(
     sa.Column("id", sa.Text, nullable=False),
     sa.Column("asked_at", sa.Text, nullable=False),
     sa.Column("subject", sa.Text),
+    sa.Column("table_name", sa.Text),
     sa.Column("waiting", sa.JSON),
     sa.Column("answer", sa.JSON),
     sa.Column("answered_by", sa.Text),

@@ -36,6 +36,7 @@ Found = tuple[list[Row], list[tuple[Row, float]]]
 class Finder:
     def __init__(self, caller: Caller, search: "Search", records: Records, text: str) -> None:
         self._caller, self._records, self._text = caller, records, text.strip()
+        self._typed = text
         self._embedding = caller.workspace.get(Embedding, search.embedding)
         self._named = records.visible(self._embedding.fields)
         self._shown = [field for field in records.visible(search.show) if field not in self._named]
@@ -58,8 +59,10 @@ class Finder:
         language, key = records.gate.language, records.key
         if not text:
             return
-        found = self._passing(is_key(key, text, language), key.name, most=3)
-        yield from sorted(found, key=lambda row: str(row[0]) != text)
+        # A key may have spaces around it.
+        tests = [is_key(key, each, language) for each in dict.fromkeys([self._typed, text])]
+        found = [row for test in tests for row in self._passing(test, key.name, most=3)]
+        yield from sorted(found, key=lambda row: (str(row[0]) != self._typed, str(row[0]) != text))
         for field in self._exact:
             if field != key.name or (key.type == "string" and not found):
                 test = is_equal(records.view.shape.columns[field], text, language)

@@ -60,7 +60,9 @@ class Search(ActionDefinition):
     def offers(self, workspace: Workspace) -> Iterable[Action]:
         table = workspace.get(Embedding, self.embedding).table
         description = self.description or f"Finds a record of {table} by its name or key."
-        yield self.build_action(workspace, self._run, tailor=self._tailor, description=description)
+        yield self.build_action(
+            workspace, self._run, tailor=self._tailor, description=description, table=table
+        )
 
     def check(self, workspace: Workspace, report: Report) -> None:
         super().check(workspace, report)

@@ -28,6 +28,7 @@ _NULL_TYPES = {
     "boolean": "BOOLEAN",
     "date": "DATE",
     "datetime": "TIMESTAMP",
+    "file": "BYTEA",
 }
 _TAKE_ANY_TYPE = ("concat", "concat_ws", "format", "count", "to_json", "to_jsonb")
 _TROUBLES: dict[str, Trouble] = {

@@ -7,6 +7,7 @@ from typing import Any
 from sqlglot import exp
 
 from deskhand.core.errors import DefinitionError, QueryError
+from deskhand.core.files import File
 from deskhand.core.scope import ABSENT, Scope, is_attribute
 from deskhand.data.sql.language import bound_names
 from deskhand.data.sql.missing_attributes import match_nothing_without
@@ -17,6 +18,10 @@ class Bound:
     value: Any
     type: str | None = None
     """The declared type, which PostgreSQL needs for a NULL."""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.value, File):
+            object.__setattr__(self, "value", self.value.content)
 
     def __deepcopy__(self, memo: Any) -> "Bound":
         return self

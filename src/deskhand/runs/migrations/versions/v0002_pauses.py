@@ -15,7 +15,7 @@ def upgrade() -> None:
         *(sa.Column(name, sa.Text, nullable=False) for name in ("run", "path", "id", "asked_at")),
         *(
             sa.Column(name, sa.Text)
-            for name in ("subject", "answered_by", "answered_at", "segment")
+            for name in ("subject", "table_name", "answered_by", "answered_at", "segment")
         ),
         *(sa.Column(name, sa.JSON) for name in ("waiting", "answer")),
         sa.PrimaryKeyConstraint("run", "path"),
