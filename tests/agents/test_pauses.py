@@ -87,3 +87,14 @@ def test_a_calls_signature_goes_back_to_its_provider_after_a_pause(visits, provi
         done = visits.office.open().answer(waiting.run, choose=4)
     assert (done.status, visits.booked(), len(server.requests)) == ("done", [4], 2)
     assert json.dumps(server.requests[1].body).count(signed) == 1
+
+
+@pytest.mark.parametrize(
+    ("message", "action"), [("Show Robrt Jnes", "Show"), ("Book Robrt Jnes.", "Book")]
+)
+def test_a_name_that_a_small_model_mends_is_still_the_users_to_choose(visits, message, action):
+    mended = say(json.dumps({"action": action, "input": {"person": "Robert Jones"}}))
+    with ScriptedModel(mended, decoding="constrained") as model:
+        result = visits.office.open(model).ask(message, agent="Reception")
+    assert offered(result)[0] == 1
+    assert result.waiting["text"] == "Which person do you mean by 'Robrt Jnes'?"

@@ -141,11 +141,11 @@ def test_too_many_changes_for_a_catch_up_lead_to_a_comparison(sqlite_directory, 
     assert exact_keys(desk, "Zelda Quark") == [9]
 
 
-def test_a_load_leads_to_a_comparison(sqlite_directory, monkeypatch):
+def test_an_import_is_found_at_once(sqlite_directory, monkeypatch):
     monkeypatch.setattr(upkeep, "PATIENCE_SECONDS", 60)
     synced(desk := sqlite_directory.define("realtime: true").office.open())
-    with closing(State(sqlite_directory.add(1, "Zelda").office.folder)) as state:
-        change_feed.publish_load(state, "person")
+    file = sqlite_directory.office.write("id,name\n100,Zelda 0\n", "new.csv").folder / "new.csv"
+    assert desk.import_file(file, source="db", table="person").status == "done"
     assert exact_keys(desk, "Zelda 0") == [100]
 
 

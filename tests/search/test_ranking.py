@@ -9,6 +9,8 @@ import pytest
 from deskhand.llm.embedders import Embedders
 from deskhand.search.ranking import names
 
+FAIR_SCORE = 0.3
+
 RECORDS = [
     "Robert Lindqvist", "Roberta Lindgren", "Rupert Lindqvist", "Bo Lindqvist",
     "Margaret Okafor", "Martin Okafor", "Peter Okafor", "Bill Tanner", "Wilma Tanner",
@@ -102,7 +104,7 @@ def search(embedder):
 def test_the_record_that_was_meant_comes_first(search, typed, meant):
     (first, score), *_ = search(typed).items()
     assert first == meant
-    assert score >= names.WORTH_OFFERING
+    assert score >= FAIR_SCORE
 
 
 @pytest.mark.parametrize(
@@ -113,7 +115,7 @@ def test_the_record_that_was_meant_comes_first(search, typed, meant):
 def test_unrelated_text_finds_nothing_worth_offering(search, typed):
     found = search(typed)
     assert min(found.values()) >= 0
-    assert {text: score for text, score in found.items() if score >= names.WORTH_OFFERING} == {}
+    assert {text: score for text, score in found.items() if score >= FAIR_SCORE} == {}
 
 
 def test_scores_fall_as_the_text_moves_away(search):

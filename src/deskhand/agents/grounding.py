@@ -87,7 +87,16 @@ class _Grounding:
         if isinstance(value, str) and "," not in self._request.text:
             # A model that wanted to go on to an input which the grammar lacks leaves a comma.
             value = value.partition(",")[0]
+        if declared.lookup and isinstance(value, str):
+            return self._as_typed(value)
         return value if value is not None and self._is_stated(name, declared, value) else ABSENT
+
+    def _as_typed(self, name: str) -> Any:
+        """A model mends a misspelt name, maybe into another record's. That is the user's choice."""
+        form = str if self._tool.writes else stem
+        if not set(map(form, words(name))) <= set(map(form, self._said)):
+            name = self._request.words_like(name)
+        return name if words(name) and not self._only_names_the_action(name) else ABSENT
 
     def _is_stated(self, name: str, declared: Input, value: Any) -> bool:
         if declared.type == "boolean":

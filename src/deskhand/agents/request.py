@@ -8,7 +8,7 @@ from functools import cached_property
 
 from deskhand.agents.figures import NUMBER_WORDS, figures_in
 from deskhand.core.periods import Period, mentions_time, period_in
-from deskhand.core.words import FILLER, stem, stems, words
+from deskhand.core.words import FILLER, folded, stem, stems, words
 
 _NEXT_PART = re.compile(
     r"[,.;]? (?:and )?(?:then|after that|afterwards),? |,? and (?=(?:show|list) )", re.IGNORECASE
@@ -36,6 +36,7 @@ _WITHDRAWAL = re.compile(
     re.IGNORECASE,
 )
 _NAME = re.compile(r"(?<=[\w,:'\"] )[\"'“]?([^\W\d_a-z]\w+)|[\"“]([^\"”]+)[\"”]")
+_LEAST_LIKENESS = 65
 _ASKING_WORDS = frozenset(
     "show list find display give get tell see look up want need about only just now also every "
     "new same instead row record data".split()
@@ -76,6 +77,21 @@ class Request:
     @property
     def follows_up(self) -> bool:
         return bool(_FOLLOW_UP.search(self.text))
+
+    def words_like(self, name: str) -> str:
+        """The stretch of it that is spelt most like a name. Empty where none is much like it."""
+        from rapidfuzz import fuzz, process
+
+        typed, size = list(re.finditer(r"[^\W_]+", self.text)), len(words(name))
+        stretches = [
+            self.text[first.start() : last.end()]
+            for length in range(max(size - 1, 1), size + 2)
+            for first, last in zip(typed, typed[length - 1 :], strict=False)
+        ]
+        best = process.extractOne(
+            name, stretches, scorer=fuzz.ratio, processor=folded, score_cutoff=_LEAST_LIKENESS
+        )
+        return best[0] if best else ""
 
     @cached_property
     def period(self) -> Period | None:

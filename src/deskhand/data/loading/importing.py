@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -12,6 +12,7 @@ from deskhand.core.errors import InputError, Refused, shortened, suggestion
 from deskhand.core.templates import fill
 from deskhand.core.values import Json
 from deskhand.data.backends.sqlite import SQLite
+from deskhand.data.change_feed import publish_load
 from deskhand.data.column_values import read_for
 from deskhand.data.gate import Gate
 from deskhand.data.ledger import LEDGER
@@ -23,6 +24,7 @@ from deskhand.data.sql.names import exact, spelling
 from deskhand.data.table import Table
 from deskhand.files.tables.options import ReadOptions, options_from
 from deskhand.files.tables.reader import FileTable, read_table
+from deskhand.runs.state import State, StateError
 
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
@@ -38,7 +40,7 @@ def import_file(
 class _Import:
     def __init__(self, caller: Caller, source: str, table: str, replace: bool) -> None:
         self._gate, self._replace = Gate(caller, source), replace
-        self._database = self._gate.database
+        self._database, self._services = self._gate.database, caller.services
         self._database.require_writable()
         self._bulk = Bulk.of(self._database.backend)
         tables = {each.name: each for each in caller.workspace.all(Table) if each.source == source}
@@ -68,6 +70,7 @@ class _Import:
         with self._with_a_database_file():
             Load(self._database, table, names, prepare, self._stamps(names)).commit()
         self._database.forget_shapes()
+        self._announce()
         return {
             "table": self._existing.physical if self._existing else self._name,
             "created": self._existing is None,
@@ -76,6 +79,12 @@ class _Import:
             "columns": {name: each.type for name, each in zip(names, table.columns, strict=True)},
             "notes": [*table.notes, *([] if types else notes_on_storage(self._bulk, table))],
         }
+
+    def _announce(self) -> None:
+        """The rows are in by now, so this must not fail the import. A sync catches up anyway."""
+        if self._declared:
+            with suppress(StateError):
+                publish_load(self._services[State], self._declared.name)
 
     def _inspect(self) -> dict[str, str | None]:
         """Finds the table, if it exists, and gives the types to read its columns as."""

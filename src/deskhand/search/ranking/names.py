@@ -15,16 +15,12 @@ from deskhand.search.ranking.letters import is_latin, plain
 from deskhand.search.ranking.overlap import Overlap, overlaps
 from deskhand.search.ranking.words import Name, folded
 
-__all__ = [
-    "CANDIDATES", "VERSION", "WORTH_OFFERING", "folded", "query_vector", "scores", "stored_vectors"
-]  # fmt: skip
+__all__ = ["CANDIDATES", "VERSION", "folded", "query_vector", "scores", "stored_vectors"]
 
 VERSION = 3
 """Changes whenever the stored vector of a text would, or its folded form."""
 CANDIDATES = 48
 """How many records the first stage fetches."""
-WORTH_OFFERING = 0.3
-"""A candidate with a lower score has too little in common with the text to be a choice."""
 
 # What each part counts for in the first stage. Initials count only for a text like an acronym.
 _MEANING, _LETTERS, _INITIALS = 0.5, 0.5, 0.6
