@@ -1,15 +1,26 @@
-# Model-labelled questions on the demo's handbook, written before the tuning and asked once after it.
-- {ask: "What is the restocking fee?", says: 10%, section: Unopened goods}
-- {ask: "Can a customer return butter that they ordered by mistake?", says: cannot be returned, section: Dairy}
-- {ask: "How big must an order be to get free delivery?", says: £150, section: Delivery charges}
-- {ask: "When does the van go to Cardiff?", says: Wednesday and Friday, section: Delivery days}
-- {ask: "How many days do customers get to pay an invoice?", says: 30 days, section: Payment terms}
-- {ask: "What credit limit does a new customer get?", says: "£4,000", section: Credit limits}
-- {ask: "Who can take a customer off hold?", says: Only Finance, section: Late payment and holds}
-- {ask: "What is form WH-7 for?", says: warmer than 8, section: Chilled goods}
-- {ask: "How much may I spend on a room when I stay away for work?", says: £110, section: Hotels and meals}
-- {ask: "Is there a discount for paying an invoice early?"}
-- {ask: "What is the fee for delivery on a Sunday?"}
-- {ask: "How long is the warranty on coffee machines?"}
-- {ask: "Can I claim my mobile phone bill?"}
-- {ask: "How many days of holiday do staff get?"}
+# Model-labelled questions on the demo's handbook, written after the tuning and asked once.
+- {ask: "By what time must an order be in to be picked that day?", says: 2 pm, section: Placing an order}
+- {ask: "What do small orders pay for delivery?", says: £12, section: Delivery charges}
+- {ask: "Which days does Glasgow get deliveries?", says: Monday and Wednesday, section: Delivery days}
+- {ask: "What happens if nobody is in to sign?", says: brings the goods back, section: Missed deliveries}
+- {ask: "Which form do I need for a return?", says: RT-20, section: Arranging a return}
+- {ask: "How quickly must spoiled milk be reported?", says: 24 hours, section: Dairy}
+- {ask: "How long does a credit note take?", says: 5 working days, section: Arranging a return}
+- {ask: "How high can a credit limit go?", says: "£8,000", section: Credit limits}
+- {ask: "What discount can a rep give?", says: 5%, section: Discounts}
+- {ask: "Which invoices does a payment settle first?", says: oldest, section: Payment terms}
+- {ask: "Can a customer on hold still order?", says: cannot place orders, section: Late payment and holds}
+- {ask: "How many free samples may I hand out?", says: £40, section: Gifts and samples}
+- {ask: "When do I get my expenses back?", says: next month, section: Making a claim}
+- {ask: "When does a claim need a manager's approval?", says: £250, section: Making a claim}
+- {ask: "limit for hotels", says: £110, section: Hotels and meals}
+- {ask: "Do we deliver to Ireland?"}
+- {ask: "What is the penalty for a bounced direct debit?"}
+- {ask: "How long is the lunch break?"}
+- {ask: "Can customers collect from the warehouse on Saturdays?"}
+- {ask: "What is the mileage rate for a bicycle?"}
+- {ask: "Who is our insurer?"}
+- {ask: "How much deposit do we take for crates?"}
+- {ask: "Is there a Christmas bonus?"}
+- {ask: "What notice must I give to resign?"}
+- {ask: "Which courier do we use for parcels?"}

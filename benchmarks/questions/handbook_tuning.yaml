@@ -1,4 +1,4 @@
-# Model-labelled questions on the demo's handbook, on which the prompt and the thresholds were tuned.
+# Model-labelled questions on the demo's handbook, on which the weights and thresholds were tuned.
 # `says` must stand in the answer, and `section` end a citation's. Without them, the handbook does
 # not hold the answer.
 - {ask: "How long does a customer have to send back unopened tea?", says: 14 days, section: Unopened goods}
@@ -9,3 +9,41 @@
 - {ask: "What interest do we charge on overdue invoices?"}
 - {ask: "Which day do we deliver to Manchester?"}
 - {ask: "How much can I claim for a taxi to the airport?"}
+- {ask: "What is the restocking fee?", says: 10%, section: Unopened goods}
+- {ask: "Can a customer return butter that they ordered by mistake?", says: cannot be returned, section: Dairy}
+- {ask: "How big must an order be to get free delivery?", says: £150, section: Delivery charges}
+- {ask: "When does the van go to Cardiff?", says: Wednesday and Friday, section: Delivery days}
+- {ask: "How many days do customers get to pay an invoice?", says: 30 days, section: Payment terms}
+- {ask: "What credit limit does a new customer get?", says: "£4,000", section: Credit limits}
+- {ask: "Who can take a customer off hold?", says: Only Finance, section: Late payment and holds}
+- {ask: "What is form WH-7 for?", says: warmer than 8, section: Chilled goods}
+- {ask: "How much may I spend on a room when I stay away for work?", says: £110, section: Hotels and meals}
+- {ask: "Is there a discount for paying an invoice early?"}
+- {ask: "What is the fee for delivery on a Sunday?"}
+- {ask: "How long is the warranty on coffee machines?"}
+- {ask: "Can I claim my mobile phone bill?"}
+- {ask: "How many days of holiday do staff get?"}
+- {ask: "What is the smallest order we take?", says: £10, section: Placing an order}
+- {ask: "What does a second delivery attempt cost?", says: £20, section: Missed deliveries}
+- {ask: "Do we give cash refunds?", says: do not give cash, section: Arranging a return}
+- {ask: "Are parking fines repaid?", says: never repaid, section: Travel}
+- {ask: "Can I travel first class?", says: standard, section: Travel}
+- {ask: "deadline for expense claims", says: 60 days, section: Making a claim}
+- {ask: "How soon must damaged goods be reported?", says: 3 working days, section: Damaged or wrong items}
+- {ask: "When do we send a reminder?", says: 7 days, section: Late payment and holds}
+- {ask: "May a customer cancel an order?", says: free of charge, section: Placing an order}
+- {ask: "What is our policy on gifts from suppliers?", says: £25, section: Gifts and samples}
+- {ask: "How cold are the vans?", says: 5 °C, section: Chilled goods}
+- {ask: "What rebate do big customers get?", says: 2%, section: Discounts}
+- {ask: "Tell me about meal allowances", says: £30, section: Hotels and meals}
+- {ask: "Do we deliver to Bath on Tuesdays?", says: Tuesday and Friday, section: Delivery days}
+- {ask: "Do we accept credit cards from abroad in euros?"}
+- {ask: "Who is the managing director?"}
+- {ask: "What is the sick pay policy?"}
+- {ask: "How much does express delivery cost?"}
+- {ask: "Can I work from home?"}
+- {ask: "What is form HR-2 for?"}
+- {ask: "What is the maximum order size?"}
+- {ask: "Do drivers get a uniform?"}
+- {ask: "How much can I claim for a flight?"}
+- {ask: "What is the VAT rate on coffee?"}

@@ -100,7 +100,7 @@ def test_an_action_gets_the_attached_file_and_no_other(clerk, lease):
 
 def test_a_small_model_quotes_the_attachment_with_its_page(clerk, lease):
     asked = {"message": "What is the notice period?", "decoding": "constrained"}
-    result, _ = ask(clerk, say(json.dumps({"sentence": NOTICE})), files=[lease], **asked)
+    result, _ = ask(clerk, files=[lease], **asked)
     [citation] = result.output["citations"]
     assert (result.output["text"], citation["file"], citation["page"]) == (NOTICE, "lease.pdf", 2)
 

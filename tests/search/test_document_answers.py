@@ -72,14 +72,21 @@ def test_no_model_is_asked_where_nothing_is_near(policies):
     assert answered(policies, question="Who painted the Mona Lisa?").output == NOT_FOUND
 
 
-def test_a_small_model_picks_a_sentence_which_is_quoted(policies):
-    result = answered(policies, reply(sentence=RULE), decoding="constrained")
-    assert result.output == {"text": RULE, "found": True, "citations": [CITATION]}
+@pytest.mark.parametrize(
+    ("question", "sentence"),
+    [
+        ("How long may unopened goods be returned for?", RULE),
+        ("which refunds need approval", "Refunds of over 1,000 pounds need approval."),
+    ],
+)
+def test_for_a_small_model_the_sentence_that_answers_is_quoted(policies, question, sentence):
+    result = answered(policies, question=question, decoding="constrained")
+    assert result.output == {"text": sentence, "found": True, "citations": [CITATION]}
 
 
-@pytest.mark.parametrize("sentence", ["Not stated.", "Goods may always be returned."])
-def test_a_small_model_can_say_nothing_of_its_own(policies, sentence):
-    assert answered(policies, reply(sentence=sentence), decoding="constrained").output == NOT_FOUND
+@pytest.mark.parametrize("question", ["Who pays the postage for returned goods?", "goods " * 300])
+def test_a_passage_on_the_subject_that_does_not_answer_is_not_quoted(policies, question):
+    assert answered(policies, question=question, decoding="constrained").output == NOT_FOUND
 
 
 def test_a_reply_in_another_form_and_an_empty_question_are_errors(policies):

@@ -9,11 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from filelock import FileLock
-
 from deskhand.core.errors import ModelError
-from deskhand.llm.embedded.cache import cache_folder
-from deskhand.llm.embedded.download import download, progress_console
+from deskhand.llm.embedded.fetching import fetched
 from deskhand.llm.vectors import Vectors
 
 if TYPE_CHECKING:
@@ -23,6 +20,9 @@ DEFAULT_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 
 _MODEL = "onnx/model.onnx"
 _TOKENIZER = "tokenizer.json"
+_WITHOUT_THE_HUB = (
+    f", or use an `embedded` model whose `id` is a folder with {_TOKENIZER} and model.onnx"
+)
 _REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 _loading = threading.Lock()
@@ -59,26 +59,9 @@ class FromTheHub(LocalEmbedder):
         return f"embedded:{self._repository}"
 
     def _files(self) -> tuple[Path, Path]:
-        folder = cache_folder("models") / self._repository
-        model, tokenizer = folder / _MODEL, folder / _TOKENIZER
-        if not (model.exists() and tokenizer.exists()):
-            self._fetch(folder)
+        files = [_TOKENIZER, _MODEL]
+        tokenizer, model = fetched(self._repository, files, "embedding model", _WITHOUT_THE_HUB)
         return model, tokenizer
-
-    def _fetch(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / "onnx.lock"):
-            if not (folder / _MODEL).exists():
-                progress_console.print(f"Fetching {self._repository}. This happens once.")
-            for file in (_TOKENIZER, _MODEL):
-                try:
-                    download(self._repository, file, folder / file)
-                except ModelError as error:
-                    raise ModelError(
-                        f"Fetching {file} of the embedding model {self._repository} from "
-                        f"huggingface.co failed: {error.message}. Try again, or use an `embedded` "
-                        f"model whose `id` is a folder with {_TOKENIZER} and model.onnx."
-                    ) from None
 
 
 class FromAFolder(LocalEmbedder):

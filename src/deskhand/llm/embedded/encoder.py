@@ -31,7 +31,7 @@ class Encoder:
         except (OSError, ValueError) as error:
             raise ModelError(f"{tokenizer} cannot be read as a tokenizer: {error}") from None
         try:
-            self._session = _session(model)
+            self._session = onnx_session(model)
             self._inputs = [each.name for each in self._session.get_inputs()]
             outputs = [each.name for each in self._session.get_outputs()]
             self._output = "sentence_embedding" if "sentence_embedding" in outputs else outputs[0]
@@ -72,7 +72,7 @@ def _batches_of_one_length(tokens: list[list[int]]) -> Iterator[list[int]]:
             yield places[start : start + size]
 
 
-def _session(model: Path) -> Any:
+def onnx_session(model: Path) -> Any:
     # Unless this is set before the import, the library reports its use to its makers.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime

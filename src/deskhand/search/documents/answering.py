@@ -1,5 +1,7 @@
 """Answers a question from the passages that a search found, or says that they do not."""
 
+import asyncio
+
 from deskhand.core.context import Context
 from deskhand.core.values import Json
 from deskhand.llm.models import Asker, Models
@@ -16,8 +18,9 @@ async def answer(context: Context, model: str, question: str, rows: list[Json]) 
     rows = [row for row in rows if row["score"] >= LEAST_SCORE]
 
     async def attempt(asker: Asker) -> Finding | None:
-        way = quoted_answer if asker.decoding == "constrained" else worded_answer
-        return await way(asker, question, rows)
+        if asker.decoding == "constrained":
+            return await asyncio.to_thread(quoted_answer, question, rows)
+        return await worded_answer(asker, question, rows)
 
     finding = await context.services[Models].first_answer(context, model, attempt) if rows else None
     if finding is None:

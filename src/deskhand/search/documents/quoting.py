@@ -1,34 +1,24 @@
-"""Has a small model pick the sentence that answers a question, which is then quoted.
+"""Quotes the sentence that answers a question, in a small chat model's place.
 
-Such a model can turn a rule into its opposite while it keeps every word and figure, and no check
-would notice. Under this grammar it can write nothing that the passages do not say.
+Such a model can turn a rule into its opposite while it keeps every word and figure. Asked only to
+pick a sentence, it often takes the first, and hardly ever says that none will do.
 """
 
-from deskhand.core.values import Json, to_text
+from deskhand.core.values import Json
 from deskhand.files.documents.passages import sentences
-from deskhand.llm.messages import Message, ModelRequest
-from deskhand.llm.models import Asker
-from deskhand.search.documents.replies import Finding, fields_in, object_of
+from deskhand.search.documents.replies import Finding
 
-_MOST_PASSAGES = 3
-_NOT_STATED = "Not stated."
-_INSTRUCTIONS = (
-    "Copy the sentence of the text that answers the question. "
-    f'If the text does not give the answer, write "{_NOT_STATED}"'
-)
+_MOST_PASSAGES = 5
+_LEAST_LOGIT = -2.4
 
 
-async def quoted_answer(model: Asker, question: str, rows: list[Json]) -> Finding | None:
-    rows = rows[:_MOST_PASSAGES]
-    sources = {each: row for row in reversed(rows) for each in sentences(row["passage"])}
-    text = "\n".join(row["passage"] for row in rows)
-    request = ModelRequest(
-        messages=(
-            Message(role="system", text=_INSTRUCTIONS),
-            Message(role="user", text=f"{text}\n{to_text(question)}"),
-        ),
-        reply_schema=object_of({"sentence": {"enum": [*sources, _NOT_STATED]}}),
-        fixed=1,
-    )
-    sentence = fields_in((await model.ask(request)).text, sentence=str)["sentence"]
-    return Finding(sentence, [sources[sentence]]) if sentence in sources else None
+def quoted_answer(question: str, rows: list[Json]) -> Finding | None:
+    from deskhand.llm.embedded.judge import judged
+
+    best, finding = _LEAST_LOGIT, None
+    for row in rows[:_MOST_PASSAGES]:
+        heading, choices = (row["section"] or "").rpartition(" > ")[2], sentences(row["passage"])
+        for sentence, logit in zip(choices, judged(question, heading, choices), strict=True):
+            if logit > best:
+                best, finding = logit, Finding(sentence, [row])
+    return finding
