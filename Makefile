@@ -12,8 +12,10 @@ setup: .venv/ready
 		--requirements requirements.txt --editable ".[all]"
 	touch $@
 
+# Many tests start a process, which would compile the source anew where Python may not cache it.
 # The embedded model needs every core, so its tests run after the others, alone.
 test: setup
+	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest --numprocesses 2 -m "not embedded"
 	$(BIN)/pytest -m embedded
 

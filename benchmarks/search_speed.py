@@ -19,7 +19,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -58,7 +58,7 @@ CASES = {
     "a rule that permits 25%": ("Find", "quarter"),
     "a rule that permits 1%": ("Find", "hundredth"),
     "a rule that permits 0.005%": ("Find", "five"),
-    "25%, and an exact field without an index": ("FindByEmailToo", "quarter"),
+    "25%, and an exact field": ("FindByEmailToo", "quarter"),
 }
 
 
@@ -81,10 +81,29 @@ def under_a_rule(folder: Path, records: int = 100_000) -> None:
         bare = bare_query(minilm(folder), records)
         print(f"{'':42}{'bare':>9}{'step':>9}{'call':>9}{'step/bare':>11}{'call/bare':>11}")
         for case, (action, user) in CASES.items():
-            times = [[timed(bare, text), *searched(desk, action, user, text)] for text in texts]
-            alone, step, call = map(statistics.median, zip(*times, strict=True))
-            shown = "".join(f"{seconds * 1000:6.1f} ms" for seconds in (alone, step, call))
-            print(f"{case:42}{shown}{step / alone:11.2f}{call / alone:11.2f}")
+            print(f"{case:42}{against(bare, desk, action, user, texts)}")
+        print("With database indexes on the rule's column and the exact field:")
+        with indexed(folder):
+            for case, (action, user) in CASES.items():
+                print(f"{case:42}{against(bare, desk, action, user, texts)}")
+
+
+def against(
+    bare: Callable[[str], object], desk: Deskhand, action: str, user: str, texts: list[str]
+) -> str:
+    times = [[timed(bare, text), *searched(desk, action, user, text)] for text in texts]
+    alone, step, call = map(statistics.median, zip(*times, strict=True))
+    shown = "".join(f"{seconds * 1000:6.1f} ms" for seconds in (alone, step, call))
+    return f"{shown}{step / alone:11.2f}{call / alone:11.2f}"
+
+
+@contextmanager
+def indexed(folder: Path) -> Iterator[None]:
+    with closing(sqlite3.connect(folder / "company.db")) as db:
+        db.execute("CREATE INDEX by_lot ON customer (lot)")
+        db.execute("CREATE INDEX by_email ON customer (email COLLATE NOCASE)")
+        yield
+        db.executescript("DROP INDEX by_lot; DROP INDEX by_email")
 
 
 def growth(folder: Path) -> None:

@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 
@@ -43,10 +44,20 @@ def db(request):
     return request.getfixturevalue(f"{request.param}_db")
 
 
+@pytest.fixture(scope="session")
+def empty_state(tmp_path_factory):
+    with Office(tmp_path_factory.mktemp("empty")) as office, pytest.MonkeyPatch.context() as patch:
+        patch.delenv("DESKHAND_STATE_URL", raising=False)
+        office.write("{kind: text, name: Note, text: Anything}")
+        assert office.open().recover() == []
+    return office.folder / ".deskhand"
+
+
 @pytest.fixture
-def office(tmp_path):
-    """An empty workspace folder."""
+def office(tmp_path, empty_state):
+    """A workspace without definitions. Making its state's tables takes longer than most tests."""
     with Office(tmp_path / "workspace") as made:
+        shutil.copytree(empty_state, made.folder / ".deskhand")
         yield made
 
 

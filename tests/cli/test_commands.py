@@ -204,7 +204,7 @@ def test_ask_shows_the_words_once_then_the_table_and_trace_explains(run, model):
     assert asked.stdout.count("matches") == 1
     assert "Show item 1" in run("conversations", "--as", "ann").stdout
     brief, full = run("trace").stdout, run("trace", "--full").stdout
-    assert "2 model calls, 60 tokens in and 10 out" in brief
+    assert "2 model calls, 60 tokens in and 10 out" in " ".join(brief.split())
     assert brief.index("agent Assistant") < brief.index("retrieve Items") < brief.index("1 row")
     assert ("You keep stock." in brief, "You keep stock." in full) == (False, True)
 

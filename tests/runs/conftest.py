@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 DEFINITIONS = """
@@ -50,8 +52,9 @@ def written(sqlite_db):
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
-def state_url(request, monkeypatch, tmp_path):
-    """Keeps the state in a database of each product."""
+def state_url(request, monkeypatch, tmp_path, office):
+    """Keeps the state in a new database of each product."""
+    shutil.rmtree(office.folder / ".deskhand")
     if request.param == "sqlite":
         url = f"sqlite:///{tmp_path}/state.db"
     else:

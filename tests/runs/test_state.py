@@ -1,4 +1,5 @@
 import json
+import shutil
 from contextlib import ExitStack, contextmanager
 
 import pytest
@@ -56,6 +57,7 @@ def test_several_processes_start_at_once_on_new_state(notes, state_url, written)
 
 
 def test_a_state_folder_that_cannot_be_made_is_named(notes):
+    shutil.rmtree(notes.folder / ".deskhand")
     (notes.folder / ".deskhand").touch()
     code, message = failure_of(notes.open().call("Notes"))
     assert code == "state_unavailable"
