@@ -41,6 +41,14 @@ def test_a_mistake_is_named(command, arguments, status, said):
     assert (result.exit_code, said in result.stderr) == (status, True), result.stderr
 
 
+def test_a_waiting_call_shows_the_options_and_how_to_answer(command, visits):
+    asked = command("call", "Book", "--input", '{"person": "Robrt Jnes"}', "--as", "rita")
+    [run] = visits.office.open().runs()
+    assert (asked.exit_code, "Robert Jones" in asked.stdout) == (3, True)
+    assert "None of these" in asked.stdout
+    assert f"answer {run['run']} --choose KEY --as rita" in asked.stderr
+
+
 def test_each_line_may_wait_by_itself(command, visits, tmp_path):
     lines = tmp_path / "people.jsonl"
     lines.write_text('{"person": "Maria Garcia"}\n{"person": "Robert Jones"}\n')

@@ -26,15 +26,6 @@ def test_a_new_process_carries_a_run_on_with_its_own_definitions_and_repeats_no_
     assert visits.booked() == [1, 4]
 
 
-def test_the_command_shows_the_options_and_how_to_answer(visits):
-    asked = visits.office.command("call", "Book", "--input", json.dumps(MISSPELT), "--as", "rita")
-    [run] = visits.office.open().runs()
-    assert "Robert Jones" in asked.stdout
-    assert "None of these" in asked.stdout
-    assert f"answer {run['run']}" in asked.stderr
-    assert "--as rita" in asked.stderr
-
-
 @pytest.mark.parametrize(
     "answer",
     [{"choose": 1}, {"choose": "4 "}, {"choose": [4]}, {"approve": True}, {"text": "4"}, {}],
