@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup test lint demo reference lock
+.PHONY: setup test test-model lint demo reference lock
 
 setup: .venv/ready
 
@@ -13,10 +13,12 @@ setup: .venv/ready
 	touch $@
 
 # Many tests start a process, which would compile the source anew where Python may not cache it.
-# The embedded model needs every core, so its tests run after the others, alone.
 test: setup
 	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest --numprocesses 2 -m "not embedded"
+
+# The embedded chat model needs every core, so its tests run alone.
+test-model: setup
 	$(BIN)/pytest -m embedded
 
 lint: setup

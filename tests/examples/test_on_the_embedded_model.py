@@ -15,8 +15,8 @@ def desk(tmp_path_factory):
         yield opened
 
 
-def ask(desk, message):
-    result = desk.ask(message, user="maya")
+def ask(desk, message, agent=None):
+    result = desk.ask(message, user="maya", agent=agent)
     if result.error and "No embedded model" in result.error["message"]:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(result.error["message"])
     return result
@@ -30,7 +30,7 @@ def test_a_misspelt_customers_orders_come_after_one_choice(desk):
 
 
 def test_a_handbook_question_is_answered_with_its_citation(desk):
-    answer = ask(desk, "How soon must damaged goods be reported?").output
+    answer = ask(desk, "How soon must damaged goods be reported?", "Policies").output
     [citation] = answer["citations"]
     assert "within 3 working days" in answer["text"]
     assert citation["file"] == "returns.md"

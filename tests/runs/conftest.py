@@ -60,4 +60,6 @@ def state_url(request, monkeypatch, tmp_path, office):
     else:
         url = request.getfixturevalue("postgres_db").url
     monkeypatch.setenv("DESKHAND_STATE_URL", url)
-    return url
+    yield url
+    # Before the database is dropped, which DBOS would wait for.
+    office.close()
