@@ -11,6 +11,7 @@ from deskhand.agents.agent import ASSISTANT, Agent
 from deskhand.agents.conversations import Conversations
 from deskhand.calls.dispatch import checked_input, dispatch, find_action, insist_on_grant
 from deskhand.calls.handing_in import checked_texts, with_uploads
+from deskhand.core.action import Action
 from deskhand.core.context import Event, Services, Visitor
 from deskhand.core.errors import DeskhandError, InputError, shortened, suggestion
 from deskhand.core.loader import LiveWorkspace, in_file_order, live_problems, read_workspace
@@ -80,7 +81,9 @@ class Deskhand:
     ) -> Result:
         """Run an action until it ends or waits. A failure is a result too, and is not raised."""
         try:
-            return self._runner.run(self._request(action, input, user, texts), on_event)
+            visitor = self._visitor(user)
+            request = self._request(visitor, find_action(visitor, action), input, texts)
+            return self._runner.run(request, on_event)
         except DeskhandError as error:
             return self._turned_away(error)
 
@@ -94,8 +97,10 @@ class Deskhand:
     ) -> Result:
         """Like `call`, but the run is left for a worker, and this returns at once."""
         try:
-            visitor, request = self._visitor(user), self._request(action, input, user, texts)
-            insist_on_grant(visitor, found := find_action(visitor, action))
+            visitor = self._visitor(user)
+            found = find_action(visitor, action)
+            request = self._request(visitor, found, input, texts)
+            insist_on_grant(visitor, found)
             checked_input(found, request.input)
             return self._runner.enqueue(request)
         except DeskhandError as error:
@@ -232,13 +237,12 @@ class Deskhand:
         )
 
     def _request(
-        self, action: str, given: Any, user: str, texts: Mapping[str, str] | None
+        self, visitor: Visitor, action: Action, given: Any, texts: Mapping[str, str] | None
     ) -> RunRequest:
-        visitor = self._visitor(user)
-        find_action(visitor, action)
         refuse_deep(given, "The input")
         given = {} if given is None else with_uploads(visitor, given)
-        return self._runner.request(action, given, user, texts=checked_texts(visitor, texts))
+        user, texts = visitor.principal.name, checked_texts(visitor, texts)
+        return self._runner.request(action.name, given, user, texts=texts)
 
     def _addressed(
         self, message: str, user: str, agent: str | None, conversation: str | None

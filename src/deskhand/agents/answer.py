@@ -2,8 +2,8 @@
 
 from deskhand.agents.excerpt import is_rows
 from deskhand.agents.turn import Outcome, Turn
-from deskhand.core.errors import Rejected
 from deskhand.core.values import Json
+from deskhand.runs.context import status_of
 
 _GATHERED = ("tables", "calls", "citations")
 
@@ -30,8 +30,7 @@ def _call(outcome: Outcome) -> Json:
     if outcome.error is None:
         return call | {"status": "done"}
     error = {"code": outcome.error.code, "message": outcome.error.message}
-    status = "rejected" if isinstance(outcome.error, Rejected) else "failed"
-    return call | {"status": status, "error": error}
+    return call | {"status": status_of(outcome.error), "error": error}
 
 
 def _table(outcome: Outcome) -> Json:

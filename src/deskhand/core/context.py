@@ -123,9 +123,6 @@ class Context(Caller, Protocol):
     async def pause(self, waiting: Waiting) -> Json:
         """Stop the run until a person answers. It is then replayed, and this returns the answer."""
 
-    async def outputs(self, kind: str) -> list[Json]:
-        """What the steps of one kind have given beneath this step, in order."""
-
     async def receipts(self) -> list[Json]:
         """What has been committed beneath this step."""
 

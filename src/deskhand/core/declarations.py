@@ -114,12 +114,10 @@ def _check_references(declared: Input, workspace: "Workspace", report: Report) -
     elif declared.base_type == FILE and declared.table is None:
         at.error("A file with `lookup` needs `table`: the table whose record is looked up.")
     is_known = workspace.expect_action(declared.lookup, at)
+    search = workspace.actions.get(declared.lookup)
     if is_known and workspace.named("action", declared.lookup.partition(".")[0]).kind != "search":
         at.error(f"`lookup` takes a search, and {declared.lookup} is not one.")
-    elif (search := workspace.actions.get(declared.lookup)) and declared.table not in (
-        None,
-        search.table,
-    ):
+    elif search and declared.table not in (None, search.table):
         at.error(f"{search.name} finds records of {search.table}, not of {declared.table}.")
 
 

@@ -14,10 +14,11 @@ from deskhand.core.files import File, refuse_large
 from deskhand.core.values import Json, plain
 from deskhand.data.column_values import read_for
 from deskhand.data.gate import Gate
+from deskhand.data.rewriting import select_from
 from deskhand.data.session import Row
 from deskhand.data.sight import View
 from deskhand.data.sql.binding import parameter
-from deskhand.data.sql.names import exact, spelling
+from deskhand.data.sql.names import cell, exact, spelling
 from deskhand.data.table import Attachment, Table
 
 MOST_ATTACHMENTS = 200
@@ -75,7 +76,7 @@ class Attachments:
             return
         named_by = place.name if place.name and _sees(holder, place.name) else None
         named_by = named_by or (place.field if place.folder else None)
-        columns = [_column(named_by) if named_by else exp.null(), *map(_column, holder.shape.key)]
+        columns = [cell(named_by) if named_by else exp.null(), *map(cell, holder.shape.key)]
         for name, *values in self._rows(holder, columns, where, filled=place.field):
             parts = [holder.name, *map(str, plain(values))] if place.table else []
             attachment = ".".join([*parts, place.field])
@@ -86,9 +87,9 @@ class Attachments:
     def _content(self, stored: _Stored) -> bytes:
         field = stored.place.field
         if stored.place.folder is None:
-            size = exp.Anonymous(this="length", expressions=[_column(field)])
+            size = exp.Anonymous(this="length", expressions=[cell(field)])
             refuse_large(stored.name, self._value(stored, size))
-        value = self._value(stored, _column(field))
+        value = self._value(stored, cell(field))
         if stored.place.folder is not None:
             return self._file_at(stored.place.folder, str(value))
         return value.encode() if isinstance(value, str) else bytes(value)
@@ -138,11 +139,11 @@ class Attachments:
     def _rows(
         self, view: View, columns: Sequence[exp.Expr], where: Json, filled: str | None = None
     ) -> list[Row]:
-        tests = [_column(field).eq(parameter(value)) for field, value in where.items()]
-        query = exp.select(*columns).from_(exp.Table(this=exact(view.name))).where(*tests)
+        tests = [cell(field).eq(parameter(value)) for field, value in where.items()]
+        query = select_from(view.name, columns).where(*tests)
         if filled:
-            query = query.where(_column(filled).is_(exp.null()).not_())
-        by_key = [exp.Ordered(this=_column(field)) for field in view.shape.key]
+            query = query.where(cell(filled).is_(exp.null()).not_())
+        by_key = [exp.Ordered(this=cell(field)) for field in view.shape.key]
         query = query.order_by(*by_key).limit(MOST_ATTACHMENTS + 1)
         with self._gate(view.name).session() as session:
             return session.execute(session.restricted(query))
@@ -153,7 +154,3 @@ class Attachments:
 
 def _sees(view: View, field: str) -> bool:
     return spelling(exact(field), view.fields) is not None
-
-
-def _column(field: str) -> exp.Column:
-    return exp.Column(this=exact(field))

@@ -12,7 +12,7 @@ from deskhand.data.rewriting import physical_table
 from deskhand.data.session import Session
 from deskhand.data.sight import View
 from deskhand.data.sql.binding import parameter
-from deskhand.data.sql.names import exact
+from deskhand.data.sql.names import cell, exact
 
 _ROWS_A_STATEMENT = 500
 
@@ -34,7 +34,7 @@ class StoredRows:
 
     def update(self, identity: Identity, values: Json) -> Identity:
         assignments = [
-            exp.EQ(this=_column(field), expression=self._stored(field, value))
+            exp.EQ(this=cell(field), expression=self._stored(field, value))
             for field, value in values.items()
         ]
         where = exp.Where(this=self._among([identity]))
@@ -76,20 +76,20 @@ class StoredRows:
         """Conditions that find these values, in the form in which they would be stored."""
         columns = self._view.shape.columns
         return [
-            _column(field).is_(exp.null())
+            cell(field).is_(exp.null())
             if value is None
-            else _column(field).eq(self._stored(field, read_for(columns[field], value)))
+            else cell(field).eq(self._stored(field, read_for(columns[field], value)))
             for field, value in values.items()
         ]
 
     def _all_rows(self, fields: Sequence[str]) -> exp.Select:
-        return self._session.rewriter.all_rows(self._view, [_column(field) for field in fields])
+        return self._session.rewriter.all_rows(self._view, [cell(field) for field in fields])
 
     def _fetch(
         self, rows: exp.Select, fields: Sequence[str], identities: Sequence[Identity]
     ) -> Iterator[tuple[str, Json]]:
         for among in self._batches(identities):
-            query = rows.select(*map(_column, self.identity_fields)).where(among, copy=False)
+            query = rows.select(*map(cell, self.identity_fields)).where(among, copy=False)
             for row in self._session.execute(query):
                 yield _label(row[len(fields) :]), dict(zip(fields, row, strict=False))
 
@@ -100,19 +100,19 @@ class StoredRows:
     def _among(self, identities: Sequence[Identity]) -> exp.Expr:
         def is_row(identity: Identity) -> exp.Expr:
             pairs = zip(self.identity_fields, identity, strict=True)
-            tests = (exp.EQ(this=_column(f), expression=parameter(value)) for f, value in pairs)
+            tests = (exp.EQ(this=cell(f), expression=parameter(value)) for f, value in pairs)
             return exp.and_(*tests, copy=False)
 
         if len(self.identity_fields) == 1:
             values = [parameter(value) for (value,) in identities]
-            return exp.In(this=_column(self.identity_fields[0]), expressions=values)
+            return exp.In(this=cell(self.identity_fields[0]), expressions=values)
         return exp.or_(*map(is_row, identities), copy=False)
 
     def _stored(self, field: str, value: Any) -> exp.Expr:
         return parameter(self._session.backend.for_column(value, self._view.shape.columns[field]))
 
     def _one(self, statement: exp.Expr) -> Identity:
-        returning = [_column(field) for field in self.identity_fields]
+        returning = [cell(field) for field in self.identity_fields]
         statement.set("returning", exp.Returning(expressions=returning))
         if self._view.shape.has_conflict_clause:
             # Not for every table, since this also overrides an OR REPLACE in its triggers.
@@ -140,7 +140,3 @@ class StoredRows:
 def _label(identity: Sequence[Any]) -> str:
     """SQLite's RETURNING gives a whole number as an integer, also from a REAL column."""
     return repr([int(v) if isinstance(v, float) and v.is_integer() else v for v in identity])
-
-
-def _column(field: str) -> exp.Column:
-    return exp.Column(this=exact(field))

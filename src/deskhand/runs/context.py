@@ -91,9 +91,6 @@ class StepContext:
 
         return await self.step(PAUSE, waiting.type, shown, answer)
 
-    async def outputs(self, kind: str) -> list[Json]:
-        return await asyncio.to_thread(self._run.journal.outputs, kind, self.path)
-
     async def receipts(self) -> list[Json]:
         return await asyncio.to_thread(self._run.journal.receipts, self.path)
 

@@ -43,17 +43,14 @@ class Journal:
         with self._state.transaction() as connection:
             connection.execute(self._change(path), values)
 
-    def outputs(self, kind: str, beneath: str = "") -> list[Json]:
+    def receipts(self, beneath: str = "") -> list[Json]:
         query = sa.select(steps.c.path, steps.c.output).where(
             self._own,
-            steps.c.kind == kind,
+            steps.c.kind == COMMIT,
             steps.c.status == "done",
             steps.c.path.startswith(f"{beneath}." if beneath else ""),
         )
-        return [row["output"] for row in self._in_order(query)]
-
-    def receipts(self, beneath: str = "") -> list[Json]:
-        return [each for output in self.outputs(COMMIT, beneath) for each in output["receipts"]]
+        return [receipt for row in self._in_order(query) for receipt in row["output"]["receipts"]]
 
     def has_open_commit(self, beneath: str) -> bool:
         query = sa.select(steps.c.path).where(

@@ -12,13 +12,9 @@ from deskhand.core.scalars import SCALARS
 from deskhand.data.shape import Column
 from deskhand.data.sql.binding import parameter
 from deskhand.data.sql.language import Language
-from deskhand.data.sql.names import exact
+from deskhand.data.sql.names import cell
 
 _TYPED = ("integer", "decimal", "boolean", "date", "datetime")
-
-
-def cell(field: str) -> exp.Column:
-    return exp.Column(this=exact(field))
 
 
 def is_one_of(field: str, stored_keys: Iterable[str], language: Language) -> exp.Expr:

@@ -9,10 +9,10 @@ from deskhand.core.values import plain
 from deskhand.data import change_feed
 from deskhand.data.session import Row
 from deskhand.data.sql.binding import parameter
+from deskhand.data.sql.names import cell
 from deskhand.data.table import Table
 from deskhand.runs.state import State
 from deskhand.search.catalog import Index
-from deskhand.search.conditions import cell
 from deskhand.search.plan import Plan
 from deskhand.search.record_text import stored_key, text_of
 

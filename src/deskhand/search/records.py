@@ -16,9 +16,9 @@ from deskhand.data.sight import View
 from deskhand.data.sql.binding import bind_condition
 from deskhand.data.sql.fence import can_fail
 from deskhand.data.sql.language import bound_names
-from deskhand.data.sql.names import exact, spelling
+from deskhand.data.sql.names import cell, exact, spelling
 from deskhand.data.table import Table
-from deskhand.search.conditions import cell, is_one_of
+from deskhand.search.conditions import is_one_of
 
 if TYPE_CHECKING:
     from deskhand.search.embedding import Embedding

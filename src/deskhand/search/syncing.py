@@ -11,10 +11,10 @@ from sqlglot import exp
 from deskhand.core.errors import DeskhandError
 from deskhand.core.values import Json
 from deskhand.data.sql.binding import parameter
+from deskhand.data.sql.names import cell
 from deskhand.llm.embedders import Embedder
 from deskhand.runs.state import timestamp
 from deskhand.search.catalog import Catalog, Index, Recipe
-from deskhand.search.conditions import cell
 from deskhand.search.plan import Plan
 from deskhand.search.ranking import names
 from deskhand.search.recent import Recent, present_marks

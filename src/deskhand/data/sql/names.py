@@ -71,6 +71,10 @@ def exact(name: str) -> exp.Identifier:
     return exp.Identifier(this=name, quoted=True)
 
 
+def cell(field: str) -> exp.Column:
+    return exp.Column(this=exact(field))
+
+
 class Names:
     def __init__(
         self, tree: exp.Query, language: Language, find_table: Callable[[exp.Table], Visible]

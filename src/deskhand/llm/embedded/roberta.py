@@ -1,4 +1,4 @@
-"""Runs a RoBERTa model for questions with NumPy, since its makers publish no ONNX file."""
+"""Runs a RoBERTa model for questions with NumPy, straight from its safetensors."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -22,7 +22,7 @@ from deskhand.files.documents.passages import Passage, as_text
 from deskhand.files.tables import reader as tables
 from deskhand.llm.embedders import Embedders
 from deskhand.search.documents import answering
-from deskhand.search.documents.terms import stored_terms, word_scores
+from deskhand.search.documents.terms import stored_terms, with_meaning, word_scores
 
 MAX_ROWS = 100_000
 PART_CHARACTERS = 20_000
@@ -82,7 +82,7 @@ def _best(context: Context, question: str, placed: list[tuple[str, Passage]]) ->
     kept = np.argsort(-by_words, kind="stable")[:_PASSAGES_EMBEDDED]
     embedder = context.services[Embedders].of(context.workspace)
     vectors = embedder.embed([question, *(texts[each] for each in kept)])
-    scores = (np.clip(vectors[1:] @ vectors[0], 0, 1) + by_words[kept]) / 2
+    scores = with_meaning(by_words[kept], vectors[1:] @ vectors[0])
     rows = []
     for place in np.argsort(-scores, kind="stable")[: answering.MOST_PASSAGES]:
         name, passage = placed[kept[place]]

@@ -6,7 +6,7 @@ import numpy as np
 
 from deskhand.core.values import Json
 from deskhand.search.documents.shelf import Shelf
-from deskhand.search.documents.terms import word_scores
+from deskhand.search.documents.terms import with_meaning, word_scores
 
 _CANDIDATES = 100
 
@@ -22,7 +22,7 @@ def best_passages(shelf: Shelf, text: str, limit: int, files: Collection[str]) -
     near = dict(vectors.nearest(vector, _CANDIDATES, among=set(keys)))
     if worded := {keys[each] for each in np.argsort(-by_words)[:_CANDIDATES]} - near.keys():
         near.update(vectors.nearest(vector, len(worded), among=worded))
-    scores = (np.clip([near.get(key, 0) for key in keys], 0, 1) + by_words) / 2
+    scores = with_meaning(by_words, [near.get(key, 0) for key in keys])
     rows = []
     for place in np.argsort(-scores, kind="stable")[:limit]:
         file, position, key, _ = candidates[place]

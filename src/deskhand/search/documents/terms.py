@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from deskhand.core.words import FILLER, folded, stem, words
 
@@ -44,6 +44,11 @@ def word_scores(question: str, stored: Sequence[str]) -> NDArray[np.float64]:
         scores += rarity * counts * (1 + _SATURATION) / (counts + damping)
         most += rarity
     return np.minimum(scores / (most or 1), 1)
+
+
+def with_meaning(by_words: NDArray[np.float64], similarities: ArrayLike) -> NDArray[np.float64]:
+    """A passage's score, from 0 to 1. Its words and its meaning count alike."""
+    return np.asarray((np.clip(similarities, 0, 1) + by_words) / 2)
 
 
 def _root(word: str) -> str:
