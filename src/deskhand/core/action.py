@@ -12,6 +12,9 @@ from deskhand.core.values import Json
 if TYPE_CHECKING:
     from deskhand.core.context import Caller, Context
 
+Columns = Mapping[str, str | None]
+"""The fields of a result's rows, each with its type where that is known."""
+
 
 class Example(Settings):
     """A request, and the input that answers it. A small model learns an action from these."""
@@ -67,11 +70,19 @@ class Action:
     tailor: Callable[["Caller", "Action"], "Action | None"] | None = None
     """Returns the action as one caller sees it, or None where it is of no use to them."""
     guide: Callable[["Caller", str], Guide] | None = None
+    columns: Callable[["Caller", Json], Columns | None] | None = None
+    """For an action that gives rows: what they will hold, for this caller and this input."""
+    stands_for: str | None = None
+    """Where an agent knows an action by a name of its own: the action's."""
+
+    @property
+    def real_name(self) -> str:
+        return self.stands_for or self.name
 
     @property
     def owner(self) -> str:
         """The definition that offers it: `Shop` for `Shop.query`."""
-        return self.name.partition(".")[0]
+        return self.real_name.partition(".")[0]
 
     def granted_to(self, principal: Principal) -> bool:
         if principal.is_admin or self.for_everyone or self.name in principal.actions:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
-from deskhand.core.action import Action, Guide
+from deskhand.core.action import Action, Columns, Guide
 from deskhand.core.context import Caller, Context
 from deskhand.core.definition import ActionDefinition
 from deskhand.core.errors import DefinitionError, InputError, suggestion
@@ -18,6 +18,7 @@ from deskhand.data.gate import Gate
 from deskhand.data.source import Source
 from deskhand.data.table import Table
 from deskhand.records.column_patterns import Pattern, is_like, parse_patterns
+from deskhand.records.result_columns import query_columns
 from deskhand.records.schema_search import column_rows, search_schema
 from deskhand.records.sql_guide import sql_guide
 
@@ -51,6 +52,7 @@ class Explore(ActionDefinition):
             name=f"{self.name}.query",
             description=self.description or f"Answers any question about {self.source} with SQL.",
             guide=self._guide,
+            columns=self._columns,
         )
         yield informing(
             self._list_columns,
@@ -116,6 +118,9 @@ class Explore(ActionDefinition):
 
     def _guide(self, caller: Caller, request: str) -> Guide:
         return sql_guide(self._gate(caller), request)
+
+    def _columns(self, caller: Caller, given: Json) -> Columns | None:
+        return query_columns(self._gate(caller), given["sql"])
 
     async def _query(self, context: Context, given: Json) -> Json:
         return await asyncio.to_thread(self._gate(context).query, given["sql"])

@@ -10,7 +10,7 @@ from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import CoreSchema
 from sqlglot import exp
 
-from deskhand.core.action import Action
+from deskhand.core.action import Action, Columns
 from deskhand.core.context import Caller, Context
 from deskhand.core.declarations import expanded
 from deskhand.core.definition import WithInputs
@@ -29,6 +29,7 @@ from deskhand.data.sql.language import bound_names
 from deskhand.data.sql.names import exact, spelling
 from deskhand.data.table import Table
 from deskhand.records.authored import naming_nothing_hidden, typed_by_people
+from deskhand.records.result_columns import query_columns, table_columns
 
 
 class Shown(Settings):
@@ -70,7 +71,7 @@ class Retrieve(WithInputs):
     """The most rows to return."""
 
     def offers(self, workspace: Workspace) -> Iterable[Action]:
-        yield self.build_action(workspace, self._run, tailor=self._tailor)
+        yield self.build_action(workspace, self._run, tailor=self._tailor, columns=self._columns)
 
     def check(self, workspace: Workspace, report: Report) -> None:
         super().check(workspace, report)
@@ -148,6 +149,11 @@ class Retrieve(WithInputs):
             inputs={name: each for name, each in action.inputs.items() if name not in unusable},
             examples=tuple(each for each in action.examples if unusable.isdisjoint(each.input)),
         )
+
+    def _columns(self, caller: Caller, given: Json) -> Columns:
+        gate = self._gate(caller)
+        listing = self._sorted(gate, gate.sight.view(self.table).fields)
+        return query_columns(gate, listing) or table_columns(gate, self.table)
 
     def _gate(self, caller: Caller) -> Gate:
         return Gate(caller, caller.workspace.get(Table, self.table).source)

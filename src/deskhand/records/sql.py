@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterable
 
-from deskhand.core.action import Action
+from deskhand.core.action import Action, Columns
 from deskhand.core.context import Caller, Context
 from deskhand.core.declarations import expanded
 from deskhand.core.definition import WithInputs
@@ -13,6 +13,7 @@ from deskhand.core.workspace import Workspace
 from deskhand.data.gate import Gate
 from deskhand.data.source import Source
 from deskhand.records.authored import naming_nothing_hidden, typed_by_people
+from deskhand.records.result_columns import query_columns
 
 
 class Sql(WithInputs):
@@ -24,7 +25,7 @@ class Sql(WithInputs):
     """One SELECT, in the source's own SQL. `:name` binds an input, and an absent one is NULL."""
 
     def offers(self, workspace: Workspace) -> Iterable[Action]:
-        yield self.build_action(workspace, self._run, tailor=self._tailor)
+        yield self.build_action(workspace, self._run, tailor=self._tailor, columns=self._columns)
 
     def check(self, workspace: Workspace, report: Report) -> None:
         super().check(workspace, report)
@@ -45,3 +46,6 @@ class Sql(WithInputs):
     def _tailor(self, caller: Caller, action: Action) -> Action | None:
         gate = Gate(caller, self.source)
         return action if gate.knows_every_name(self.query) else None
+
+    def _columns(self, caller: Caller, given: Json) -> Columns | None:
+        return query_columns(Gate(caller, self.source), self.query)

@@ -6,7 +6,7 @@ from functools import partial
 from pydantic import Field
 from sqlglot import exp
 
-from deskhand.core.action import Action
+from deskhand.core.action import Action, Columns
 from deskhand.core.context import Caller, Context
 from deskhand.core.declarations import expanded
 from deskhand.core.definition import WithInputs
@@ -24,6 +24,7 @@ from deskhand.data.results import capped
 from deskhand.data.sql.binding import bind_condition
 from deskhand.data.table import Table
 from deskhand.records.authored import naming_nothing_hidden
+from deskhand.records.result_columns import table_columns
 from deskhand.records.write_checks import Located, check_steps, gate_of, rehearse_steps
 from deskhand.records.write_step import ChangeSettings, WriteStep
 
@@ -46,7 +47,9 @@ class Write(ChangeSettings, WithInputs):
     """Several changes, in order. The result is the rows of the last."""
 
     def offers(self, workspace: Workspace) -> Iterable[Action]:
-        yield self.build_action(workspace, self._run, writes=True, tailor=self._tailor)
+        yield self.build_action(
+            workspace, self._run, writes=True, tailor=self._tailor, columns=self._columns
+        )
 
     def check(self, workspace: Workspace, report: Report) -> None:
         super().check(workspace, report)
@@ -115,3 +118,7 @@ class Write(ChangeSettings, WithInputs):
         except Refused:
             return None
         return action
+
+    def _columns(self, caller: Caller, given: Json) -> Columns:
+        table = caller.workspace.get(Table, str(self._changes[-1].table))
+        return table_columns(Gate(caller, table.source), table.name)

@@ -39,6 +39,7 @@ _INPUTS = {
         required=False,
     ),
 }
+_COLUMNS = {"key": None, "label": "string", "score": "decimal", "exact": "boolean"}
 
 
 class Search(ActionDefinition):
@@ -61,7 +62,12 @@ class Search(ActionDefinition):
         table = workspace.get(Embedding, self.embedding).table
         description = self.description or f"Finds a record of {table} by its name or key."
         yield self.build_action(
-            workspace, self._run, tailor=self._tailor, description=description, table=table
+            workspace,
+            self._run,
+            tailor=self._tailor,
+            description=description,
+            table=table,
+            columns=lambda caller, given: _COLUMNS,
         )
 
     def check(self, workspace: Workspace, report: Report) -> None:
