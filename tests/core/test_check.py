@@ -53,7 +53,7 @@ ONE_MISTAKE = [
     (with_input("{options: []}"), 6, "`options` is empty"),
     (with_input("{type: object, min: 1}"), 6, "`min` is for single values."),
     (with_input("{from: }"), 6, "'from' is empty."),
-    (with_input("{from: usr.id}"), 6, "takes user.ATTRIBUTE or before.NAME"),
+    (with_input("{from: usr.id}"), 6, "user.ATTRIBUTE, before.NAME or shared.NAME"),
     (with_input("{from: before.id}"), 6, "needs a `before:` action"),
     (with_input("{from: user.id, default: a}"), 6, "has no default"),
     (SQL + "inputs:\n  user_id: {}", 6, "cannot start with 'user_'"),

@@ -75,8 +75,8 @@ def show_result(result: Result, *, text_was_shown: bool = False) -> None:
 def _show_ending(result: Result) -> None:
     if result.waiting:
         out.print(printable(result.waiting["text"]), soft_wrap=True)
-        options = result.waiting["options"]
-        show_rows([each | {"key": "none"} if each["key"] is None else each for each in options])
+        if options := result.waiting["options"]:
+            show_rows([each | {"key": "none"} if each["key"] is None else each for each in options])
     elif result.status == "running":
         out.print(f"The run {result.run} is left for a worker.")
     elif result.status != "done":

@@ -4,8 +4,10 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from deskhand.core.approval import Approval
 from deskhand.core.principal import Principal
 from deskhand.core.settings import Settings
+from deskhand.core.share import Share
 from deskhand.core.types import Inputs
 from deskhand.core.values import Json
 
@@ -54,6 +56,8 @@ class Action:
     outputs: Inputs = field(default_factory=dict)
     examples: tuple[Example, ...] = ()
     before: str | None = None
+    approval: Approval | None = None
+    share: Mapping[str, Share] = field(default_factory=dict)
     uses: tuple[str, ...] = ()
     """The names of the actions that it may call in turn."""
     table: str | None = None

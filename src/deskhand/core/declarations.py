@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 MAX_FIELDS = 2_000
 MAX_TYPE_DEPTH = 16
 
-_ORIGIN = re.compile(r"(user|before)\.\S.*")
+_ORIGIN = re.compile(r"(user|before|shared)\.\S.*")
 
 
 def expanded(inputs: Inputs, workspace: "Workspace") -> Inputs:
@@ -156,7 +156,9 @@ def _check_options(declared: Input, report: Report) -> None:
 def _check_origins(declared: Input, before: str | None, report: Report) -> None:
     for key, origin in (("from", declared.from_), ("default_from", declared.default_from)):
         if origin is not None and not _ORIGIN.fullmatch(origin):
-            report.at(key).error(f"`{key}` takes user.ATTRIBUTE or before.NAME, not '{origin}'.")
+            report.at(key).error(
+                f"`{key}` takes user.ATTRIBUTE, before.NAME or shared.NAME, not '{origin}'."
+            )
         elif origin is not None and origin.startswith("before.") and before is None:
             report.at(key).error(f"'{origin}' needs a `before:` action to read from.")
     if declared.from_ and (declared.default_from or declared.default is not None):

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from pydantic import field_validator
 
 from deskhand.core.action import Action, Example
+from deskhand.core.approval import ApprovalSetting
 from deskhand.core.chore import Chore
 from deskhand.core.declarations import check_action, expanded
 from deskhand.core.problems import Report
 from deskhand.core.settings import Many, Settings
+from deskhand.core.share import ShareSetting
 from deskhand.core.types import Input, Inputs
 from deskhand.core.values import Json
 
@@ -90,6 +92,14 @@ class ActionDefinition(Definition):
     own. Inputs read its output with `from: before.NAME`."""
     outputs: dict[str, Input] = {}
     """The names, types and meanings of what it returns, for models and programs to read."""
+    approval: ApprovalSetting = None
+    """`required`, or the conditions under which it waits for a person's consent."""
+    share: dict[str, ShareSetting] = {}
+    """Names for fields of its output. Later inputs read them with `from: shared.NAME`."""
+
+    @classmethod
+    def keys_that_need_a_value(cls) -> set[str]:
+        return super().keys_that_need_a_value() | {"approval"}
 
     def declared_inputs(self, workspace: "Workspace") -> Inputs:
         return {}
@@ -109,6 +119,8 @@ class ActionDefinition(Definition):
             "outputs": expanded(self.outputs, workspace),
             "examples": self.examples,
             "before": self.before,
+            "approval": self.approval,
+            "share": self.share,
         }
         return Action(run=run, **(shared | overrides))
 

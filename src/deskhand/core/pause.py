@@ -17,7 +17,7 @@ class Paused(BaseException):
 class Waiting:
     """What a person is asked."""
 
-    type: Literal["choice"]
+    type: Literal["approval", "choice", "question"]
     text: str
     options: Sequence[Json] = ()
     subject: str | None = None
@@ -31,6 +31,11 @@ class Waiting:
     ) -> "Waiting":
         options = [{"key": key, "label": label} for key, label in labels]
         return cls("choice", text, [*options, NONE_OF_THESE], subject, table)
+
+    @classmethod
+    def question(cls, text: str) -> "Waiting":
+        """The answer holds the person's `text`, which is None where they declined."""
+        return cls("question", text)
 
     def shown(self) -> Json:
         return {"type": self.type, "text": self.text, "options": list(self.options)}

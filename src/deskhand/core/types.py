@@ -41,7 +41,8 @@ class Input(Settings):
     table: str | None = None
     """For a `file`: the table whose record a key names. The file is that record's attachment."""
     from_: str | None = Field(None, alias="from")
-    """`user.ATTRIBUTE` or `before.NAME`: the runtime fills the input in, and no caller can."""
+    """`user.ATTRIBUTE`, `before.NAME` or `shared.NAME`: the runtime fills the input in, and no
+    caller can."""
     default_from: str | None = None
     """Like `from`, but a caller may give another value."""
 

@@ -3,9 +3,11 @@
 from typing import Any
 
 from deskhand.core.errors import InputError, Refused, shortened
+from deskhand.core.scalars import SCALARS
 from deskhand.core.values import Json, plain
 from deskhand.runs.result import Result
 
+MAX_ANSWER = 10_000
 _NO_CHOICE = ("none", "null")
 
 
@@ -21,6 +23,31 @@ def waiting_in(result: Result, pause: str | None) -> Json:
 
 def checked_answer(waiting: Json, choose: Any, approve: bool | None, text: str | None) -> Json:
     """The answer as the run gets it."""
+    if waiting["type"] == "question":
+        return _reply(waiting, choose, approve, text)
+    return _choice(waiting, choose, approve, text)
+
+
+def _reply(waiting: Json, choose: Any, approve: bool | None, text: str | None) -> Json:
+    if choose is None and approve is False:
+        return {"text": None}
+    if choose is not None or approve is not None or text is None:
+        raise InputError(f"The run waits for an answer in words. {waiting['text']}")
+    if not (words := _words(text)):
+        raise InputError(f"The answer is empty. {waiting['text']}")
+    return {"text": words}
+
+
+def _words(text: Any) -> str:
+    if len(str(text)) > MAX_ANSWER:
+        raise InputError(f"The text is over {MAX_ANSWER:,} characters. Shorten it.")
+    try:
+        return str(SCALARS["string"].read(text)).strip()
+    except ValueError:
+        raise InputError(f"The answer must be plain text, not {shortened(text)}.") from None
+
+
+def _choice(waiting: Json, choose: Any, approve: bool | None, text: str | None) -> Json:
     options = waiting["options"]
     if choose is None and approve is False:
         return {"choose": None}
