@@ -1,0 +1,1 @@
+"""Picks the scenario that a message belongs to."""
