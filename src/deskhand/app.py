@@ -9,10 +9,12 @@ from typing import Any, Self
 
 from deskhand.agents.agent import ASSISTANT, Agent
 from deskhand.agents.conversations import Conversations
+from deskhand.calls.checks import check_live
 from deskhand.calls.dispatch import checked_input, dispatch, find_action, insist_on_grant
 from deskhand.calls.handing_in import checked_texts, with_uploads
 from deskhand.core.action import Action
 from deskhand.core.context import Event, Services, Visitor
+from deskhand.core.durations import Duration
 from deskhand.core.errors import DeskhandError, InputError, shortened, suggestion
 from deskhand.core.loader import LiveWorkspace, in_file_order, live_problems, read_workspace
 from deskhand.core.principal import ADMIN, Principal
@@ -25,12 +27,11 @@ from deskhand.data.user import find_principal
 from deskhand.llm.embedders import Embedders
 from deskhand.llm.messages import Client
 from deskhand.llm.models import Models
-from deskhand.runs.answers import checked_answer, waiting_in
 from deskhand.runs.heartbeat import DEAD_AFTER_SECONDS
+from deskhand.runs.inbox import Inbox
 from deskhand.runs.log import RunLog, RunRequest
-from deskhand.runs.pauses import Answer, Pauses
 from deskhand.runs.result import Result
-from deskhand.runs.runner import Runner
+from deskhand.runs.runner import Runner, checked_expiry
 from deskhand.runs.state import State
 from deskhand.runs.worker import work
 
@@ -66,7 +67,7 @@ class Deskhand:
         databases = Databases(workspace.folder)
         try:
             admin = Visitor(workspace, Principal(ADMIN), datetime.now(UTC), Services(databases))
-            return in_file_order([*problems, *live_problems(admin)])
+            return in_file_order([*problems, *live_problems(admin, check_live)])
         finally:
             databases.close()
 
@@ -77,12 +78,13 @@ class Deskhand:
         *,
         user: str = ADMIN,
         texts: Mapping[str, str] | None = None,
+        expires: Duration | None = None,
         on_event: Listener | None = None,
     ) -> Result:
         """Run an action until it ends or waits. A failure is a result too, and is not raised."""
         try:
             visitor = self._visitor(user)
-            request = self._request(visitor, find_action(visitor, action), input, texts)
+            request = self._request(visitor, find_action(visitor, action), input, texts, expires)
             return self._runner.run(request, on_event)
         except DeskhandError as error:
             return self._turned_away(error)
@@ -94,12 +96,13 @@ class Deskhand:
         *,
         user: str = ADMIN,
         texts: Mapping[str, str] | None = None,
+        expires: Duration | None = None,
     ) -> Result:
         """Like `call`, but the run is left for a worker, and this returns at once."""
         try:
             visitor = self._visitor(user)
             found = find_action(visitor, action)
-            request = self._request(visitor, found, input, texts)
+            request = self._request(visitor, found, input, texts, expires)
             insist_on_grant(visitor, found)
             checked_input(found, request.input)
             return self._runner.enqueue(request)
@@ -115,15 +118,16 @@ class Deskhand:
         conversation: str | None = None,
         files: Sequence[str | Path] = (),
         texts: Mapping[str, str] | None = None,
+        expires: Duration | None = None,
         on_event: Listener | None = None,
     ) -> Result:
         """Say something to an agent: the conversation's own, or else the Assistant."""
         try:
-            visitor = self._visitor(user)
+            visitor, expires = self._visitor(user), checked_expiry(expires)
             attached = {"files": with_uploads(visitor, [*map(Path, files)])} if files else {}
             given, texts = {"message": message} | attached, checked_texts(visitor, texts)
             agent, conversation = self._addressed(message, user, agent, conversation)
-            request = self._runner.request(agent, given, user, conversation, texts)
+            request = self._runner.request(agent, given, user, conversation, texts, expires=expires)
             return self._runner.run(request, on_event)
         except DeskhandError as error:
             return self._turned_away(error)
@@ -141,12 +145,25 @@ class Deskhand:
     ) -> Result:
         """Answer a waiting run, and carry it on. With `pause`, only where it waits for that id."""
         try:
-            waiting = waiting_in(self.result(run, user=user), pause)
-            answer = Answer(waiting["id"], checked_answer(waiting, choose, approve, text), user)
-            request = self._services[RunLog].request(run, user)
-            table = Pauses(self._services[State], run).table_behind(answer.pause)
-            require_reachable(self._visitor(user), table)
-            return self._runner.carry_on(request, answer, on_event)
+            inbox = self._inbox(user)
+            request = inbox.request(run)
+            awaited = inbox.awaited(request, pause)
+            answer = inbox.answer(request, awaited, choose, approve, text)
+            if answer.value.get("approve") is not False:
+                require_reachable(self._visitor(user), awaited.table)
+            listener = on_event if inbox.owns(request.user_name) else None
+            return inbox.shown(self._runner.carry_on(request, answer, listener), request)
+        except DeskhandError as error:
+            return self._turned_away(error)
+
+    def waiting(self, *, user: str = ADMIN) -> list[Json]:
+        """The waiting runs that a user began or may approve, or all for admin. Oldest first."""
+        return self._inbox(user).waiting()
+
+    def cancel(self, run: str, *, user: str = ADMIN) -> Result:
+        """End a waiting run. What it has written stays."""
+        try:
+            return self._inbox(user).cancel(run)
         except DeskhandError as error:
             return self._turned_away(error)
 
@@ -206,7 +223,7 @@ class Deskhand:
         return self._services[RunLog].recent(self._visitor(user).principal.name, limit)
 
     def result(self, run: str, *, user: str = ADMIN) -> Result:
-        return self._services[RunLog].result(run, self._visitor(user).principal.name)
+        return self._inbox(user).result(run)
 
     def trace(self, run: str, *, user: str = ADMIN) -> Json:
         """A run with its `steps`, in order and nested."""
@@ -236,13 +253,21 @@ class Deskhand:
             workspace, find_principal(workspace, user), datetime.now(UTC), self._services
         )
 
+    def _inbox(self, user: str) -> Inbox:
+        return Inbox(self._services[State], self._visitor(user).principal)
+
     def _request(
-        self, visitor: Visitor, action: Action, given: Any, texts: Mapping[str, str] | None
+        self,
+        visitor: Visitor,
+        action: Action,
+        given: Any,
+        texts: Mapping[str, str] | None,
+        expires: Duration | None,
     ) -> RunRequest:
         refuse_deep(given, "The input")
         given = {} if given is None else with_uploads(visitor, given)
         user, texts = visitor.principal.name, checked_texts(visitor, texts)
-        return self._runner.request(action.name, given, user, texts=texts)
+        return self._runner.request(action.name, given, user, texts=texts, expires=expires)
 
     def _addressed(
         self, message: str, user: str, agent: str | None, conversation: str | None

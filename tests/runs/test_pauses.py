@@ -1,6 +1,7 @@
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import ANY
 
 import pytest
 
@@ -105,7 +106,7 @@ def test_the_trace_says_what_was_offered_and_who_chose(visits):
     lookup = desk.trace(run)["steps"][0]["steps"][0]
     [pause] = [step for step in lookup["steps"] if step["kind"] == "pause"]
     assert pause["input"]["options"][0]["key"] == 1
-    assert pause["output"] == {"choose": 1, "by": "admin"}
+    assert pause["output"] == {"choose": 1, "by": "admin", "at": ANY}
 
 
 def test_code_that_takes_another_course_after_the_pause_is_stopped(visits):

@@ -1,11 +1,13 @@
-"""Every call, from any surface or action: rights, lookups, `before`, `from`, then the action."""
+"""Every call, from any surface or action: rights, lookups, `before`, `from`, approval, action."""
 
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
+from deskhand.calls.approval import get_approval
 from deskhand.calls.origins import filled_in, refuse_runtime_inputs
 from deskhand.calls.resolving import Resolver
+from deskhand.calls.sharing import share, share_nothing, with_shared
 from deskhand.core.action import Action
 from deskhand.core.context import Caller, Context
 from deskhand.core.conversion import convert_all, convert_callers_part
@@ -61,11 +63,29 @@ async def _if_granted(action: Action, given: Any, context: Context) -> Json:
 
 
 async def _perform(action: Action, given: Any, context: Context) -> Json:
+    checked = checked_input(action, given)
+    try:
+        complete = await _completed(action, checked, context)
+        if action.approval and not action.shows_its_changes:
+            await get_approval(context, action, complete)
+        output = await action.run(context, complete)
+    except Exception:
+        await share_nothing(context, action)
+        raise
+    await share(context, action, output)
+    return output
+
+
+async def _completed(action: Action, given: Json, context: Context) -> Json:
     resolver, principal = Resolver(context, action.inputs), context.principal
-    known = await resolver.resolve(filled_in(action, checked_input(action, given), principal, None))
+    # The rest wait for `before`, which may be what shares them.
+    early = find_action(context, action.before).inputs if action.before else action.inputs
+    known = await with_shared(context, action, given, early.keys())
+    known = await resolver.resolve(filled_in(action, known, principal, None))
     earlier = await _run_before(action.before, known, context) if action.before else {}
+    known = await with_shared(context, action, known, action.inputs.keys() - early.keys())
     complete = convert_all(action.inputs, filled_in(action, known, principal, earlier))
-    return await action.run(context, await resolver.resolve(complete))
+    return await resolver.resolve(complete)
 
 
 def _without_idle_nulls(action: Action, given: Mapping[str, Any]) -> Json:

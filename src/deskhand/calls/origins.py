@@ -6,6 +6,7 @@ from typing import Any
 from deskhand.core.action import Action
 from deskhand.core.errors import DefinitionError, InputError, Refused, suggestion
 from deskhand.core.principal import Principal
+from deskhand.core.share import SHARED
 from deskhand.core.types import Input
 from deskhand.core.values import Json
 
@@ -17,11 +18,16 @@ def refuse_runtime_inputs(action: Action, given: Mapping[str, Any]) -> None:
 
 
 def filled_in(action: Action, given: Json, principal: Principal, earlier: Json | None) -> Json:
-    """`earlier` is the output of the action named in `before`, or None until that has run."""
+    """`earlier` is the output of the action named in `before`, or None until that has run.
+
+    Shared values are left to `sharing`, since reading one is a step of the run.
+    """
     complete = dict(given)
     for name, declared in action.inputs.items():
         origin = declared.from_ or declared.default_from
-        if origin is None or name in given or (earlier is None and origin.startswith("before.")):
+        if origin is None or name in given or origin.startswith(SHARED):
+            continue
+        if earlier is None and origin.startswith("before."):
             continue
         value = _value_of(origin, declared, principal, earlier or {})
         if value is not None:

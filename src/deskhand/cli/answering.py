@@ -1,21 +1,25 @@
-"""`answer`."""
+"""`answer`, `waiting` and `cancel`."""
 
 from typing import Annotated
 
 import typer
 
-from deskhand.cli.options import As, AsJson, Options, exit_status
+from deskhand.cli.options import DONE, As, AsJson, Options, exit_status, print_json
+
+Run = Annotated[str, typer.Argument(help="The id of the waiting run.")]
 
 
 def answer(
     context: typer.Context,
-    run: Annotated[str, typer.Argument(help="The id of the waiting run.")],
+    run: Run,
     choose: Annotated[
         str | None, typer.Option(metavar="KEY", help="The key of an option, or `none`.")
     ] = None,
     approve: Annotated[bool, typer.Option("--approve", help="Agree to what was shown.")] = False,
     reject: Annotated[bool, typer.Option("--reject", help="Decline it.")] = False,
-    text: Annotated[str | None, typer.Option(help="An answer in words.")] = None,
+    text: Annotated[
+        str | None, typer.Option(help="An answer in words, or the reason for --reject.")
+    ] = None,
     pause: Annotated[
         str | None, typer.Option(metavar="ID", help="Only if this is still its `waiting.id`.")
     ] = None,
@@ -35,3 +39,24 @@ def answer(
             options, desk.answer, run, choose=choose, approve=verdict, text=text, pause=pause
         )
     raise typer.Exit(exit_status(result))
+
+
+def waiting(context: typer.Context, user: As = None, as_json: AsJson = False) -> None:
+    """List the waiting runs that a user began or may approve."""
+    from deskhand.cli.waiting_view import show_waiting_runs
+
+    options = Options.of(context, user, as_json)
+    with options.desk() as desk:
+        entries = desk.waiting(user=options.user)
+    print_json({"runs": entries}) if options.as_json else show_waiting_runs(entries, options)
+
+
+def cancel(context: typer.Context, run: Run, user: As = None, as_json: AsJson = False) -> None:
+    """End a waiting run. What it has written stays."""
+    from deskhand.cli.display import show_result
+
+    options = Options.of(context, user, as_json)
+    with options.desk() as desk:
+        result = desk.cancel(run, user=options.user)
+    print_json(result.to_json()) if options.as_json else show_result(result)
+    raise typer.Exit(DONE if result.status == "cancelled" else exit_status(result))

@@ -13,6 +13,7 @@ from deskhand.cli.options import (
     FAILED,
     As,
     AsJson,
+    Expires,
     Options,
     exit_status,
     only_json_on_stdout,
@@ -60,6 +61,7 @@ def call(
     background: Annotated[
         bool, typer.Option("--background", help="Leave the run for a worker, and do not wait.")
     ] = False,
+    expires: Expires = None,
     user: As = None,
     as_json: AsJson = False,
 ) -> None:
@@ -70,7 +72,8 @@ def call(
     with nullcontext() if each is None else only_json_on_stdout(), options.desk() as desk:
         if each is not None and given is not None:
             raise InputError("Give --input or --each, not both.")
-        caller = _Caller(desk, action, options.user, supplied_texts(texts), background)
+        settings = {"texts": supplied_texts(texts), "expires": expires}
+        caller = _Caller(desk, action, options.user, settings, background)
         if each is not None:
             raise typer.Exit(_call_each(caller, each, options.user))
         result = followed(options, caller.call, "{}" if given is None else given, "--input")
@@ -79,9 +82,10 @@ def call(
 
 class _Caller:
     def __init__(
-        self, desk: "Deskhand", action: str, user: str, texts: dict[str, str], background: bool
+        self, desk: "Deskhand", action: str, user: str, settings: dict[str, Any], background: bool
     ) -> None:
-        self._desk, self._action, self._texts, self._background = desk, action, texts, background
+        self._desk, self._action, self._background = desk, action, background
+        self._settings = settings
         self._schema = desk.input_schema(action, user=user)
 
     def call(self, text: str, origin: str, *, user: str, on_event: Any = None) -> "Result":
@@ -93,8 +97,8 @@ class _Caller:
         except DeskhandError as error:
             return Result.turned_away(error)
         if self._background:
-            return self._desk.start(self._action, given, user=user, texts=self._texts)
-        return self._desk.call(self._action, given, user=user, texts=self._texts, on_event=on_event)
+            return self._desk.start(self._action, given, user=user, **self._settings)
+        return self._desk.call(self._action, given, user=user, on_event=on_event, **self._settings)
 
 
 def _call_each(caller: _Caller, file: Path, user: str) -> int:

@@ -1,5 +1,6 @@
 """A conversation in a terminal, line by line."""
 
+import re
 from pathlib import Path
 
 import typer
@@ -13,6 +14,14 @@ from deskhand.core.values import Json
 from deskhand.runs.result import Result
 
 COMMANDS = "/attach FILE adds a file, /new starts afresh, /trace explains, /quit ends."
+
+_HOW_TO_ANSWER = {
+    "approval": "Type yes to approve, or no and your reason.",
+    "choice": "Type a key from the list, or ask something else.",
+    "question": "Type your answer.",
+}
+_YES = re.compile(r"(?:yes|y|approved?)(?:$|[\s,.:;!]+(?:please[.!]*$)?(.*))", re.IGNORECASE)
+_NO = re.compile(r"(?:no|n|reject(?:ed)?)(?:$|[\s,.:;!]+(.*))", re.IGNORECASE)
 
 
 class Chat:
@@ -36,7 +45,10 @@ class Chat:
             self._attach(Path(rest.strip(" '\"")).expanduser())
         elif line.startswith("/") and line[1:].isalpha():
             show_note(f"The commands are these. {COMMANDS}")
+        elif waiting and _is_yes_with_a_condition(line, waiting):
+            show_note("Type yes alone to approve what was shown. To change it, type no and why.")
         elif run and waiting and (answer := _answer_in(line, waiting)):
+            answer["pause"] = waiting["id"]
             self._note(followed(self._options, self._desk.answer, run, hint=False, **answer))
         else:
             self._ask(line)
@@ -60,10 +72,24 @@ class Chat:
         if result.run:
             self.conversation, self._last = result.conversation, result
         if result.waiting and not self._options.as_json:
-            show_note("Type a key from the list, or ask something else.")
+            show_note(_HOW_TO_ANSWER[result.waiting["type"]])
+
+
+def _is_yes_with_a_condition(line: str, waiting: Json) -> bool:
+    said = _YES.fullmatch(line)
+    return waiting["type"] == "approval" and bool(said and said[1])
 
 
 def _answer_in(line: str, waiting: Json) -> Json | None:
+    """None for a message, which is also how a question is answered."""
+    if waiting["type"] != "approval":
+        return _choice_in(line, waiting) if waiting["type"] == "choice" else None
+    if refusal := _NO.fullmatch(line):
+        return {"approve": False, "text": refusal[1]}
+    return {"approve": True} if _YES.fullmatch(line) else None
+
+
+def _choice_in(line: str, waiting: Json) -> Json | None:
     """An option's key or its label. Any other number is a slip, which the run then refuses."""
     options = waiting["options"]
     keys = ["none" if each["key"] is None else str(each["key"]) for each in options]

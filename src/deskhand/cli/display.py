@@ -74,13 +74,23 @@ def show_result(result: Result, *, text_was_shown: bool = False) -> None:
 
 def _show_ending(result: Result) -> None:
     if result.waiting:
-        out.print(printable(result.waiting["text"]), soft_wrap=True)
-        if options := result.waiting["options"]:
-            show_rows([each | {"key": "none"} if each["key"] is None else each for each in options])
+        show_waiting(result.waiting)
+    elif result.status == "waiting":
+        out.print(f"The run {result.run} now waits for someone else.")
     elif result.status == "running":
         out.print(f"The run {result.run} is left for a worker.")
     elif result.status != "done":
         show_error(result.error["message"] if result.error else f"The run is {result.status}.")
+    elif not result.output and not result.receipts:
+        show_note(f"The run {result.run} is done.")
+
+
+def show_waiting(waiting: Json) -> None:
+    out.print(printable(waiting["text"]), soft_wrap=True)
+    if options := waiting["options"]:
+        show_rows([each | {"key": "none"} if each["key"] is None else each for each in options])
+    if "expires_at" in waiting:
+        out.print(f"This expires at {local_time(waiting['expires_at'])}.")
 
 
 def _show_citations(citations: Sequence[Json]) -> None:

@@ -38,6 +38,10 @@ As = Annotated[
     str | None, typer.Option("--as", metavar="USER", help="Act as this user. [default: admin]")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
+Expires = Annotated[
+    str | None,
+    typer.Option(metavar="DURATION", help="Cancel the run if it waits this long, such as 2h."),
+]
 Limit = Annotated[int, typer.Option(min=1, max=1_000_000, help="How many to list.")]
 
 

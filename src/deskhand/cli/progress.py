@@ -8,11 +8,13 @@ from typing import Any, Self
 
 from deskhand.cli.display import brief, printable, show_note, show_result
 from deskhand.cli.options import Options, print_json
-from deskhand.core.context import COMMIT, LOOKUP, MODEL, PAUSE, Event
+from deskhand.cli.waiting_view import show_how_to_answer
+from deskhand.core.context import COMMIT, LOOKUP, MODEL, PAUSE, REHEARSAL, Event
 from deskhand.core.values import Json
 from deskhand.runs.result import Result
 
 _SECONDS_BETWEEN_COUNTS = 2.0
+_UNANNOUNCED = (COMMIT, LOOKUP, PAUSE, REHEARSAL, "agent")
 
 
 def followed(
@@ -23,7 +25,7 @@ def followed(
         result = run(*given, user=options.user, on_event=progress.on, **named)
     print_json(result.to_json()) if options.as_json else progress.show_the_rest(result)
     if result.waiting and hint and not options.as_json:
-        show_note(f"To go on: {options.command('answer', str(result.run), '--choose', 'KEY')}")
+        show_how_to_answer(options, str(result.run), result.waiting)
     return result
 
 
@@ -49,7 +51,7 @@ class Progress:
             self._end_the_line()
         elif event.type == "progress":
             self._show_count(event.data)
-        elif sys.stderr.isatty() and event.data["kind"] not in (COMMIT, LOOKUP, PAUSE, "agent"):
+        elif sys.stderr.isatty() and event.data["kind"] not in _UNANNOUNCED:
             name, is_model = event.data["name"], event.data["kind"] == MODEL
             show_note(
                 f"asking {name}…" if is_model else f"{name} {brief(event.data['input'], 200)}"

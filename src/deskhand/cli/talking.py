@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from deskhand.cli.handing_in import Texts, supplied_texts
-from deskhand.cli.options import As, AsJson, Options, exit_status
+from deskhand.cli.options import As, AsJson, Expires, Options, exit_status
 
 Agent = Annotated[
     str | None, typer.Option(metavar="NAME", help="The agent to talk to. [default: Assistant]")
@@ -26,6 +26,7 @@ def ask(
         list[Path] | None, typer.Option(metavar="FILE", help="A file for the agent to read.")
     ] = None,
     texts: Texts = None,
+    expires: Expires = None,
     user: As = None,
     as_json: AsJson = False,
 ) -> None:
@@ -36,6 +37,7 @@ def ask(
     options = Options.of(context, user, as_json)
     with options.desk() as desk:
         handed_in: dict[str, Any] = {"files": attach or (), "texts": supplied_texts(texts)}
+        handed_in["expires"] = expires
         result = followed(
             options, desk.ask, " ".join(text), agent=agent, conversation=conversation, **handed_in
         )

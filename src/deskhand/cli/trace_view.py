@@ -6,7 +6,7 @@ from rich.text import Text
 from rich.tree import Tree
 
 from deskhand.cli.display import brief, counted, local_time, out, printable
-from deskhand.core.context import COMMIT, MODEL
+from deskhand.core.context import COMMIT, MODEL, PAUSE, REHEARSAL
 from deskhand.core.values import Json
 
 _BRIEF = 200
@@ -62,8 +62,21 @@ def _whole(step: Json) -> dict[str, str]:
     }
 
 
+def _answer(output: Json) -> str:
+    said = {key: value for key, value in output.items() if key not in ("by", "at")}
+    when = f" at {local_time(output['at'])}" if "at" in output else ""
+    return f"{output['by']}{when}: {brief(said, _BRIEF)}"
+
+
 def _in_brief(step: Json) -> dict[str, str]:
     output = step["output"]
+    if step["kind"] == PAUSE:
+        asked = {"in": brief({"message": step["input"]["text"]}, 2 * _BRIEF)}
+        return asked | ({"out": _answer(output)} if output else {})
+    if step["kind"] in (COMMIT, REHEARSAL) and output and "held" in output:
+        return {"out": "held for approval, and nothing was changed"}
+    if step["kind"] == REHEARSAL:
+        return {"out": "it may start"} if output else {}
     if step["kind"] == COMMIT:
         return {"out": brief(output["receipts"], _BRIEF)} if output else {}
     if step["kind"] == MODEL:

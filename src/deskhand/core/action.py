@@ -67,6 +67,8 @@ class Action:
     for_everyone: bool = False
     may_answer: bool = False
     """A question may set it off although it counts as writing, since it cannot reach the data."""
+    shows_its_changes: bool = False
+    """It gets its approval through `calls.approval.write`, which shows the rows to be written."""
     informs_only: bool = False
     """Its result helps a model to use another action, and is not shown to the user."""
     answers_in_words: bool = False

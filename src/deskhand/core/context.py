@@ -15,6 +15,8 @@ S = TypeVar("S")
 
 COMMIT = "commit"
 """The kind of the step that commits a write. Its output holds the `receipts`."""
+REHEARSAL = "rehearsal"
+"""The kind of the step that works out what an approval is to show. It changes nothing."""
 MODEL = "model"
 """The kind of the step that asks a model. Its output holds `input_tokens` and `output_tokens`."""
 LOOKUP = "lookup"

@@ -11,6 +11,7 @@ from deskhand.core.files import FILE
 from deskhand.core.problems import Report
 from deskhand.core.scalars import SCALARS
 from deskhand.core.scope import CLOCK_NAMES, USER_PREFIX
+from deskhand.core.share import SHARED
 from deskhand.core.types import OBJECT, SINGLE_TYPES, Input, Inputs, in_words
 
 if TYPE_CHECKING:
@@ -51,6 +52,8 @@ def _expanded(
 def check_action(definition: "ActionDefinition", workspace: "Workspace", report: Report) -> None:
     for name, output in definition.outputs.items():
         _check_declaration(name, output, workspace, report.at("outputs", name))
+    _check_approval(definition, workspace, report.at("approval"))
+    _check_share(definition, report.at("share"))
     inputs = definition.declared_inputs(workspace)
     _check_before(definition, inputs, workspace, report.at("before"))
     mistakes_before = len(report.problems)
@@ -59,6 +62,7 @@ def check_action(definition: "ActionDefinition", workspace: "Workspace", report:
         _check_input_name(name, at)
         _check_declaration(name, declared, workspace, at)
         _check_origins(declared, definition.before, at)
+        _check_shared_origins(declared, workspace, at)
     if len(report.problems) > mistakes_before:
         return  # Examples cannot be judged against declarations that are wrong.
     for position, example in enumerate(definition.examples):
@@ -163,6 +167,38 @@ def _check_origins(declared: Input, before: str | None, report: Report) -> None:
             report.at(key).error(f"'{origin}' needs a `before:` action to read from.")
     if declared.from_ and (declared.default_from or declared.default is not None):
         report.at("from").error("An input with `from` has no default: it is filled or refused.")
+
+
+def _check_shared_origins(declared: Input, workspace: "Workspace", report: Report) -> None:
+    for key, origin in (("from", declared.from_), ("default_from", declared.default_from)):
+        name = origin.removeprefix(SHARED) if origin and origin.startswith(SHARED) else None
+        known = _shared_names(workspace) if name else None
+        if name and known is not None and name not in known:
+            advice = suggestion(name, known) or f" Give one `share: {{{name}: FIELD}}`."
+            report.at(key).error(f"No action shares '{name}'.{advice}")
+
+
+def _shared_names(workspace: "Workspace") -> list[str] | None:
+    """None where an action failed to load, since that one may share any name."""
+    loaded: list[Any] = [each for each in workspace if each.namespace == "action"]
+    if len(loaded) < len(workspace.names("action")):
+        return None
+    return [name for each in loaded for name in getattr(each, "share", ())]
+
+
+def _check_share(definition: "ActionDefinition", report: Report) -> None:
+    for name in definition.share:
+        if not name.isidentifier():
+            report.at(name).error(f"'{name}' cannot name a value. Use letters, digits and '_'.")
+
+
+def _check_approval(definition: "ActionDefinition", workspace: "Workspace", report: Report) -> None:
+    if (approval := definition.approval) is None:
+        return
+    for position, role in enumerate(approval.by):
+        workspace.expect("role", role, report.at("by", position))
+    if not approval.self_ and not approval.by:
+        report.at("self").advise("With `self: false` and no `by`, only admin can approve.")
 
 
 def _check_before(

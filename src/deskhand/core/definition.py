@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -59,6 +60,10 @@ class Definition(Settings):
     def offers(self, workspace: "Workspace") -> Iterable[Action]:
         return ()
 
+    def listed_actions(self, workspace: "Workspace") -> Iterable[Action]:
+        """What it offers, as the workspace lists it."""
+        return self.offers(workspace)
+
     def chores(self, workspace: "Workspace") -> Iterable[Chore]:
         return ()
 
@@ -99,10 +104,17 @@ class ActionDefinition(Definition):
 
     @classmethod
     def keys_that_need_a_value(cls) -> set[str]:
-        return super().keys_that_need_a_value() | {"approval"}
+        return {"approval"}
 
     def declared_inputs(self, workspace: "Workspace") -> Inputs:
         return {}
+
+    def source_used(self, workspace: "Workspace") -> str | None:
+        """The source whose tables and SQL an approval's `when` uses."""
+        table = getattr(self, "table", None)
+        holder = workspace.named("table", table) if isinstance(table, str) else self
+        source: str | None = getattr(holder, "source", None)
+        return source
 
     def build_action(
         self,
@@ -123,6 +135,15 @@ class ActionDefinition(Definition):
             "share": self.share,
         }
         return Action(run=run, **(shared | overrides))
+
+    def listed_actions(self, workspace: "Workspace") -> Iterable[Action]:
+        """Only the main action shares values. A chore has nobody to ask, so it needs no consent."""
+        offered = {action.name: action for action in self.offers(workspace)}
+        main = self.name if self.name in offered else next(iter(offered), None)
+        chores = {chore.action for chore in self.chores(workspace)} if self.approval else set()
+        for name, action in offered.items():
+            approval = None if name in chores and name != main else action.approval
+            yield replace(action, approval=approval, share=action.share if name == main else {})
 
     def check(self, workspace: "Workspace", report: Report) -> None:
         check_action(self, workspace, report)

@@ -6,6 +6,8 @@ from typing import Any
 
 from deskhand.core.errors import shortened
 
+Duration = str | float | timedelta
+
 LONGEST = timedelta(days=3650)
 
 _UNITS = {

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -63,12 +63,17 @@ def load_workspace(folder: Path) -> Workspace:
     return workspace
 
 
-def live_problems(caller: Caller) -> list[Problem]:
+def live_problems(
+    caller: Caller, also: Callable[[Definition, Caller, Report], None]
+) -> list[Problem]:
+    """`also` checks the keys that every kind shares, where that needs a database."""
     problems: list[Problem] = []
     for definition, document in caller.workspace.written():
         report = Report(document, problems)
         with report.catching():
             definition.check_live(caller, report)
+        with report.catching():
+            also(definition, caller, report)
     secrets = caller.workspace.secrets()
     return [replace(each, message=secrets.mask_message(each.message)) for each in problems]
 

@@ -1,9 +1,10 @@
 """How a run stops for a person."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from deskhand.core.principal import Principal
 from deskhand.core.values import Json
 
 NONE_OF_THESE = {"key": None, "label": "None of these"}
@@ -11,6 +12,27 @@ NONE_OF_THESE = {"key": None, "label": "None of these"}
 
 class Paused(BaseException):
     """Unwinds a run that waits. It is no Exception, so that handlers of failures let it pass."""
+
+
+@dataclass(frozen=True)
+class Approvers:
+    """Who may give an approval."""
+
+    roles: Sequence[str] = ()
+    requester_may: bool = True
+
+    def include(self, user: Principal, requester: str) -> bool:
+        is_requester = user.name == requester
+        if is_requester and not self.requester_may:
+            return False
+        has_a_role = not set(self.roles).isdisjoint(user.roles)
+        return user.is_admin or (has_a_role if self.roles else is_requester)
+
+    def in_words(self, requester: str) -> str:
+        if not self.roles:
+            return requester if self.requester_may else f"an administrator other than {requester}"
+        holder = f"someone with the role {' or '.join(self.roles)}"
+        return holder if self.requester_may else f"{holder}, other than {requester}"
 
 
 @dataclass(frozen=True)
@@ -24,6 +46,11 @@ class Waiting:
     """A run asks once about a subject, and the answer holds for the rest of it."""
     table: str | None = None
     """No answer is taken while this table's database is away, since the run would then fail."""
+    details: Json = field(default_factory=dict)
+    """What the text says, as data."""
+    approvers: Approvers | None = None
+    expires: float | None = None
+    """The seconds after which the run is cancelled, where no answer has come."""
 
     @classmethod
     def choice(
@@ -38,4 +65,4 @@ class Waiting:
         return cls("question", text)
 
     def shown(self) -> Json:
-        return {"type": self.type, "text": self.text, "options": list(self.options)}
+        return {"type": self.type, "text": self.text, "options": list(self.options)} | self.details

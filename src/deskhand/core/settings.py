@@ -25,7 +25,8 @@ class Settings(BaseModel):
     def _empty_keys_are_unset(cls, raw: Any) -> Any:
         if not isinstance(raw, dict):
             return raw
-        for key in sorted(cls.keys_that_need_a_value() & raw.keys()):
+        bases = [base for base in cls.__mro__ if issubclass(base, Settings)]
+        for key in sorted({k for base in bases for k in base.keys_that_need_a_value()} & {*raw}):
             if raw[key] in (None, ""):
                 raise ValueError(f"'{key}' is empty. Give it a value, or take the key out.")
         known = {field.alias or name for name, field in cls.model_fields.items()}

@@ -75,7 +75,7 @@ class Workspace:
         for definition in self:
             # A definition that cannot build its actions says why in its own check.
             with suppress(DeskhandError):
-                actions.update({action.name: action for action in definition.offers(self)})
+                actions.update({action.name: action for action in definition.listed_actions(self)})
         return actions
 
     @cached_property

@@ -16,6 +16,7 @@ from deskhand.core.templates import fill
 from deskhand.core.values import Json
 from deskhand.data.change_feed import Changed
 from deskhand.data.column_values import read_computed, read_for
+from deskhand.data.draft import Draft, Origins, Touched, in_key_order
 from deskhand.data.permits import Permits
 from deskhand.data.rewriting import select_from
 from deskhand.data.session import Row, Session
@@ -38,6 +39,7 @@ class Change:
     expect: Expect = "one"
     holding: Mapping[str, Any] = field(default_factory=dict)
     """Like `where`: the values that the rows hold now."""
+    origins: Origins = field(default_factory=Origins)
 
 
 class Changes:
@@ -46,6 +48,8 @@ class Changes:
     def __init__(self, session: Session, action: str) -> None:
         self.session, self.action = session, action
         self.made: list[Changed] = []
+        self.draft: Draft | None = None
+        """Where the changes are noted for a person to approve."""
 
     def holds(self, rule: exp.Expr) -> bool:
         """Whether a bound condition is true. As a rule, it sees whole tables."""
@@ -91,7 +95,7 @@ class _Operation:
     """One create, update or delete. Making one refuses what the caller's roles do not allow."""
 
     def __init__(self, changes: Changes, operation: Operation, change: Change) -> None:
-        self._session, self._made = changes.session, changes.made
+        self._session, self._made, self._draft = changes.session, changes.made, changes.draft
         self._operation, self._change = operation, change
         self._view = self._session.sight.declared(change.table)
         self._stored = StoredRows(self._session, self._view)
@@ -107,7 +111,9 @@ class _Operation:
         # A null key asks the database for the next one. Only SQLite would take it that way.
         key = self._view.shape.key
         values = {f: value for f, value in values.items() if value is not None or f not in key}
-        return self._finish([self._stored.insert(values)], [None])
+        identity = self._stored.insert(values)
+        [row] = self._finish([identity], [None])
+        return self._drafted([Touched(None, identity, None, row, values)])
 
     def update(self) -> list[Json]:
         found = self._targets()
@@ -116,11 +122,11 @@ class _Operation:
         if not self._given and not self._computed:
             return self._shown(identities, before)
         stamps = self._stamps("on_update")
-        identities = [
-            self._stored.update(identity, self._given | computed | stamps)
-            for identity, computed in found
-        ]
-        return self._finish(identities, before)
+        seen = self._shown(identities, before) if self._draft else [None] * len(found)
+        sent = [self._given | computed | stamps for _, computed in found]
+        moved = list(map(self._stored.update, identities, sent))
+        rows = self._finish(moved, before)
+        return self._drafted(list(map(Touched, identities, moved, seen, rows, sent)))
 
     def delete(self) -> list[Json]:
         identities = [identity for identity, _ in self._targets()]
@@ -129,7 +135,18 @@ class _Operation:
         self._stored.delete(identities)
         for row, seen in zip(before, shown, strict=True):
             self._note(row, None, seen)
-        return shown
+        pairs = zip(identities, shown, strict=True)
+        return self._drafted([Touched(identity, None, row, row, {}) for identity, row in pairs])
+
+    def _drafted(self, rows: list[Touched]) -> list[Json]:
+        if self._draft is None:
+            return [each.row for each in rows]
+        origins = self._change.origins.spelt(self._permits.by_field)
+        own = {*self._given, *self._computed} - self._stamped()
+        return self._draft.note(self._view, rows, own, self._computed, origins)
+
+    def _stamped(self) -> set[str]:
+        return set(self._stamps(f"on_{self._operation}")) if self._operation != "delete" else set()
 
     def _read(self, values: Json) -> Json:
         return {name: read_for(self._view.shape.columns[name], v) for name, v in values.items()}
@@ -173,6 +190,8 @@ class _Operation:
         found = find_targets(
             self._session, self._view, self._grants, where, change.expect, self._expressions()
         )
+        if self._draft:
+            found.sort(key=lambda each: in_key_order(each[0]))
         return [(identity, self._results(row)) for identity, row in found]
 
     def _finish(self, identities: list[Identity], before: Sequence[Json | None]) -> list[Json]:

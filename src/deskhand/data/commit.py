@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any
 
-from deskhand.core.context import COMMIT, Context
+from deskhand.core.context import COMMIT, REHEARSAL, Context
 from deskhand.core.errors import DeskhandError, Refused, SourceError
 from deskhand.core.values import Json, plain
 from deskhand.data.change_feed import Changed, publish
@@ -28,6 +28,13 @@ Work = Callable[[Changes], Any]
 _why_not_to_write: ContextVar[str | None] = ContextVar("why_not_to_write", default=None)
 
 
+class Held(Exception):
+    """Raised by a write's work to roll it back, with what a person is to approve first."""
+
+    def __init__(self, proposal: Json) -> None:
+        self.proposal = proposal
+
+
 class _LostAtCommit(Exception):
     """The connection broke during COMMIT. Only the ledger can say what happened."""
 
@@ -44,13 +51,24 @@ def refusing_writes(reason: str) -> Iterator[None]:
 
 async def commit_once(context: Context, source: str, action: str, work: Work) -> Any:
     """What `work` returns, as JSON. After a conflict `work` runs again, from the start."""
+    return (await commit_unless_held(context, source, action, work))["value"]
+
+
+async def commit_unless_held(
+    context: Context, source: str, action: str, work: Work, *, always_held: bool = False
+) -> Json:
+    """The `value` that `work` returned, or the proposal with which it was `held`."""
     if reason := _why_not_to_write.get():
         raise Refused(reason)
 
     async def in_step(step: Context) -> Json:
-        return await asyncio.to_thread(_Commit(step, source, action, work).carry_out)
+        commit = _Commit(step, source, action, work)
+        try:
+            return await asyncio.to_thread(commit.rehearse if always_held else commit.carry_out)
+        except Held as held:
+            return {"held": held.proposal, "receipts": []}
 
-    return (await context.step(COMMIT, source, {}, in_step))["value"]
+    return await context.step(REHEARSAL if always_held else COMMIT, source, {}, in_step)
 
 
 class _Commit:
@@ -66,6 +84,10 @@ class _Commit:
         crash_point("after_commit")
         publish(self._step.services[State], self._step.run_id, self._step.path, result["changes"])
         return {"value": result["value"], "receipts": result["receipts"]}
+
+    def rehearse(self) -> Json:
+        """No try of this step can have committed, so the ledger is not asked."""
+        return self._until_no_conflict()
 
     def _after_an_interruption(self) -> Json:
         try:
@@ -86,6 +108,11 @@ class _Commit:
         try:
             return self._until_no_conflict()
         except SourceError:
+            raise
+        except Held:
+            # What looks like a change by someone else may be another try's own write.
+            if earlier := self._recorded():
+                return earlier
             raise
         except DeskhandError:
             with suppress(SourceError):

@@ -21,6 +21,7 @@ _TYPE_NAMES: tuple[tuple[type | tuple[type, ...], str], ...] = (
 _QUOTED_OR_COMMENT = re.compile(
     r"""'[^']*'|"[^"]*"|`[^`]*`|\[[^]]*]|--[^\n]*|/\*.*?\*/""", re.DOTALL
 )
+_CONSTANT = re.compile(r"\(*('([^']|'')*'|[-+]?[\d.]+|true|false|null)\)*(::.+)?", re.IGNORECASE)
 _CONFLICT_CLAUSE = re.compile(r"\bON\s+CONFLICT\b", re.IGNORECASE)
 
 
@@ -35,6 +36,8 @@ class Column:
     """Whether it is declared to hold approximate numbers."""
     uuid: bool = False
     """Whether the database refuses to compare it with text that is no UUID."""
+    generated: bool = False
+    """Whether the database makes up a value, such as a time or a number, where none is given."""
 
 
 @dataclass(frozen=True)
@@ -104,4 +107,14 @@ def _column(reflected: sa.engine.interfaces.ReflectedColumn) -> Column:
     scale = getattr(stored, "scale", None)
     comment = reflected.get("comment") or ""
     floating, uuid = isinstance(stored, sa.Float), isinstance(stored, sa.Uuid)
-    return Column(reflected["name"], name, scale, comment, floating, uuid)
+    return Column(
+        reflected["name"], name, scale, comment, floating, uuid, _is_generated(reflected, name)
+    )
+
+
+def _is_generated(reflected: sa.engine.interfaces.ReflectedColumn, type_name: str) -> bool:
+    if "computed" in reflected:
+        # Text may be made from a new key. An amount follows from the other amounts.
+        return type_name == "string"
+    default = reflected.get("default")
+    return "identity" in reflected or not (default is None or _CONSTANT.fullmatch(default))

@@ -56,9 +56,9 @@ class StoredRows:
         found = list(self._fetch(self._all_rows(fields), fields, identities))
         rows = dict(found)
         each_once = len(found) == len(rows) == len(identities)
-        if not each_once or rows.keys() != set(map(_label, identities)):
+        if not each_once or rows.keys() != set(map(label_of, identities)):
             raise self._not_one_row()
-        return [rows[_label(identity)] for identity in identities]
+        return [rows[label_of(identity)] for identity in identities]
 
     def visible(self, identities: Sequence[Identity]) -> list[Json | None]:
         """Each row as the caller sees it, or None where they do not."""
@@ -66,7 +66,7 @@ class StoredRows:
         if view.fields:
             query = self._session.rewriter.visible_rows(view)
             rows = dict(self._fetch(query, view.fields, identities))
-        return [rows.get(_label(identity)) for identity in identities]
+        return [rows.get(label_of(identity)) for identity in identities]
 
     def all_satisfy(self, rule: exp.Expr, identities: Sequence[Identity]) -> bool:
         rows = self._all_rows([]).where(rule, copy=False)
@@ -91,7 +91,7 @@ class StoredRows:
         for among in self._batches(identities):
             query = rows.select(*map(cell, self.identity_fields)).where(among, copy=False)
             for row in self._session.execute(query):
-                yield _label(row[len(fields) :]), dict(zip(fields, row, strict=False))
+                yield label_of(row[len(fields) :]), dict(zip(fields, row, strict=False))
 
     def _batches(self, identities: Sequence[Identity]) -> Iterator[exp.Expr]:
         for start in range(0, len(identities), _ROWS_A_STATEMENT):
@@ -137,6 +137,6 @@ class StoredRows:
         )
 
 
-def _label(identity: Sequence[Any]) -> str:
+def label_of(identity: Sequence[Any]) -> str:
     """SQLite's RETURNING gives a whole number as an integer, also from a REAL column."""
     return repr([int(v) if isinstance(v, float) and v.is_integer() else v for v in identity])

@@ -6,6 +6,7 @@ from functools import partial
 from pydantic import Field
 from sqlglot import exp
 
+from deskhand.calls.approval import write
 from deskhand.core.action import Action, Columns
 from deskhand.core.context import Caller, Context
 from deskhand.core.declarations import expanded
@@ -17,7 +18,6 @@ from deskhand.core.settings import Many, Settings
 from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
 from deskhand.data.changes import Changes
-from deskhand.data.commit import commit_once
 from deskhand.data.gate import Gate
 from deskhand.data.permits import grants_through
 from deskhand.data.results import capped
@@ -48,7 +48,12 @@ class Write(ChangeSettings, WithInputs):
 
     def offers(self, workspace: Workspace) -> Iterable[Action]:
         yield self.build_action(
-            workspace, self._run, writes=True, tailor=self._tailor, columns=self._columns
+            workspace,
+            self._run,
+            writes=True,
+            shows_its_changes=True,
+            tailor=self._tailor,
+            columns=self._columns,
         )
 
     def check(self, workspace: Workspace, report: Report) -> None:
@@ -57,6 +62,15 @@ class Write(ChangeSettings, WithInputs):
             if key in self.model_fields_set:
                 report.at(key).error(f"With `steps`, `{key}` belongs inside a step.")
         check_steps(self._located(report), self.inputs, workspace)
+        last = self._changes[-1]
+        if self.share and (last.each is not None or last.expect not in ("one", 1)):
+            report.at("share").error(
+                "`share` needs one row, and this write may give several. Its last change can "
+                "have no `each`, and no `expect` above one."
+            )
+
+    def source_used(self, workspace: Workspace) -> str:
+        return workspace.get(Table, str(self._changes[0].table)).source
 
     def check_live(self, caller: Caller, report: Report) -> None:
         if (gate := gate_of(self._changes, caller)) is None:
@@ -77,10 +91,10 @@ class Write(ChangeSettings, WithInputs):
         return steps or [(self, report)]
 
     async def _run(self, context: Context, given: Json) -> Json:
-        source = context.workspace.get(Table, str(self._changes[0].table)).source
-        scope = Gate(context, source).scope.plus(given, context.workspace.actions[self.name].inputs)
-        work = partial(self._apply, context, scope)
-        return dict(await commit_once(context, source, self.name, work))
+        action = context.workspace.actions[self.name]
+        gate = Gate(context, self.source_used(context.workspace))
+        work = partial(self._apply, context, gate.scope.plus(given, action.inputs))
+        return await write(context, action, given, str(self._changes[0].table), work)
 
     def _apply(self, caller: Caller, scope: Scope, changes: Changes) -> Json:
         # Before `require`, whose answer would tell something to a caller who may not write.

@@ -1,6 +1,7 @@
 """One change of a write: its settings, and how it is applied."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, Literal
 
 from pydantic import field_validator
@@ -14,6 +15,7 @@ from deskhand.core.templates import fill, placeholders
 from deskhand.core.types import Input
 from deskhand.core.values import Json
 from deskhand.data.changes import Change, Changes
+from deskhand.data.draft import Origins, with_stand_ins
 from deskhand.data.sql.binding import bind, bind_condition
 from deskhand.data.sql.language import bound_names
 from deskhand.data.targets import checked_expect
@@ -65,15 +67,15 @@ class ChangeSettings(Settings):
         return [self.operation]
 
     def apply(self, changes: Changes, scope: Scope) -> list[Json]:
-        scopes = self._item_scopes(scope) if self.each is not None else [scope]
-        return [row for each in scopes for row in self._apply_once(changes, each)]
+        pairs = zip(self._scopes(scope), self._scopes(with_stand_ins(scope)), strict=True)
+        return [row for pair in pairs for row in self._apply_once(changes, *pair)]
 
     def item_declaration(self, scope: Scope) -> Input | None:
         paths = placeholders(self.each) if isinstance(self.each, str) else []
         declared = scope.declaration(paths[0]) if paths else None
         return declared.entry if declared else None
 
-    def _apply_once(self, changes: Changes, scope: Scope) -> list[Json]:
+    def _apply_once(self, changes: Changes, scope: Scope, foreseen: Scope) -> list[Json]:
         language = changes.session.language
         computed = {field: language.expression(text) for field, text in self.set.items()}
         where = [language.expression(line) for line in self.where]
@@ -84,12 +86,30 @@ class ChangeSettings(Settings):
             bind(expression, scope)
         where = [bind_condition(condition, scope) for condition in where]
         change = Change(str(self.table), fill(self.values, scope), computed, where, self.expect)
+        if changes.draft:
+            change = replace(change, origins=self._origins(scope, foreseen, bound))
         if self.operation == "upsert":
             return changes.upsert(change, self.match)
         operations = {"create": changes.create, "update": changes.update, "delete": changes.delete}
         return operations[str(self.operation)](change)
 
-    def _item_scopes(self, scope: Scope) -> Iterator[Scope]:
+    def _origins(self, scope: Scope, foreseen: Scope, bound: list[str]) -> Origins:
+        def varies(path: str) -> bool:
+            # In lists, so that a NaN equals itself.
+            return [scope.get(path)] != [foreseen.get(path)]
+
+        pending = {f: t for f, t in self.values.items() if any(map(varies, placeholders(t)))}
+        searches = {field: _search_behind(each, scope) for field, each in self.values.items()}
+        return Origins(
+            pending={field: str(text) for field, text in fill(pending, foreseen).items()},
+            bound={path: str(foreseen.get(path)) for path in bound if varies(path)},
+            searches={field: search for field, search in searches.items() if search},
+        )
+
+    def _scopes(self, scope: Scope) -> Iterator[Scope]:
+        if self.each is None:
+            yield scope
+            return
         declared = self.item_declaration(scope)
         for entry in self._entries(scope):
             yield scope.plus({ITEM: entry}, {ITEM: declared} if declared else None)
@@ -119,6 +139,14 @@ def _insist_on(paths: list[str], scope: Scope) -> None:
             scope.get(path)
     except DefinitionError as error:
         raise QueryError(error.message, code="unknown_name") from None
+
+
+def _search_behind(template: Any, scope: Scope) -> str | None:
+    """Where a template is one input with a `lookup`, and so a record's key."""
+    paths = placeholders(template)
+    is_whole = len(paths) == 1 and template == f"${{{paths[0]}}}"
+    declared = scope.declaration(paths[0]) if is_whole else None
+    return declared.lookup if declared else None
 
 
 def _awaits_input(expression: exp.Expr, scope: Scope) -> bool:

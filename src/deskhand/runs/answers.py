@@ -2,30 +2,26 @@
 
 from typing import Any
 
-from deskhand.core.errors import InputError, Refused, shortened
+from deskhand.core.errors import InputError, shortened
 from deskhand.core.scalars import SCALARS
 from deskhand.core.values import Json, plain
-from deskhand.runs.result import Result
 
 MAX_ANSWER = 10_000
 _NO_CHOICE = ("none", "null")
 
 
-def waiting_in(result: Result, pause: str | None) -> Json:
-    if result.waiting is None:
-        cause = f"The run {result.run} waits for no answer: it is {result.status}."
-    elif pause not in (None, result.waiting["id"]):
-        cause = f"The run {result.run} now waits for something else: {result.waiting['text']}"
-    else:
-        return result.waiting
-    raise Refused(cause, code="not_waiting")
-
-
 def checked_answer(waiting: Json, choose: Any, approve: bool | None, text: str | None) -> Json:
     """The answer as the run gets it."""
-    if waiting["type"] == "question":
-        return _reply(waiting, choose, approve, text)
-    return _choice(waiting, choose, approve, text)
+    read = {"approval": _verdict, "choice": _choice, "question": _reply}[waiting["type"]]
+    return read(waiting, choose, approve, text)
+
+
+def _verdict(waiting: Json, choose: Any, approve: bool | None, text: str | None) -> Json:
+    if choose is not None or not isinstance(approve, bool):
+        raise InputError(
+            f"The run waits for an approval of {waiting['action']}. Approve or reject."
+        )
+    return {"approve": approve, "text": None if text is None else _words(text) or None}
 
 
 def _reply(waiting: Json, choose: Any, approve: bool | None, text: str | None) -> Json:

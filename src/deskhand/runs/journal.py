@@ -43,6 +43,10 @@ class Journal:
         with self._state.transaction() as connection:
             connection.execute(self._change(path), values)
 
+    def cancel_waiting(self, connection: sa.Connection, error: Json) -> None:
+        waiting = steps.update().where(self._own, steps.c.status == "waiting")
+        connection.execute(waiting, {"status": "cancelled", "error": error})
+
     def receipts(self, beneath: str = "") -> list[Json]:
         query = sa.select(steps.c.path, steps.c.output).where(
             self._own,

@@ -5,7 +5,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from deskhand.core.errors import InputError, shortened
+from deskhand.core.errors import DeskhandError, InputError, shortened
 from deskhand.core.principal import ADMIN
 from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
@@ -14,6 +14,8 @@ from deskhand.runs.pauses import Answer, Pauses
 from deskhand.runs.result import Result, Status, public_error
 from deskhand.runs.state import State, timestamp
 from deskhand.runs.tables import runs, snapshots
+
+EXPIRED = DeskhandError("No answer came in time, so the run was cancelled.", code="expired")
 
 _SUMMARY = [column for column in runs.c if column.name not in ("output", "texts")]
 
@@ -28,6 +30,8 @@ class RunRequest:
     snapshot: str
     started_at: str
     texts: dict[str, str] | None = None
+    expires: float | None = None
+    """The most seconds that it may wait for any one answer."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,7 @@ class RunLog:
             if segment.answer is None:
                 connection.execute(self._state.insert_once(runs), vars(segment.request) | own)
             else:
-                waiting = runs.update().where(runs.c.id == run_id, runs.c.status == "waiting")
+                waiting = runs.update().where(runs.c.id == run_id, _may_be_answered())
                 is_woken = connection.execute(waiting, own).rowcount
                 pauses = Pauses(self._state, run_id)
                 if is_woken and not pauses.record(connection, segment.answer, segment.id):
@@ -82,7 +86,21 @@ class RunLog:
     def end(self, segment: Segment, status: Status, **outcome: Json) -> None:
         ending = {"status": status, "ended_at": None if status == "waiting" else timestamp()}
         with self._state.transaction() as connection:
+            if status == "waiting":
+                pauses = Pauses(self._state, segment.request.id)
+                ending["expires_at"] = pauses.first_expiry(connection)
             connection.execute(runs.update().where(_running(segment)), ending | outcome)
+
+    def stop_waiting(self, run_id: str, why: DeskhandError) -> bool:
+        """Cancel a waiting run. False where an answer, or its expiry, came first."""
+        return self._cancel(run_id, _may_be_answered(), why, timestamp())
+
+    def expire(self) -> None:
+        """Whoever reads runs does this first, so an expiry needs no worker."""
+        with self._state.transaction() as connection:
+            overdue = connection.scalars(sa.select(runs.c.id).where(_is_overdue())).all()
+        for run_id in overdue:
+            self._cancel(run_id, _is_overdue(), EXPIRED, runs.c.expires_at)
 
     def request(self, run_id: str, viewer: str) -> RunRequest:
         run = self._find(run_id, viewer)
@@ -109,23 +127,50 @@ class RunLog:
         return _summary(run) | rest
 
     def recent(self, viewer: str, limit: int) -> list[Json]:
+        self.expire()
         query = sa.select(*_SUMMARY).where(_visible_to(viewer)).order_by(runs.c.started_at.desc())
         with self._state.transaction() as connection:
             return [_summary(run) for run in connection.execute(query.limit(limit))]
 
     def _waiting(self, run: Any) -> Json | None:
-        return Pauses(self._state, run.id).open() if run.status == "waiting" else None
+        open_now = Pauses(self._state, run.id).open() if run.status == "waiting" else []
+        return open_now[0].waiting if open_now else None
+
+    def _cancel(
+        self, run_id: str, test: sa.ColumnElement[bool], why: DeskhandError, ended_at: Any
+    ) -> bool:
+        change = runs.update().where(runs.c.id == run_id, test)
+        change = change.values(status="cancelled", error=why.to_json(), ended_at=ended_at)
+        with self._state.transaction() as connection:
+            if is_cancelled := bool(connection.execute(change).rowcount):
+                Journal(self._state, run_id).cancel_waiting(connection, why.to_json())
+        return is_cancelled
 
     def _find(self, run_id: str, viewer: str) -> Any:
-        query = runs.select().where(runs.c.id == run_id, _visible_to(viewer))
+        overdue = _is_overdue().label("is_overdue")
+        query = sa.select(runs, overdue).where(runs.c.id == run_id, _visible_to(viewer))
         with self._state.transaction() as connection:
             run = connection.execute(query).first() if run_id.isprintable() else None
         if run is None:
-            raise InputError(
-                f"There is no run {shortened(run_id)}. `deskhand runs` lists them.",
-                code="unknown_run",
-            )
+            raise unknown_run(run_id)
+        if run.is_overdue:
+            self._cancel(run_id, _is_overdue(), EXPIRED, runs.c.expires_at)
+            return self._find(run_id, viewer)
         return run
+
+
+def unknown_run(run_id: str) -> InputError:
+    message = f"There is no run {shortened(run_id)}. `deskhand runs` lists them."
+    return InputError(message, code="unknown_run")
+
+
+def _may_be_answered() -> sa.ColumnElement[bool]:
+    in_time = sa.or_(runs.c.expires_at.is_(None), runs.c.expires_at > timestamp())
+    return sa.and_(runs.c.status == "waiting", in_time)
+
+
+def _is_overdue() -> sa.ColumnElement[bool]:
+    return sa.and_(runs.c.status == "waiting", runs.c.expires_at <= timestamp())
 
 
 def _running(segment: Segment) -> sa.ColumnElement[bool]:

@@ -1,14 +1,20 @@
 """What runs wait for, and what they were answered. A waiting run is these rows, and no thread."""
 
 import uuid
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import sqlalchemy as sa
 
-from deskhand.core.pause import Waiting
+from deskhand.core.pause import Approvers, Waiting
 from deskhand.core.values import Json
 from deskhand.runs.state import State, timestamp
-from deskhand.runs.tables import pauses
+from deskhand.runs.tables import pauses, runs
+
+# A replay may pass a pause by: another's answer settles it, or its branch now fails earlier.
+IS_OPEN = sa.and_(
+    pauses.c.run == runs.c.id, pauses.c.asked_in == runs.c.segment, pauses.c.answered_at.is_(None)
+)
 
 
 @dataclass(frozen=True)
@@ -18,9 +24,27 @@ class Answer:
     by: str
 
 
+@dataclass(frozen=True)
+class Pause:
+    id: str
+    waiting: Json
+    """As a result shows it."""
+    asked_at: str
+    table: str | None
+    approvers: Approvers | None
+
+    @classmethod
+    def of(cls, row: Any) -> "Pause":
+        expiry = {"expires_at": row.expires_at} if row.expires_at else {}
+        approvers = Approvers(**row.approvers) if row.approvers else None
+        waiting = {**row.waiting, "id": row.id, **expiry}
+        return cls(row.id, waiting, row.asked_at, row.table_name, approvers)
+
+
 class Pauses:
-    def __init__(self, state: State, run_id: str) -> None:
-        self._state, self._run_id = state, run_id
+    def __init__(self, state: State, run_id: str, expires: float | None = None) -> None:
+        """`expires` is the most seconds that any pause of this run may stay open."""
+        self._state, self._run_id, self._expires = state, run_id, expires
         self._own = pauses.c.run == run_id
 
     def answer_or_ask(self, path: str, waiting: Waiting, shown: Json) -> Json | None:
@@ -29,31 +53,22 @@ class Pauses:
         if waiting.subject is not None:
             same |= pauses.c.subject == waiting.subject
         answered = pauses.select().where(self._own, same, pauses.c.answered_at.is_not(None))
-        row: Json = {
-            "run": self._run_id,
-            "path": path,
-            "id": uuid.uuid4().hex[:16],
-            "waiting": shown,
-        }
-        row |= {"subject": waiting.subject, "table_name": waiting.table, "asked_at": timestamp()}
+        segment = sa.select(runs.c.segment).where(runs.c.id == self._run_id).scalar_subquery()
+        asked = pauses.update().where(self._own, pauses.c.path == path).values(asked_in=segment)
         with self._state.transaction() as connection:
             if earlier := connection.execute(answered).first():
-                return {**earlier.answer, "by": earlier.answered_by}
-            connection.execute(self._state.insert_once(pauses), row)
+                return {**earlier.answer, "by": earlier.answered_by, "at": earlier.answered_at}
+            connection.execute(self._state.insert_once(pauses), self._row(path, waiting, shown))
+            connection.execute(asked)
         return None
 
-    def open(self) -> Json | None:
-        """What the run waits for."""
-        query = pauses.select().where(self._own, pauses.c.answered_at.is_(None))
-        with self._state.transaction() as connection:
-            pause = connection.execute(query.order_by(pauses.c.asked_at)).first()
-        return {**pause.waiting, "id": pause.id} if pause else None
+    def open(self) -> list[Pause]:
+        """What the run waits for, the oldest first."""
+        return self._where(IS_OPEN)
 
-    def table_behind(self, pause: str) -> str | None:
-        query = sa.select(pauses.c.table_name).where(self._own, pauses.c.id == pause)
-        with self._state.transaction() as connection:
-            table: str | None = connection.scalar(query)
-        return table
+    def approvals(self) -> list[Pause]:
+        """Those that the run has asked for, answered or not."""
+        return [each for each in self._where(sa.true()) if each.approvers]
 
     def record(self, connection: sa.Connection, answer: Answer, segment: str) -> bool:
         """False where the pause has had another answer."""
@@ -64,6 +79,28 @@ class Pauses:
         return bool(connection.execute(unanswered, given | {"segment": segment}).rowcount)
 
     def was_answered_in(self, segment: str) -> bool:
-        query = sa.select(pauses.c.id).where(self._own, pauses.c.segment == segment)
+        return bool(self._where(pauses.c.segment == segment))
+
+    def first_expiry(self, connection: sa.Connection) -> str | None:
+        query = sa.select(sa.func.min(pauses.c.expires_at)).where(self._own, IS_OPEN)
+        expiry: str | None = connection.scalar(query)
+        return expiry
+
+    def _where(self, test: sa.ColumnElement[bool]) -> list[Pause]:
+        query = pauses.select().where(self._own, test).order_by(pauses.c.asked_at)
         with self._state.transaction() as connection:
-            return connection.scalar(query) is not None
+            return [Pause.of(row) for row in connection.execute(query)]
+
+    def _row(self, path: str, waiting: Waiting, shown: Json) -> Json:
+        seconds = min(filter(None, [waiting.expires, self._expires]), default=None)
+        return {
+            "run": self._run_id,
+            "path": path,
+            "id": uuid.uuid4().hex[:16],
+            "waiting": shown,
+            "subject": waiting.subject,
+            "table_name": waiting.table,
+            "approvers": waiting.approvers and asdict(waiting.approvers),
+            "asked_at": timestamp(),
+            "expires_at": timestamp(after=seconds) if seconds else None,
+        }

@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from deskhand.core.context import Services
+from deskhand.core.durations import Duration, seconds_in
 from deskhand.core.environment import Secrets
 from deskhand.core.errors import InputError, Refused
 from deskhand.core.loader import LiveWorkspace, restore_workspace
@@ -51,6 +52,7 @@ class Runner:
         conversation: str | None = None,
         texts: Mapping[str, str] | None = None,
         run_id: str | None = None,
+        expires: Duration | None = None,
     ) -> RunRequest:
         if len(to_text([given, texts] if texts else given)) > MAX_INPUT:
             raise InputError(f"The input is over {MAX_INPUT:,} characters as JSON.")
@@ -65,6 +67,7 @@ class Runner:
             snapshot=workspace.hash,
             started_at=timestamp(),
             texts=workspace.secrets().mask(plain(texts)),
+            expires=checked_expiry(expires),
         )
 
     def run(self, request: RunRequest, listener: Listener | None) -> Result:
@@ -82,7 +85,8 @@ class Runner:
         segment = Segment(f"{request.id}:{_new_id()}", request, answer)
         self._run_here(segment, listener)
         if not Pauses(self._state, request.id).was_answered_in(segment.id):
-            raise Refused(f"The run {request.id} has been answered already.", code="not_waiting")
+            cause = f"The run {request.id} has been answered already, or has been cancelled."
+            raise Refused(cause, code="not_waiting")
         return self._log.result(request.id)
 
     def serving(self) -> AbstractContextManager[Callable[[], object]]:
@@ -151,12 +155,19 @@ class Runner:
             workspace=workspace,
             services=self._services,
             journal=Journal(self._state, request.id),
-            pauses=Pauses(self._state, request.id),
+            pauses=Pauses(self._state, request.id, request.expires),
             secrets=secrets,
             dispatch=self._dispatch,
             read_principal=lambda user: self._find_principal(self._definitions.current(), user),
             listener=self._listeners.get(segment.id),
         )
+
+
+def checked_expiry(expires: Duration | None) -> float | None:
+    try:
+        return None if expires is None else seconds_in(expires)
+    except ValueError as error:
+        raise InputError(str(error)) from None
 
 
 def _new_id() -> str:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -100,9 +100,9 @@ class State:
         return f"The state in {self._folder} cannot be used: {cause}. {advice}"
 
 
-def timestamp() -> str:
-    """The present in UTC, as text that sorts in order of time."""
-    return datetime.now(UTC).isoformat(timespec="microseconds")
+def timestamp(after: float = 0) -> str:
+    """The present in UTC, or some seconds after it, as text that sorts in order of time."""
+    return (datetime.now(UTC) + timedelta(seconds=after)).isoformat(timespec="microseconds")
 
 
 def _create_engine(url: sa.URL) -> sa.Engine:

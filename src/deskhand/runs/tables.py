@@ -34,6 +34,9 @@ runs = sa.Table(
     sa.Column("error", sa.JSON),
     sa.Column("segment", sa.Text),
     sa.Column("texts", sa.JSON),
+    sa.Column("expires", sa.Float),
+    sa.Column("expires_at", sa.Text),
+    sa.Index("deskhand_runs_by_status", "status", "expires_at"),
     sa.Index("deskhand_runs_by_start", "started_at"),
     sa.Index("deskhand_runs_by_user", "user_name", "started_at"),
 )
@@ -69,4 +72,22 @@ pauses = sa.Table(
     sa.Column("answered_by", sa.Text),
     sa.Column("answered_at", sa.Text),
     sa.Column("segment", sa.Text),
+    sa.Column("approvers", sa.JSON),
+    sa.Column("expires_at", sa.Text),
+    sa.Column("asked_in", sa.Text),
+)
+
+shared = sa.Table(
+    "deskhand_shared",
+    metadata,
+    sa.Column("id", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True),
+    sa.Column("run", sa.Text, nullable=False),
+    sa.Column("path", sa.Text, nullable=False),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("conversation", sa.Text),
+    sa.Column("trouble", sa.Text),
+    sa.Column("shared", sa.JSON),
+    sa.UniqueConstraint("run", "name", "path"),
+    sa.Index("deskhand_shared_by_conversation", "conversation", "name"),
+    sqlite_autoincrement=True,
 )

@@ -74,10 +74,14 @@ class SQLite(Backend):
         written = str(self.settings.url.database).removeprefix("file:")
         return self.settings.folder / Path(written).expanduser()
 
-    def _connect(self) -> sqlite3.Connection:
+    @property
+    def _address(self) -> str:
         mode = "ro" if self.settings.url.query.get("mode") == "ro" else "rw"
+        return f"{self.file.as_uri()}?mode={mode}"
+
+    def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(
-            f"{self.file.as_uri()}?mode={mode}",
+            self._address,
             uri=True,
             timeout=self.settings.lock_timeout,
             isolation_level=None,
@@ -140,6 +144,14 @@ class SQLite(Backend):
         if code == sqlite3.SQLITE_CANTOPEN and not self.file.exists():
             return "down", f"the file {self.file.name} does not exist"
         return _TROUBLES.get(code, "down"), str(error)
+
+
+class EmptySQLite(SQLite):
+    """A database in memory, for SQL that reads no table."""
+
+    @property
+    def _address(self) -> str:
+        return "file::memory:"
 
 
 def _is_compared(value: exp.Expr) -> bool:

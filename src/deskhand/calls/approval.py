@@ -1,0 +1,151 @@
+"""Holds an action back until a person approves what it will do.
+
+Both ways are one loop: work out the proposal, go ahead if it is the one that was approved, and
+else ask. Each proposal is journalled, so a replay asks what was asked at first.
+"""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import partial
+
+from deskhand.calls.proposal import Proposal, digest_of
+from deskhand.calls.sharing import values_to_share
+from deskhand.core.action import Action
+from deskhand.core.approval import Approval
+from deskhand.core.context import REHEARSAL, Caller, Context
+from deskhand.core.definition import ActionDefinition
+from deskhand.core.errors import DefinitionError, DeskhandError, QueryError, Rejected
+from deskhand.core.pause import Approvers, Waiting
+from deskhand.core.values import Json
+from deskhand.data.changes import Changes
+from deskhand.data.commit import Held, commit_once, commit_unless_held
+from deskhand.data.condition import may_hold, session_for
+from deskhand.data.draft import Draft
+from deskhand.data.record_names import RecordNames
+from deskhand.data.session import Session
+from deskhand.data.table import Table
+
+Write = Callable[[Changes], Json]
+
+
+async def get_approval(context: Context, action: Action, given: Json) -> None:
+    """Returns once the action may start with exactly this input."""
+    if action.approval is None:
+        return
+    request, approved = _Request(context, action, action.approval, given), None
+    while True:
+        found = await context.step(REHEARSAL, action.name, {}, partial(request.look, approved))
+        if "held" not in found:
+            break
+        approved = await request.ask(found["held"], None)
+    if found["input"] != digest_of(given):
+        raise DeskhandError(
+            f"The run cannot be carried on: the input of {action.name} has changed since it was "
+            "allowed to start.",
+            code="run_diverged",
+        )
+
+
+async def write(context: Context, action: Action, given: Json, table: str, work: Write) -> Json:
+    """Commit `work` on the source of `table`, once, and with the approval that it needs."""
+    source = context.workspace.get(Table, table).source
+    work = partial(_unless_it_cannot_be_shared, action, work)
+    if action.approval is None:
+        return dict(await commit_once(context, source, action.name, work))
+    request, approved = _Request(context, action, action.approval, given), None
+    while True:
+        guarded = partial(request.write, work, approved)
+        must_ask = approved is None and action.approval.when is None
+        done = await commit_unless_held(context, source, action.name, guarded, always_held=must_ask)
+        if "held" not in done:
+            return dict(done["value"])
+        approved = await request.ask(done["held"], table)
+
+
+def condition_session(caller: Caller, action: Action, when: str) -> AbstractContextManager[Session]:
+    workspace = caller.workspace
+    source = workspace.get(ActionDefinition, action.owner).source_used(workspace)
+    if source is None and action.table:
+        source = workspace.get(Table, action.table).source
+    return session_for(caller, source, when)
+
+
+def _unless_it_cannot_be_shared(action: Action, work: Write, changes: Changes) -> Json:
+    """Inside the transaction, where the error still undoes the write."""
+    output = work(changes)
+    values_to_share(action, output)
+    return output
+
+
+@dataclass(frozen=True)
+class _Request:
+    context: Context
+    action: Action
+    rule: Approval
+    given: Json
+
+    @property
+    def _approvers(self) -> Approvers:
+        return Approvers(self.rule.by, self.rule.self_)
+
+    async def ask(self, proposal: Json, table: str | None) -> str:
+        """The digest of the proposal, once it is approved."""
+        waiting = Waiting(
+            "approval",
+            proposal["text"],
+            table=table,
+            details=proposal["details"],
+            approvers=self._approvers,
+            expires=self.rule.expires,
+        )
+        answer = await self.context.pause(waiting)
+        if answer["approve"] is not True:
+            reason = f" The reason: {answer['text']}" if answer["text"] else ""
+            raise Rejected(
+                f"{answer['by']} rejected {self.action.name}, so it was not done.{reason}"
+            )
+        return str(proposal["digest"])
+
+    async def look(self, approved: str | None, step: Context) -> Json:
+        try:
+            await asyncio.to_thread(self._look, approved)
+        except Held as held:
+            return {"held": held.proposal}
+        return {"input": digest_of(self.given)}
+
+    def write(self, work: Write, approved: str | None, changes: Changes) -> Json:
+        """`when` is tested in the write's own transaction, so nothing can change in between."""
+        if approved is None and not self._is_needed(changes.session):
+            return work(changes)
+        changes.draft = Draft()
+        output = work(changes)
+        self._hold_unless(approved, RecordNames(self.context, changes.session), changes.draft)
+        return output
+
+    def _look(self, approved: str | None) -> None:
+        if approved is None and self.rule.when is not None:
+            with condition_session(self.context, self.action, self.rule.when) as session:
+                if not self._is_needed(session):
+                    return
+        self._hold_unless(approved, RecordNames(self.context), None)
+
+    def _hold_unless(self, approved: str | None, names: RecordNames, draft: Draft | None) -> None:
+        proposal = Proposal(self.context, self.action, self.given, names, draft)
+        if approved is None or proposal.digest != approved:
+            raise Held(proposal.to_json(self._approvers, again=approved is not None))
+
+    def _is_needed(self, session: Session) -> bool:
+        if self.rule.when is None:
+            return True
+        try:
+            return may_hold(session, self.rule.when, self.given, self.action.inputs)
+        except QueryError as error:
+            # The condition sees whole tables, so its error may name what the caller cannot see.
+            is_admin = self.context.principal.is_admin
+            cause = error.message if is_admin else "`deskhand check` may say why."
+            raise DefinitionError(
+                f"The approval's `when` of {self.action.name} failed, so nothing was done. {cause}",
+                code="invalid_rule",
+            ) from None

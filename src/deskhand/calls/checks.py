@@ -1,0 +1,47 @@
+"""What `deskhand check` says about `approval` and `share`, against the live schemas."""
+
+from contextlib import suppress
+
+from deskhand.calls.approval import condition_session
+from deskhand.core.action import Action
+from deskhand.core.context import Caller
+from deskhand.core.definition import ActionDefinition, Definition
+from deskhand.core.errors import DeskhandError, suggestion
+from deskhand.core.problems import Report
+from deskhand.data.condition import rehearse
+
+
+def check_live(definition: Definition, caller: Caller, report: Report) -> None:
+    if not isinstance(definition, ActionDefinition):
+        return
+    for action in caller.workspace.actions.values():
+        if action.owner == definition.name:
+            _check_when(action, caller, report.at("approval", "when"))
+            _check_shared_fields(action, caller, report.at("share"))
+
+
+def _check_when(action: Action, caller: Caller, report: Report) -> None:
+    if action.approval and (when := action.approval.when) is not None:
+        with report.catching(), condition_session(caller, action, when) as session:
+            rehearse(session, when, action.inputs)
+
+
+def _check_shared_fields(action: Action, caller: Caller, report: Report) -> None:
+    known = _fields_given(action, caller) if action.share else []
+    for name, share in action.share.items():
+        if known and share.field.casefold() not in map(str.casefold, known):
+            report.at(name).error(
+                f"{action.name} gives no field '{share.field}'.{suggestion(share.field, known)}"
+            )
+
+
+def _fields_given(action: Action, caller: Caller) -> list[str]:
+    """Empty where they cannot be known."""
+    # An action whose columns cannot be worked out has a mistake, which its own check names.
+    with suppress(DeskhandError, KeyError):
+        if action.columns:
+            return list(action.columns(caller, {}) or ())
+    rows = action.outputs.get("rows")
+    if action.columns or (rows and not rows.fields):
+        return []
+    return [*action.outputs, *((rows.fields or {}) if rows else ())]

@@ -1,0 +1,39 @@
+"""Prints the waiting runs, and the commands that answer one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rich.text import Text
+
+from deskhand.cli.display import local_time, out, printable, show_note, show_waiting
+from deskhand.cli.options import Options
+from deskhand.core.values import Json
+
+
+def show_waiting_runs(entries: Sequence[Json], options: Options) -> None:
+    if not entries:
+        out.print("No run is waiting.")
+    for position, entry in enumerate(entries):
+        heading = (
+            f"Run {entry['run']}: {entry['action']} for {entry['user']}, "
+            f"waiting since {local_time(entry['asked_at'])}"
+        )
+        out.print(Text("\n" * bool(position) + printable(heading), style="bold"), soft_wrap=True)
+        show_waiting(entry["waiting"])
+        show_how_to_answer(options, entry["run"], entry["waiting"])
+
+
+def show_how_to_answer(options: Options, run: str, waiting: Json) -> None:
+    if waiting["type"] != "approval":
+        flag = ("--choose", "KEY") if waiting["type"] == "choice" else ("--text", "ANSWER")
+        show_note(f"To go on: {options.command('answer', run, *flag)}")
+        return
+    approver = replace(options, user="APPROVER") if _is_for_others(options, waiting) else options
+    # With the pause's id, the command cannot approve anything but what was shown.
+    show_note(f"To go on: {approver.command('answer', run, '--approve', '--pause', waiting['id'])}")
+    show_note(f"To refuse: {options.command('answer', run, '--reject', '--text', 'REASON')}")
+
+
+def _is_for_others(options: Options, approval: Json) -> bool:
+    needs_a_role = bool(approval["by"]) and options.user != Options.user
+    return options.user == approval["requester"] and (needs_a_role or not approval["self"])

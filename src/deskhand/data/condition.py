@@ -1,0 +1,156 @@
+"""An approval's `when`. Unlike a right, it fails safe by holding wherever it cannot be decided."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from typing import Any
+
+from sqlglot import exp
+
+from deskhand.core.context import Caller
+from deskhand.core.errors import DefinitionError, QueryError
+from deskhand.core.scalars import SCALARS
+from deskhand.core.scope import ABSENT, Scope, is_attribute
+from deskhand.core.types import Inputs
+from deskhand.core.values import Json
+from deskhand.data.backends.base import Backend
+from deskhand.data.backends.sqlite import EmptySQLite
+from deskhand.data.gate import Gate
+from deskhand.data.session import Session
+from deskhand.data.source import Source
+from deskhand.data.sql.binding import bind, bound_to, parameter
+from deskhand.data.sql.language import bound_names
+from deskhand.data.table import Table
+
+_ORDERINGS = (exp.LT, exp.LTE, exp.GT, exp.GTE, exp.Between)
+_ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div)
+_TABLE_READ = re.compile(r"""\b(?:from|join)\s+["`]?(\w+)""", re.IGNORECASE)
+
+
+class _NoSource(Source):
+    def backend(self) -> type[Backend]:
+        return EmptySQLite
+
+
+@contextmanager
+def session_for(caller: Caller, source: str | None, condition: str) -> Iterator[Session]:
+    """On the action's source, or that of a table which the condition reads, or else on none."""
+    sources = {each.name.lower(): each.source for each in caller.workspace.all(Table)}
+    read = (sources.get(name.lower()) for name in _TABLE_READ.findall(condition))
+    if source := source or next(filter(None, read), None):
+        with Gate(caller, source).session() as session:
+            yield session
+        return
+    database = _NoSource(kind="source", name="(none)", url="sqlite:///none").open(caller)
+    scope = Scope.of(caller.principal, caller.now.replace(microsecond=0))
+    with database.transaction() as connection:
+        yield Session(caller, database, connection, scope)
+
+
+def may_hold(session: Session, condition: str, given: Json, declared: Inputs) -> bool:
+    scope = session.rewriter.scope.plus(given, declared)
+    tree = session.language.expression(condition)
+    if any(is_attribute(path) and _is_left_out(path, scope) for path in bound_names(tree)):
+        return True
+    query = _bound_query(tree, scope)
+    if not all(map(_compares_numbers_as_numbers, list(query.find_all(*_ORDERINGS)))):
+        return True
+    session.rewriter.unrestricted(query)
+    return bool(session.execute(query))
+
+
+def rehearse(session: Session, condition: str, declared: Inputs) -> None:
+    """Raise what testing it would, short of errors that depend on the values."""
+    scope = session.rewriter.scope.plus({}, declared)
+    query = exp.select("1").where(session.language.expression(condition), copy=False)
+    bind(query, scope)
+    session.rewriter.unrestricted(query)
+    session.rehearse(query)
+
+
+def _bound_query(tree: exp.Expr, scope: Scope) -> exp.Select:
+    for placeholder in list(tree.find_all(exp.Placeholder)):
+        # Else leaving out a fee would take `:amount + :fee > 100` past any amount.
+        declared = scope.declaration(placeholder.name)
+        is_number = declared is not None and declared.type in ("integer", "decimal")
+        is_term = is_number and isinstance(placeholder.parent, exp.Add | exp.Sub)
+        if is_term and _is_left_out(placeholder.name, scope):
+            placeholder.replace(_or_else(placeholder.copy(), exp.Literal.number(0)))
+    query = exp.select("1").where(_decided(tree, scope, in_doubt=True), copy=False)
+    bind(query, scope)
+    return query
+
+
+def _decided(node: exp.Expr, scope: Scope, *, in_doubt: bool) -> exp.Expr:
+    """A test that gives NULL speaks for an approval, unless an input that it needs was left out."""
+    if isinstance(node, exp.And | exp.Or):
+        sides = [_decided(side, scope, in_doubt=in_doubt) for side in (node.this, node.expression)]
+        return type(node)(this=sides[0], expression=sides[1])
+    if isinstance(node, exp.Paren):
+        return exp.Paren(this=_decided(node.this, scope, in_doubt=in_doubt))
+    if isinstance(node, exp.Not) and not node.meta.get("infix"):
+        return exp.Not(this=_decided(node.this, scope, in_doubt=not in_doubt))
+    needed = [each.name for each in node.find_all(exp.Placeholder) if not _has_fallback(each)]
+    is_excused = any(_is_left_out(path, scope) for path in needed)
+    return _or_else(node, exp.Boolean(this=in_doubt != is_excused))
+
+
+def _or_else(value: exp.Expr, otherwise: exp.Expr) -> exp.Expr:
+    return exp.Anonymous(this="coalesce", expressions=[value, otherwise])
+
+
+def _is_coalesce(node: exp.Expr | None) -> bool:
+    return isinstance(node, exp.Anonymous) and node.name.lower() in ("coalesce", "ifnull")
+
+
+def _has_fallback(placeholder: exp.Expr) -> bool:
+    return _is_coalesce(placeholder.parent)
+
+
+def _is_left_out(path: str, scope: Scope) -> bool:
+    try:
+        value = scope.get(path)
+    except DefinitionError as error:
+        raise QueryError(error.message) from None
+    return value is None or value is ABSENT
+
+
+def _compares_numbers_as_numbers(test: exp.Expr) -> bool:
+    """SQLite sorts all text after all numbers, so a limit of "500" would never be passed.
+
+    Such text is bound again as a number. False where text that is no number meets one.
+    """
+    operands = [each for side in test.iter_expressions() for each in _operands(side)]
+    texts = [each for each in operands if isinstance(_value_of(each), str)]
+    numbers = [_number_in(_value_of(each)) for each in texts]
+    if None in numbers:
+        return not any(map(_is_number, operands))
+    if not any(each.is_string or isinstance(each, exp.Column) for each in operands):
+        for placeholder, number in zip(texts, numbers, strict=True):
+            placeholder.replace(parameter(number, "decimal"))
+    return True
+
+
+def _operands(node: exp.Expr) -> Iterator[exp.Expr]:
+    if isinstance(node, exp.Paren) or _is_coalesce(node):
+        for inner in node.iter_expressions():
+            yield from _operands(inner)
+    else:
+        yield node
+
+
+def _value_of(node: exp.Expr) -> Any:
+    return bound_to(node).value if isinstance(node, exp.Placeholder) else None
+
+
+def _is_number(node: exp.Expr) -> bool:
+    is_bound = isinstance(_value_of(node), int | float | Decimal)
+    return is_bound or node.is_number or isinstance(node, _ARITHMETIC)
+
+
+def _number_in(text: str) -> Decimal | None:
+    try:
+        return Decimal(SCALARS["decimal"].read(text))
+    except ValueError:
+        return None

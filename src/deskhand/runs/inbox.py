@@ -1,0 +1,141 @@
+"""The waiting runs as one user meets them: what they may read, answer and cancel.
+
+An approver is no owner of the run. They get the approval itself and the status, and no more.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import sqlalchemy as sa
+
+from deskhand.core.errors import DeskhandError, Refused
+from deskhand.core.principal import ADMIN, Principal
+from deskhand.core.values import Json
+from deskhand.runs.answers import checked_answer
+from deskhand.runs.log import EXPIRED, RunLog, RunRequest, unknown_run
+from deskhand.runs.pauses import IS_OPEN, Answer, Pause, Pauses
+from deskhand.runs.result import Result, public_error
+from deskhand.runs.state import State
+from deskhand.runs.tables import pauses, runs
+
+
+class Inbox:
+    def __init__(self, state: State, user: Principal) -> None:
+        self._state, self._log, self._user = state, RunLog(state), user
+
+    def owns(self, requester: str) -> bool:
+        return self._user.is_admin or self._user.name == requester
+
+    def request(self, run: str) -> RunRequest:
+        """Of a run that the user owns, or that has asked for an approval which they may give."""
+        request = self._log.request(run, ADMIN)
+        if not self.owns(request.user_name):
+            asked = Pauses(self._state, run).approvals()
+            if not self._readable(asked, request.user_name):
+                raise unknown_run(run)
+        return request
+
+    def result(self, run: str) -> Result:
+        return self.shown(self._log.result(run), self.request(run))
+
+    def shown(self, result: Result, request: RunRequest) -> Result:
+        """As much of a run's result as this user may have."""
+        open_now = self._open(request) if result.status == "waiting" else []
+        waiting = open_now[0].waiting if open_now else None
+        if self.owns(request.user_name):
+            return replace(result, waiting=waiting or result.waiting)
+        return Result(result.run, result.status, waiting=waiting, error=_bare_error(result))
+
+    def waiting(self) -> list[Json]:
+        """One entry for each run, the longest wait first."""
+        self._log.expire()
+        about = (runs.c.action, runs.c.user_name, runs.c.conversation)
+        query = sa.select(pauses, *about).where(IS_OPEN, runs.c.status == "waiting")
+        with self._state.transaction() as connection:
+            rows = connection.execute(query.order_by(pauses.c.asked_at)).all()
+        by_run: dict[str, list[Any]] = {}
+        for row in rows:
+            by_run.setdefault(row.run, []).append(row)
+        return [entry for of_one_run in by_run.values() if (entry := self._entry(of_one_run))]
+
+    def awaited(self, request: RunRequest, pause: str | None) -> Pause:
+        """The pause that an answer from this user would settle."""
+        result = self._log.result(request.id)
+        if result.status != "waiting":
+            raise _not_waiting(result)
+        open_now = self._open(request)
+        if meant := [each for each in open_now if pause in (None, each.id)]:
+            return meant[0]
+        asked = f": {open_now[0].waiting['text']}" if open_now else "."
+        raise Refused(
+            f"The run {request.id} now waits for something else{asked}", code="not_waiting"
+        )
+
+    def answer(
+        self, request: RunRequest, pause: Pause, choose: Any, approve: bool | None, text: str | None
+    ) -> Answer:
+        """Whoever may read an approval may reject it, so its requester can always withdraw."""
+        value = checked_answer(pause.waiting, choose, approve, text)
+        if pause.approvers and value["approve"] and not self._may_answer(pause, request.user_name):
+            raise Refused(
+                f"{self._user.name} may not approve this. It needs "
+                f"{pause.approvers.in_words(request.user_name)}."
+            )
+        return Answer(pause.id, value, self._user.name)
+
+    def cancel(self, run: str) -> Result:
+        request = self.request(run)
+        if not self.owns(request.user_name):
+            raise Refused(f"Only {request.user_name} or admin may cancel the run {run}.")
+        why = DeskhandError(f"{self._user.name} cancelled the run.", code="cancelled")
+        if not self._log.stop_waiting(run, why):
+            raise _not_waiting(self._log.result(run))
+        return self._log.result(run)
+
+    def _open(self, request: RunRequest) -> list[Pause]:
+        return self._readable(Pauses(self._state, request.id).open(), request.user_name)
+
+    def _readable(self, asked: list[Pause], requester: str) -> list[Pause]:
+        """Those that the user may answer come first."""
+        theirs = [each for each in asked if self._may_answer(each, requester)]
+        return theirs + [each for each in asked if each not in theirs and self.owns(requester)]
+
+    def _may_answer(self, pause: Pause, requester: str) -> bool:
+        if pause.approvers is None:
+            return self.owns(requester)
+        return pause.approvers.include(self._user, requester)
+
+    def _entry(self, rows: list[Any]) -> Json | None:
+        run, is_owner = rows[0], self.owns(rows[0].user_name)
+        if not (readable := self._readable([*map(Pause.of, rows)], run.user_name)):
+            return None
+        pause = readable[0]
+        return {
+            "run": run.run,
+            "user": run.user_name,
+            "action": run.action if is_owner else pause.waiting["action"],
+            "conversation": run.conversation if is_owner else None,
+            "status": "waiting",
+            "asked_at": pause.asked_at,
+            "may_answer": self._may_answer(pause, run.user_name),
+            "waiting": pause.waiting,
+        }
+
+
+def _has_expired(result: Result) -> bool:
+    return result.status == "cancelled" and result.error == public_error(EXPIRED.to_json())
+
+
+def _not_waiting(result: Result) -> Refused:
+    if _has_expired(result):
+        return Refused(EXPIRED.message, code=EXPIRED.code)
+    cause = f"The run {result.run} waits for no answer: it is {result.status}."
+    return Refused(cause, code="not_waiting")
+
+
+def _bare_error(result: Result) -> Json | None:
+    """A message may quote the requester's data."""
+    if result.error is None or _has_expired(result):
+        return result.error
+    message = f"The run ended as {result.status}. The user who began it can see more."
+    return {"code": result.status, "message": message}
