@@ -1,10 +1,42 @@
 # yaml-language-server: $schema=deskhand.schema.json
+# Scenarios divide an agent's requests and its tools, and it declines what fits none of them.
+# With `plan`, it writes all the steps for a request first, and they are checked before any runs.
 
 kind: agent
 name: Finance
-description: Invoices, money owed, payments and credit holds.
+icon: 💷
+description: Invoices, money owed, payments, credit holds and account reviews.
+suggestions:
+  - Which invoices are overdue?
+  - Show who is on hold, then list the unpaid invoices of each
+  - Review the account of Juniper Cafe
 parents: [Assistant]
-tools: [ListInvoices, ListPayments, ListHolds, RecordPayment, ReleaseHold, FinanceData.query]
+reasoning: plan
+skills: [InvoiceLayout]
+scenarios:
+  - name: Accounts
+    description: Invoices, payments and what customers owe.
+    examples:
+      - List the invoices of this customer
+      - What do they still owe us?
+      - Record a payment
+      - How many invoices did we send last month?
+      - What was the total of the payments this year?
+    tools: [ListInvoices, ListPayments, RecordPayment, FinanceData.query]
+  - name: Holds
+    description: Customers on credit hold, and releasing a hold.
+    examples: [Which customers are on hold?, Lift this hold, Why is this customer blocked?]
+    tools: [ListHolds, ReleaseHold]
+  - name: Review
+    description: A review of one customer's account.
+    examples: [Review this account, Do an account review for this customer]
+    tools: [AccountReview]
+---
+kind: skill
+name: InvoiceLayout
+instructions: Amounts are in pounds.
+columns:
+  ListInvoices: [Invoice, Customer, Amount, Owed, Due]
 ---
 kind: sql
 name: ListInvoices
@@ -69,6 +101,7 @@ examples:
 kind: write
 name: ReleaseHold
 description: Takes a customer off hold.
+approval: required # Shows the change, and waits for the user to confirm it.
 inputs:
   customer: {type: integer, lookup: FindCustomer}
 table: holds

@@ -22,6 +22,7 @@ examples:
 kind: write
 name: PlaceOrder
 description: Places a new order.
+approval: {when: ":total > 1000", by: [manager], self: false, expires: 3 days}
 before: PriceOrder # Runs first, as the caller, and needs no grant of its own.
 inputs:
   customer: {type: integer, lookup: FindCustomer}

@@ -6,9 +6,9 @@ kind: role
 name: sales
 description: Sees their own customers and what hangs on them, and no cost prices.
 actions:
-  [Sales, ListCustomers, ListOrders, ShowOrder, MyTargets, PlaceOrder, SalesData,
-   Finance, ListInvoices, ListPayments, ListHolds, FinanceData,
-   Warehouse, ListItems, CheckStock, LowStock, WarehouseData, Policies, Handbook]
+  [Sales, ListCustomers, ListOrders, ShowOrder, SalesByMonth, MyTargets, PlaceOrder, SalesData,
+   Finance, ListInvoices, ListPayments, ListHolds, FinanceData, AccountReview, AccountSteps,
+   Inventory, ListItems, CheckStock, LowStock, InventoryData, Policies, Handbook]
 tables:
   customers:
     allow: [read]
@@ -35,7 +35,8 @@ name: finance
 description: Sees every account, records payments and releases holds.
 actions:
   [Finance, ListInvoices, ListPayments, ListHolds, RecordPayment, ReleaseHold, FinanceData,
-   Sales, ListCustomers, ListOrders, ShowOrder, SalesData, Policies, Handbook]
+   AccountReview, AccountSteps,
+   Sales, ListCustomers, ListOrders, ShowOrder, SalesByMonth, SalesData, Policies, Handbook]
 tables:
   customers: {allow: [read]}
   orders: {allow: [read]}
@@ -49,8 +50,8 @@ kind: role
 name: warehouse
 description: Looks after the stock, and sees no customers or invoices.
 actions:
-  [Warehouse, ListItems, CheckStock, LowStock, ListSuppliers, ListQuotes, ReceiveStock,
-   WarehouseData, Policies, Handbook]
+  [Inventory, ListItems, CheckStock, LowStock, ListSuppliers, ListQuotes, ReceiveStock,
+   InventoryData, Policies, Handbook]
 tables:
   items: {allow: [read]}
   suppliers: {allow: [read]}
@@ -59,7 +60,7 @@ tables:
 ---
 kind: role
 name: manager
-description: Reads everything.
+description: Reads everything, and approves large orders.
 actions: ["*"]
 tables:
   customers: {allow: [read]}

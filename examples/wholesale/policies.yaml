@@ -3,6 +3,7 @@
 
 kind: agent
 name: Policies
+icon: 📘
 description: The handbook's policies and rules on returns, delivery, credit terms and expenses.
 parents: [Assistant]
 tools: [Handbook.answer]

@@ -4,9 +4,13 @@
 
 kind: agent
 name: Sales
+icon: 📈
 description: Customers, orders and sales figures.
+suggestions: [Show the open orders, Chart the sales by month]
 parents: [Assistant]
-tools: [ListCustomers, ListOrders, ShowOrder, MyTargets, PlaceOrder, SalesData.query]
+tools: [ListCustomers, ListOrders, ShowOrder, SalesByMonth, MyTargets, PlaceOrder, SalesData.query]
+outputs:
+  ":plotly:": {} # It may draw the rows of a result as a chart.
 ---
 # `retrieve` reads one table. A `where` line is dropped when its input is left out.
 kind: retrieve
@@ -63,6 +67,17 @@ query: |
 examples:
   - {ask: "What is on order 1042?", input: {order: 1042}}
   - {ask: Show order 1187, input: {order: 1187}}
+---
+kind: sql
+name: SalesByMonth
+description: Totals the sales of each month.
+source: company
+query: |
+  SELECT strftime('%Y-%m', order_date) AS Month, round(sum(total), 2) AS Sales
+  FROM orders WHERE status <> 'cancelled'
+  GROUP BY 1 ORDER BY 1
+examples:
+  - {ask: Show the monthly sales, input: {}}
 ---
 # A filter from the user: no model sees an input with `from`, and no caller can set it.
 kind: retrieve

@@ -173,7 +173,7 @@ def test_holds_payments_and_targets_follow_the_rep(desk):
 def test_reps_see_no_cost_prices(desk):
     assert "Cost" in rows_of(desk.call("ListItems", user="walt"))[0]
     assert list(rows_of(desk.call("ListItems", user="maya"))[0]) == ["Item", "Category", "Price"]
-    asked = desk.call("WarehouseData.query", {"sql": "SELECT cost FROM items"}, user="maya")
+    asked = desk.call("InventoryData.query", {"sql": "SELECT cost FROM items"}, user="maya")
     assert failure_of(asked)[0] == "unknown_name"
 
 

@@ -1,52 +1,72 @@
 """The `agent` kind."""
 
-import asyncio
 from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import Field
 
-from deskhand.agents.chain import Chain
-from deskhand.agents.conversations import Conversations
+from deskhand.agents.agent_tool import AgentTool
+from deskhand.agents.budget import budget_of
 from deskhand.agents.loop import converse
-from deskhand.agents.setup import AgentSetup
-from deskhand.agents.tools import AGENT, texts_of, tools_of
-from deskhand.core.action import Action
-from deskhand.core.context import Context
-from deskhand.core.definition import ACTION, ActionDefinition, Definition
+from deskhand.agents.member import ASSISTANT, MESSAGE, Member, levels_beneath
+from deskhand.agents.outputs.declared import CHART, Output
+from deskhand.agents.preparing import Preparing
+from deskhand.agents.reasoning.chain import Chain
+from deskhand.agents.reasoning.directed import Directed
+from deskhand.agents.reasoning.plan import Plan
+from deskhand.agents.reasoning.single import Single
+from deskhand.agents.routing.scenario import Scenario
+from deskhand.agents.skill import Skill
+from deskhand.agents.tools import AGENT
+from deskhand.agents.toolset import Tool, check_names, check_tools, flattened
+from deskhand.agents.variables import Variable, check_placeholders
+from deskhand.core.action import Action, Example
+from deskhand.core.context import Caller, Context
+from deskhand.core.declarations import expanded
+from deskhand.core.definition import Definition
+from deskhand.core.errors import InputError
 from deskhand.core.problems import Report
+from deskhand.core.scope import CLOCK_NAMES, is_attribute
 from deskhand.core.settings import Many
 from deskhand.core.types import Input, Inputs
-from deskhand.core.values import Json, plain
+from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
 from deskhand.llm.alias import check_model_name
 
-ASSISTANT = "Assistant"
-MAX_MESSAGE = 100_000
+STEPS_A_LEVEL = 8
 
-_MESSAGE = {
-    "message": Input(description="What the user says.", min=1, max=MAX_MESSAGE),
-    "files": Input(type="file[]", description="What the user attaches.", required=False),
+_INPUTS = MESSAGE | {
+    "files": Input(type="file[]", description="What the user attaches.", required=False)
 }
-_REASONING = {"chain": Chain}
+_REASONING = {"chain": Chain, "single": Single, "directed": Directed, "plan": Plan}
 
 
-class Agent(ActionDefinition):
+class Agent(Member):
     """Answers a message by calling actions. The agent named `Assistant` is the front door; unless
     you define it, it leads to the agents that name it in `parents`."""
 
     persona: str = ""
-    """Who the agent is, and how it should behave. It opens the system prompt."""
+    """Who the agent is, and how it should behave. It opens the system prompt, and may use
+    `${today}`, `${now}`, `${user_name}`, the user's attributes and its `variables`."""
     model: str = "standard"
     """A model or an alias. `NAME@preview` picks an alias's preview channel."""
-    tools: Many[str] = ()
-    """The actions that it may call. Each user's agent is offered only those that they may use."""
-    parents: Many[str] = ()
-    """The agents that may hand a request to this one."""
-    reasoning: Literal["chain"] = "chain"
-    """`chain` decides on one step at a time, from the results so far."""
-    max_steps: int = Field(8, ge=1, le=100)
-    """The most decisions that it may take over one message."""
+    tools: Many[Tool] = ()
+    """The actions and toolsets that it may call. Each user's agent is offered only those that
+    they may use."""
+    skills: Many[str] = ()
+    """The skills whose instructions follow its persona."""
+    variables: dict[str, Variable] = {}
+    """Live facts, which its persona and its skills name as `${NAME}`."""
+    scenarios: Many[Scenario] = ()
+    """The sorts of request that it takes, each with its tools. It declines any other."""
+    reasoning: Literal["chain", "single", "directed", "plan"] = "chain"
+    """`chain` decides on one step at a time, `single` takes one action, `directed` runs its tools
+    in their order, and `plan` writes and checks all its steps first."""
+    outputs: dict[str, Output] = {}  # type: ignore[assignment]
+    """Named results that it gives beside its answer. `":plotly:": {}` lets it draw charts."""
+    max_steps: int | None = Field(None, ge=1, le=1000)
+    """The most steps that it and all the agents beneath it may take over one message. Unless said,
+    8 more than any one of those may take, or for `directed` than it has tools."""
     temperature: float | None = Field(None, ge=0, le=2)
     """How freely the model chooses its words. The embedded model uses 0 unless said."""
     memory: int = Field(10, ge=0, le=1000)
@@ -61,65 +81,104 @@ class Agent(ActionDefinition):
             persona="You hand each request to the one colleague who can answer it.",
         )
 
+    @property
+    def is_front_door(self) -> bool:
+        return isinstance(self, _FrontDoor)
+
     def declared_inputs(self, workspace: Workspace) -> Inputs:
-        return _MESSAGE
+        return _INPUTS
+
+    def every_tool(self, workspace: Workspace) -> list[Tool]:
+        """Its own and those of all its scenarios, with the toolsets opened."""
+        return flattened(workspace, [*self.tools, *(t for s in self.scenarios for t in s.tools)])
+
+    def children_for_any_request(self, workspace: Workspace) -> list[str]:
+        """A child that is named among the tools is offered only there."""
+        named = {tool.action for tool in self.every_tool(workspace)}
+        return [name for name in self.children(workspace) if name not in named]
+
+    def agents_called(self, workspace: Workspace) -> Iterable[str]:
+        named = {tool.action for tool in self.every_tool(workspace)}
+        behind = [each.agent for each in workspace.all(AgentTool) if each.name in named]
+        return [*self.children(workspace), *behind]
+
+    def expanded_outputs(self, workspace: Workspace) -> dict[str, Output]:
+        whole = expanded(self.outputs, workspace)
+        return {name: each for name, each in whole.items() if isinstance(each, Output)}
 
     def offers(self, workspace: Workspace) -> Iterable[Action]:
+        asked = (Example(ask=ask) for each in self.scenarios for ask in each.examples[:2])
+        named = self.expanded_outputs(workspace).items()
         yield self.build_action(
             workspace,
             self._run,
             writes=True,
-            uses=self.tools,
-            for_everyone=isinstance(self, _FrontDoor),
+            uses=(*(tool.action for tool in self.every_tool(workspace)), *self.children(workspace)),
+            for_everyone=self.is_front_door,
+            examples=(*self.examples, *asked),
+            outputs={
+                name: each.model_copy(update={"type": "object"}) if each.schema_ else each
+                for name, each in named
+                if name != CHART and not each.artifact
+            },
         )
 
     def check(self, workspace: Workspace, report: Report) -> None:
         super().check(workspace, report)
         with report.at("model").catching():
             check_model_name(workspace, self.model)
+        self._check_tools(workspace, report)
+        for position, name in enumerate(self.skills):
+            workspace.expect(Skill.namespace, name, report.at("skills", position))
+        check_placeholders(self.persona, self.variables, report.at("persona"))
+        for name, variable in self.variables.items():
+            if name in CLOCK_NAMES or is_attribute(name):
+                report.at("variables", name).error(f"'{name}' is built in. Choose another name.")
+            variable.check(workspace, report.at("variables", name))
+        for name, output in self.outputs.items():
+            output.check(name, report.at("outputs", name))
+
+    def check_live(self, caller: Caller, report: Report) -> None:
+        super().check_live(caller, report)
+        for name, variable in self.variables.items():
+            variable.check_live(caller, report.at("variables", name))
+
+    def _check_tools(self, workspace: Workspace, report: Report) -> None:
+        children = self.children(workspace)
+        check_tools(workspace, self.tools, report.at("tools"), children)
+        check_names(workspace, self.every_tool(workspace), report.at("tools"))
+        for position, scenario in enumerate(self.scenarios):
+            at = report.at("scenarios", position)
+            check_tools(workspace, scenario.tools, at.at("tools"), children)
+            if scenario.name in (each.name for each in self.scenarios[:position]):
+                at.at("name").error(f"An earlier scenario has the name '{scenario.name}'.")
+        if self.reasoning == "directed" and not self.every_tool(workspace) and not children:
+            report.at("reasoning").error("A directed agent needs `tools` to run.")
+
+    def _step_budget(self, workspace: Workspace) -> int:
+        if self.max_steps:
+            return self.max_steps
         agents = {each.name: each for each in workspace.all(Agent)}
-        for position, name in enumerate(self.tools):
-            if workspace.expect_action(name, report.at("tools", position)) and name in agents:
-                message = f"{name} is an agent. Give it `parents: [{self.name}]` instead."
-                report.at("tools", position).error(message)
-        for position, name in enumerate(self.parents):
-            at = report.at("parents", position)
-            if workspace.expect(ACTION, name, at) and name not in agents:
-                at.error(f"{name} is not an agent, so it cannot be a parent.")
-        if self.name in _ancestors(self, agents):
-            report.at("parents").error(f"The parents of {self.name} lead back to it.")
+        levels = [
+            [self],
+            *(
+                [agents[n] for n in level if n in agents]
+                for level in levels_beneath(workspace, self.name)
+            ),
+        ]
+        return sum(max((a._own_steps(workspace) for a in level), default=0) for level in levels)
+
+    def _own_steps(self, workspace: Workspace) -> int:
+        fixed = len(self.every_tool(workspace)) if self.reasoning == "directed" else 0
+        return self.max_steps or STEPS_A_LEVEL + fixed
 
     async def _run(self, context: Context, given: Json) -> Json:
-        children = [each.name for each in context.workspace.all(Agent) if self.name in each.parents]
-        attached = plain(given.get("files") or [])
-        files = attached or await asyncio.to_thread(context.services[Conversations].files, context)
-        tools = await tools_of(context, [*self.tools, *children], files, are_new=bool(attached))
-        setup = AgentSetup(
-            name=self.name,
-            persona=self.persona or self.description,
-            model=self.model,
-            tools=tools,
-            max_steps=self.max_steps,
-            temperature=self.temperature,
-            memory=self.memory,
-            only_leads=not self.tools and (bool(children) or isinstance(self, _FrontDoor)),
-            texts=await texts_of(context, self.tools, tools),
-            files=files,
-            files_are_new=bool(attached),
-        )
-        strategy = _REASONING[self.reasoning](context, setup)
-        return await converse(context, setup, strategy, given["message"])
+        if not given["message"].strip():
+            raise InputError("The message is empty.")
+        with budget_of(self.name, self._step_budget(context.workspace)):
+            setup, turn = await Preparing(context, self, given).setup_and_turn()
+            return await converse(context, setup, _REASONING[self.reasoning](context, setup), turn)
 
 
 class _FrontDoor(Agent):
     """The built-in Assistant. Anyone may ask it: it leads only to agents that they may use."""
-
-
-def _ancestors(agent: Agent, agents: dict[str, Agent]) -> set[str]:
-    found: set[str] = set()
-    waiting = list(agent.parents)
-    while waiting:
-        if (name := waiting.pop()) in agents and name not in found:
-            found.add(name)
-            waiting += agents[name].parents
-    return found

@@ -1,39 +1,83 @@
 """Builds an agent's answer. Its tables and receipts come from actions, never from the model."""
 
+from collections.abc import Sequence
+from itertools import groupby
+
+from deskhand.agents.asking import Unread
 from deskhand.agents.excerpt import is_rows
+from deskhand.agents.setup import AgentSetup
+from deskhand.agents.skill import laid_out
 from deskhand.agents.turn import Outcome, Turn
 from deskhand.core.values import Json
 from deskhand.runs.context import status_of
 
-_GATHERED = ("tables", "calls", "citations")
+
+def bare_answer(text: str) -> Json:
+    lists: Json = {key: [] for key in ("tables", "calls", "citations", "receipts", "artifacts")}
+    return {"text": text, "scenario": None, **lists, "outputs": {}, "out_of_scope": False}
 
 
-def answer_of(turn: Turn, receipts: list[Json]) -> Json:
-    parts = [_part(outcome) for outcome in turn.outcomes]
-    gathered = {key: [each for part in parts for each in part.get(key, ())] for key in _GATHERED}
-    return {"text": turn.messages[-1].text, "scenario": None, **gathered, "receipts": receipts}
+def answer_of(agent: AgentSetup, turn: Turn, receipts: list[Json]) -> Json:
+    children = [each.output for each in turn.outcomes if each.is_delegated]
+    scenarios = [agent.scenario, *(each["scenario"] for each in children)]
+    is_passed_back = bool(turn.outcomes) and all(each.was_passed_back for each in turn.outcomes)
+    return bare_answer("\n".join([turn.messages[-1].text, *turn.remarks])) | {
+        "scenario": next(filter(None, scenarios), None),
+        "tables": tables_of(agent, turn),
+        "calls": [call for each in turn.outcomes for call in _calls(each)],
+        "citations": [citation for each in turn.outcomes for citation in _citations(each)],
+        "receipts": receipts,
+        "artifacts": [each for child in children for each in child["artifacts"]] + turn.artifacts,
+        "outputs": {k: v for each in children for k, v in each["outputs"].items()} | turn.outputs,
+        "out_of_scope": bool(agent.declining) or is_passed_back,
+    }
 
 
-def _part(outcome: Outcome) -> Json:
+def tables_of(agent: AgentSetup, turn: Turn) -> list[Json]:
+    tables: list[Json] = []
+    succeeded = (each for each in turn.outcomes if not each.error)
+    for is_planned, alike in groupby(succeeded, lambda each: each.step or id(each)):
+        for table in _tables(list(alike)):
+            # A revised plan may read the same again.
+            if not isinstance(is_planned, str) or table not in tables:
+                tables.append(table)
+    return [laid_out(table, agent.layouts) for table in tables]
+
+
+def _tables(outcomes: Sequence[Outcome]) -> list[Json]:
+    """The calls of a repeated step give one table."""
+    action = outcomes[0].action
+    if outcomes[0].is_delegated:
+        return [table for each in outcomes for table in each.output["tables"]]
+    if action.informs_only or action.answers_in_words or not any(o.output for o in outcomes):
+        return []
+    rows = [_origin(each, row) | row for each in outcomes for row in rows_in(each.output)]
+    truncated = any(is_rows(each.output) and each.output.get("truncated") for each in outcomes)
+    return [{"action": action.real_name, "rows": rows, "truncated": truncated}]
+
+
+def rows_in(output: Json) -> list[Json]:
+    return list(output["rows"]) if is_rows(output) else [output] if output else []
+
+
+def _origin(outcome: Outcome, row: Json) -> Json:
+    """What a row of a repeated step is about, where it does not say so itself."""
+    columns, given = {name.casefold() for name in row}, outcome.as_understood
+    return {name: given.get(name) for name in outcome.varying if name.casefold() not in columns}
+
+
+def _calls(outcome: Outcome) -> list[Json]:
     if outcome.is_delegated:
-        return outcome.output
-    part = {"calls": [_call(outcome)]}
-    if not outcome.output or outcome.action.informs_only:
-        return part
-    if outcome.action.answers_in_words:
-        return part | {"citations": outcome.output["citations"]}
-    return part | {"tables": [_table(outcome)]}
-
-
-def _call(outcome: Outcome) -> Json:
-    call = {"action": outcome.call.name, "input": outcome.given}
+        return list(outcome.output["calls"])
+    if isinstance(outcome.error, Unread):
+        return []
+    call = {"action": outcome.action_name, "input": outcome.given}
     if outcome.error is None:
-        return call | {"status": "done"}
+        return [call | {"status": "done"}]
     error = {"code": outcome.error.code, "message": outcome.error.message}
-    return call | {"status": status_of(outcome.error), "error": error}
+    return [call | {"status": status_of(outcome.error), "error": error}]
 
 
-def _table(outcome: Outcome) -> Json:
-    output = outcome.output if is_rows(outcome.output) else {"rows": [outcome.output]}
-    truncated = bool(output.get("truncated"))
-    return {"action": outcome.call.name, "rows": output["rows"], "truncated": truncated}
+def _citations(outcome: Outcome) -> list[Json]:
+    has_them = outcome.is_delegated or (not outcome.error and outcome.action.answers_in_words)
+    return list(outcome.output["citations"]) if has_them else []

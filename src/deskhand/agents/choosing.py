@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator, Sequence
 
+from deskhand.agents.asking import missing_inputs
 from deskhand.agents.composing import compose
 from deskhand.agents.consent import is_asked_for
 from deskhand.agents.fit import fits, is_named_outright, reverses
@@ -10,7 +11,6 @@ from deskhand.agents.menu import on_the_menu
 from deskhand.agents.narrowing import likely_tools
 from deskhand.agents.picking import Choice, pick, stated
 from deskhand.agents.reading import Reading, known_words
-from deskhand.agents.replies import missing_inputs
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.task import Task
 from deskhand.agents.tools import AGENT, TEXT
@@ -27,7 +27,7 @@ class Choosing:
     async def choose(self) -> Choice | None:
         """None where no action answers the request."""
         if query := self._query_under_way():
-            return await self._composed(query, await self._guide(query))
+            return await self.composed(query)
         tools = likely_tools(self._agent, self._task)
         if len(tools) == 1 and (self._agent.only_leads or _is_knowledge(self._menu)):
             return stated(tools[0], {}, self._task)
@@ -37,6 +37,17 @@ class Choosing:
         if choice and choice.tool.writes:
             return choice if await self._has_consent(choice) else None
         return None if self._request.is_command else await self._best_read(choice) or self._known()
+
+    async def choose_among(self, tools: Sequence[Action]) -> Choice | None:
+        """Where no other action, and no query, could do."""
+        likely = [tool for tool in likely_tools(self._agent, self._task) if tool in tools]
+        choice = await pick(self._model, self._agent, self._task, likely) if likely else None
+        if choice and choice.tool.writes:
+            return choice if await self._has_consent(choice) else None
+        return None if choice and reverses(self._reading(choice)) else choice
+
+    async def composed(self, query: Action) -> Choice:
+        return await self._composed(query, await self._guide(query))
 
     def _known(self) -> Choice | None:
         """Documents and texts are tried last, since they can tell that they hold no answer."""

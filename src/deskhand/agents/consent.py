@@ -37,7 +37,7 @@ def is_asked_for(reading: Reading, vocabulary: Collection[str], reply: Request |
     """`vocabulary` names the data, and `reply` is the answer to a question about this write."""
     is_about_today = reading.request.period and says("today", reading.request.text)
     return (
-        not _is_hedged(reading)
+        not is_hedged(reading)
         and not _goes_the_other_way(reading)
         and not _opens_with_an_unknown_word(reading)
         and not _is_about_other_data(reading, vocabulary)
@@ -48,7 +48,7 @@ def is_asked_for(reading: Reading, vocabulary: Collection[str], reply: Request |
     )
 
 
-def _is_hedged(reading: Reading) -> bool:
+def is_hedged(reading: Reading) -> bool:
     text, wording = reading.around_the_values, wording_of(reading.tool)
     if reading.tool.may_answer:
         return False

@@ -55,6 +55,12 @@ class Conversations:
             connection.execute(conversations.insert(), row)
         return row["id"]
 
+    def last_run(self, conversation: str) -> str | None:
+        query = sa.select(runs.c.id).where(runs.c.conversation == conversation)
+        with self._state.transaction() as connection:
+            run: str | None = connection.scalar(query.order_by(runs.c.started_at.desc()).limit(1))
+        return run
+
     def resume(self, conversation: str, user: str) -> str:
         """The agent that it began with. Nobody can carry on another's, not even admin."""
         own = (conversations.c.id == conversation, conversations.c.user_name == user)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from deskhand.agents.tools import AGENT
+from deskhand.agents.tools import AGENT, AGENT_TOOL
 from deskhand.agents.turn import Outcome
 from deskhand.core.action import Action
 from deskhand.core.values import Json, to_text
@@ -13,17 +13,14 @@ MOST_ROWS = 20
 MOST_CHARACTERS = 4000
 _LONGEST_CELL = 300
 _ALLOWANCE_TO_INFORM = 10
+_TABLES_OF_AN_ANSWER = 3
 
 
-def told_to_model(outcome: Outcome) -> Message:
+def told_of(outcome: Outcome) -> str:
     if outcome.error:
-        text = f"Error: {outcome.error.message[:MOST_CHARACTERS]}"
-    else:
-        meant = [
-            f"{said!r} is {label!r}." for said, label in outcome.labels.items() if said != label
-        ]
-        text = "\n".join([*meant, _excerpt(outcome.action, outcome.output)])
-    return Message(role="tool", text=text, answers=outcome.call)
+        return f"Error: {outcome.error.message[:MOST_CHARACTERS]}"
+    meant = [f"{said!r} is {label!r}." for said, label in outcome.labels.items() if said != label]
+    return "\n".join([*meant, excerpt(outcome.action, outcome.output)])
 
 
 def told_as_unfinished(call: ToolCall) -> Message:
@@ -36,12 +33,26 @@ def is_rows(output: Json) -> bool:
     return isinstance(rows, list) and all(isinstance(row, dict) for row in rows)
 
 
-def _excerpt(tool: Action, output: Json) -> str:
-    if tool.kind == AGENT:
-        return _cut(output["text"], MOST_CHARACTERS)
+def excerpt(tool: Action, output: Json) -> str:
+    if tool.kind in (AGENT, AGENT_TOOL):
+        return _of_an_answer(output, with_rows=tool.kind == AGENT_TOOL)
     allowance = _ALLOWANCE_TO_INFORM if tool.informs_only else 1
     if not is_rows(output):
         return _cut(to_text(output), MOST_CHARACTERS * allowance)
+    return excerpt_of_rows(output, allowance)
+
+
+def _of_an_answer(answer: Json, *, with_rows: bool) -> str:
+    lines = [_cut(answer["text"], MOST_CHARACTERS)]
+    lines += [
+        excerpt_of_rows(table) for table in answer["tables"][-_TABLES_OF_AN_ANSWER:] if with_rows
+    ]
+    for key in ("outputs", "artifacts"):
+        lines += [_cut(to_text({key: answer[key]}), MOST_CHARACTERS)] if answer[key] else []
+    return "\n".join(lines)
+
+
+def excerpt_of_rows(output: Json, allowance: int = 1) -> str:
     rows = output["rows"]
     kept = _first_rows(rows, allowance)
     notes = [f"{len(rows)} row{'' if len(rows) == 1 else 's'}."]

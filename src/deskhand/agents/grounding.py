@@ -7,12 +7,12 @@ from decimal import Decimal, InvalidOperation
 from itertools import pairwise, takewhile
 from typing import Any
 
-from deskhand.agents.request import Request
+from deskhand.agents.request import PRONOUNS, Request
 from deskhand.core.action import Action
 from deskhand.core.scope import ABSENT
 from deskhand.core.types import Input, Inputs, open_to_callers
 from deskhand.core.values import Json, to_text
-from deskhand.core.words import name_words, stem, stems, words
+from deskhand.core.words import FILLER, name_words, stem, stems, words
 
 _LOWER_BOUND = {"since", "from", "start", "after", "first", "earliest", "min"}
 _UPPER_BOUND = {"until", "to", "end", "before", "last", "latest", "max"}
@@ -96,7 +96,9 @@ class _Grounding:
         form = str if self._tool.writes else stem
         if not set(map(form, words(name))) <= set(map(form, self._said)):
             name = self._request.words_like(name)
-        return name if words(name) and not self._only_names_the_action(name) else ABSENT
+        own = stems(" ".join([self._tool.name, *self._tool.inputs]))
+        only_points = all(each in (*PRONOUNS, *FILLER) or stem(each) in own for each in words(name))
+        return ABSENT if not words(name) or (only_points and name.islower()) else name
 
     def _is_stated(self, name: str, declared: Input, value: Any) -> bool:
         if declared.type == "boolean":

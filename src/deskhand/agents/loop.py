@@ -3,16 +3,19 @@
 import asyncio
 from functools import partial
 
+from deskhand.agents import budget
 from deskhand.agents.answer import answer_of
-from deskhand.agents.attached import announced, for_a_model
+from deskhand.agents.attached import for_a_model
 from deskhand.agents.calling import Calling
 from deskhand.agents.conversations import Conversations
-from deskhand.agents.excerpt import told_as_unfinished, told_to_model
+from deskhand.agents.excerpt import told_as_unfinished
+from deskhand.agents.outputs.giving import give_outputs
 from deskhand.agents.setup import AgentSetup
-from deskhand.agents.turn import Outcome, Reasoning, Turn
+from deskhand.agents.tools import renamed
+from deskhand.agents.turn import DECLINED, Outcome, Reasoning, Turn
 from deskhand.core.action import Actions
 from deskhand.core.context import NOTE, Context
-from deskhand.core.errors import DeskhandError, InputError
+from deskhand.core.errors import DeskhandError
 from deskhand.core.pause import Paused
 from deskhand.core.values import Json
 from deskhand.llm.messages import Message
@@ -20,14 +23,8 @@ from deskhand.llm.messages import Message
 MOST_FAILED_STEPS = 3
 
 
-async def converse(context: Context, agent: AgentSetup, reasoning: Reasoning, request: str) -> Json:
-    if not request.strip():
-        raise InputError("The message is empty.")
-    conversations = context.services[Conversations]
-    earlier = await asyncio.to_thread(conversations.recall, context, agent.name, agent.memory)
-    said = announced(request, agent.files if agent.files_are_new else ())
-    turn = Turn(request, earlier, [Message(role="user", text=said)])
-    remember = partial(conversations.remember, context, agent.name)
+async def converse(context: Context, agent: AgentSetup, reasoning: Reasoning, turn: Turn) -> Json:
+    remember = partial(context.services[Conversations].remember, context, agent.name)
     try:
         await _until_answered(context, agent, reasoning, turn)
     except DeskhandError as error:
@@ -38,28 +35,25 @@ async def converse(context: Context, agent: AgentSetup, reasoning: Reasoning, re
         raise
     except Paused:
         # So must one that gets another message in the meantime.
-        waiting = Message(role="assistant", text="I am waiting for the user to choose.")
+        waiting = Message(role="assistant", text="I am waiting for a person's answer.")
         await asyncio.to_thread(remember, [*turn.messages, waiting])
         raise
     await asyncio.to_thread(remember, turn.messages)
-    return answer_of(turn, await context.receipts())
+    if DECLINED not in (turn.messages[-1].opaque or {}):
+        await give_outputs(context, agent, turn)
+    return answer_of(agent, turn, await context.receipts())
 
 
 async def _until_answered(
     context: Context, agent: AgentSetup, reasoning: Reasoning, turn: Turn
 ) -> None:
-    steps = failed_steps = 0
+    failed_steps = 0
     while True:
         decision, tools = await _decided(context, agent, reasoning, turn)
         if not decision.calls:
             turn.messages.append(decision)
             return
-        if (steps := steps + 1) > agent.max_steps:
-            raise DeskhandError(
-                f"{agent.name} took {agent.max_steps} steps without reaching an answer. Ask for "
-                "less at once, or raise its max_steps.",
-                code="step_limit",
-            )
+        budget.spend(1)
         outcomes = await _acted_on(decision, Calling(context, agent, turn, tools), turn)
         errors = [each.error for each in outcomes if each.error]
         if errors and (failed_steps := failed_steps + 1) > MOST_FAILED_STEPS:
@@ -75,9 +69,8 @@ async def _acted_on(decision: Message, calling: Calling, turn: Turn) -> list[Out
     try:
         await calling.make(decision.calls)
     finally:
-        unfinished = map(told_as_unfinished, decision.calls[len(calling.outcomes) :])
-        turn.outcomes += calling.outcomes
-        turn.messages += [decision, *map(told_to_model, calling.outcomes), *unfinished]
+        unfinished = map(told_as_unfinished, decision.calls[len(calling.told) :])
+        turn.messages += [decision, *calling.told, *unfinished]
     return calling.outcomes
 
 
@@ -91,14 +84,17 @@ async def _decided(
 
     async def decide(step: Context) -> Json:
         decision = await reasoning.decide(step, turn)
-        return {"decision": decision.model_dump(exclude_defaults=True), "tools": list(agent.tools)}
+        tools = [[tool.name, tool.real_name] for tool in reasoning.on_offer(turn).values()]
+        noted = {"decision": decision.model_dump(exclude_defaults=True), "tools": tools}
+        return noted | {"spent": budget.steps_spent()}
 
     noted = await context.step(NOTE, "decision", {}, decide)
+    budget.restore(noted["spent"])
     actions = context.workspace.actions
     as_tool = partial(for_a_model, files=agent.files, are_new=agent.files_are_new)
     tools = {
-        name: agent.tools.get(name) or as_tool(actions[name])
-        for name in noted["tools"]
-        if name in actions
+        name: agent.tools.get(name) or renamed(as_tool(actions[real_name]), name)
+        for name, real_name in noted["tools"]
+        if real_name in actions
     }
     return Message.model_validate(noted["decision"]), tools

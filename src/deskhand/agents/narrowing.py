@@ -11,16 +11,29 @@ from deskhand.core.words import stems
 
 
 def likely_tools(agent: AgentSetup, task: Task) -> list[Action]:
-    menu = on_the_menu(agent)
+    menu = [tool for tool in on_the_menu(agent) if tool.name not in task.passed_back]
     if (
         task.earlier
+        and task.earlier.tool in menu
         and task.earlier.tool.kind == AGENT
         and (task.request.withdraws or not task.request.is_command)
     ):
         return [task.earlier.tool]
+    if task.spoken_of and task.spoken_of.tool.kind == AGENT and task.spoken_of.tool in menu:
+        likely = _with_a_word_of_their_own(menu, task.request)
+        if stays_with(task.spoken_of.tool, agent, task.request) and not task.request.names:
+            return list({each.name: each for each in (task.spoken_of.tool, *likely)}.values())
     if agent.only_leads:
         return _with_a_word_of_their_own(menu, task.request) or menu
     return [tool for tool in menu if tool.kind == AGENT or _suits(tool, task.request)]
+
+
+def stays_with(child: Action, agent: AgentSetup, part: Request) -> bool:
+    """Whether the next part of a message goes to the child that has the one before it."""
+    if part.follows_up or part.refers_back or part.subject - part.names <= known_words(child):
+        return True
+    others = _with_a_word_of_their_own(on_the_menu(agent), part)
+    return not others or child in others
 
 
 def _suits(tool: Action, request: Request) -> bool:

@@ -12,9 +12,10 @@ from deskhand.agents.menu import (
     worked_turn,
 )
 from deskhand.agents.setup import AgentSetup
-from deskhand.agents.task import Task
+from deskhand.agents.task import Earlier, Task
 from deskhand.core.action import Action
 from deskhand.core.errors import InputError, ModelError
+from deskhand.core.types import open_to_callers
 from deskhand.core.values import Json, from_text, plain
 from deskhand.llm.messages import ModelRequest
 from deskhand.llm.models import Asker
@@ -27,18 +28,21 @@ class Choice:
 
 
 async def pick(
-    model: Asker, agent: AgentSetup, task: Task, tools: Sequence[Action]
+    model: Asker, agent: AgentSetup, task: Task, tools: Sequence[Action], *, must: bool = False
 ) -> Choice | None:
     opening, earlier = opening_messages(agent), task.earlier
     before = (
         worked_turn(earlier.text, decision_text(earlier.tool, earlier.given)) if earlier else []
     )
     tries = [decision_text(each.action, each.given) for each in task.failures]
+    # Live facts come last, since all that follows them has to be read anew each time.
+    question = "\n".join(filter(None, [agent.facts, agent.glossary, task.request.text]))
+    may_decline = not agent.only_leads or len(tools) == len(on_the_menu(agent))
     request = ModelRequest(
-        messages=(*opening, *before, *task.with_failures(task.request.text, tries)),
+        messages=(*opening, *before, *task.with_failures(question, tries)),
         reply_schema=decision_schema(
             [left_to_the_model(tool, task.request) for tool in tools],
-            may_decline=not agent.only_leads or len(tools) == len(on_the_menu(agent)),
+            may_decline=may_decline and not must,
         ),
         temperature=agent.temperature,
         fixed=len(opening),
@@ -54,7 +58,21 @@ def stated(tool: Action, given: Json, task: Task) -> Choice:
         question = task.whole_question if earlier and earlier.tool is tool else task.request.text
         return Choice(tool, {next(iter(tool.inputs)): question})
     carried = earlier.given if earlier and earlier.tool is tool and not tool.writes else {}
-    return Choice(tool, plain(carried | grounded(tool, given, task.request)))
+    meant = records_of(task.spoken_of, tool) if task.spoken_of else {}
+    return Choice(tool, plain(meant | carried | grounded(tool, given, task.request)))
+
+
+def records_of(call: Earlier, tool: Action) -> Json:
+    """The records that an earlier call named, for the inputs that take the same sort."""
+    named = [(call.tool.inputs[n], v) for n, v in call.given.items() if n in call.tool.inputs]
+    records = {}
+    for name, declared in open_to_callers(tool.inputs).items():
+        sort = (declared.lookup, declared.type)
+        alike = [value for each, value in named if (each.lookup, each.type) == sort]
+        rivals = [each for each in tool.inputs.values() if each.lookup == declared.lookup]
+        if declared.lookup and len(alike) == len(rivals) == 1:
+            records[name] = alike[0]
+    return records
 
 
 def _decision_in(text: str) -> tuple[str, Json]:

@@ -11,7 +11,9 @@ from deskhand.core.periods import Period, mentions_time, period_in
 from deskhand.core.words import FILLER, folded, stem, stems, words
 
 _NEXT_PART = re.compile(
-    r"[,.;]? (?:and )?(?:then|after that|afterwards),? |,? and (?=(?:show|list) )", re.IGNORECASE
+    r"[,.;]? (?:and )?(?:then|after that|afterwards),? |,? and (?=(?:show|list|for each) )"
+    r"|, and (?=(?:which|what|who|how) )",
+    re.IGNORECASE,
 )
 _CONDITION = re.compile(r"\b(if|unless|when|once)\b", re.IGNORECASE)
 _POLITENESS = r"\W*(?:(?:please|now|also|and|ok|hi|hello|hey|(?:can|could|would|will) you)\W+)*"
@@ -37,6 +39,7 @@ _WITHDRAWAL = re.compile(
 )
 _NAME = re.compile(r"(?<=[\w,:'\"] )[\"'“]?([^\W\d_a-z]\w+)|[\"“]([^\"”]+)[\"”]")
 _LEAST_LIKENESS = 65
+PRONOUNS = frozenset("he him his she her hers they them their theirs it its".split())
 _ASKING_WORDS = frozenset(
     "show list find display give get tell see look up want need about only just now also every "
     "new same instead row record data".split()
@@ -63,6 +66,11 @@ class Request:
         return bool(_COMMAND.match(self.text))
 
     @property
+    def is_new(self) -> bool:
+        """Whether it is plainly a request of its own, and no reply."""
+        return self.is_question or self.is_command
+
+    @property
     def opening_word(self) -> str:
         """The first one after any politeness."""
         return next(
@@ -77,6 +85,12 @@ class Request:
     @property
     def follows_up(self) -> bool:
         return bool(_FOLLOW_UP.search(self.text))
+
+    @property
+    def refers_back(self) -> bool:
+        """Whether it speaks of someone or something by a pronoun, or as "that one"."""
+        pointing = re.search(r"\b(that|the same) \w", self.apart_from_period, re.IGNORECASE)
+        return bool(pointing and not self.names) or not PRONOUNS.isdisjoint(words(self.text))
 
     def words_like(self, name: str) -> str:
         """The stretch of it that is spelt most like a name. Empty where none is much like it."""
@@ -132,7 +146,7 @@ class Request:
     @cached_property
     def subject(self) -> set[str]:
         """The stems that say what it is about."""
-        idle = {stem(word) for word in (*_ASKING_WORDS, *NUMBER_WORDS)}
+        idle = {stem(word) for word in (*_ASKING_WORDS, *NUMBER_WORDS, *PRONOUNS)}
         return {
             each for each in stems(self.apart_from_period) - idle if each.isalpha() and each[1:]
         }

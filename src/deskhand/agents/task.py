@@ -1,19 +1,23 @@
 """Works out what is left to do of a message, and what it refers back to."""
 
+import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
 from itertools import takewhile
 
-from deskhand.agents.request import Request, parts_of
+from deskhand.agents.asking import Unread
+from deskhand.agents.request import Request
 from deskhand.agents.setup import AgentSetup
+from deskhand.agents.tools import AGENT
 from deskhand.agents.turn import Exchange, Outcome, Turn
 from deskhand.core.action import Action
+from deskhand.core.errors import InputError
 from deskhand.core.values import Json, from_text
-from deskhand.llm.messages import Message
+from deskhand.llm.messages import Message, ToolCall
 
-PENDING = "pending_request"
-"""In a question's `opaque`: the request that waits for the answer."""
+PARTS = "parts"
+"""In the call of a child: the first part of the message that is for it, and the end."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,10 @@ class Task:
     """What it follows up on."""
     reply: Request | None
     """The user's answer, where the request had to wait for one."""
+    spoken_of: Earlier | None = None
+    """The call whose records its pronouns mean."""
+    passed_back: Sequence[str] = ()
+    """The children that found it out of their scope."""
 
     @property
     def whole_question(self) -> str:
@@ -47,39 +55,68 @@ class Task:
         return messages
 
 
-def next_task(agent: AgentSetup, turn: Turn, today: date) -> Task | None:
-    """None where every part of the message has been done."""
-    last = turn.earlier[-1] if turn.earlier else ()
-    message = Request(" ".join(turn.request.split()), today)
-    is_answer = (
-        bool(last)
-        and last[-1].text.endswith("?")
-        and (message.withdraws or not _is_new_request(message))
+def parts_done(turn: Turn) -> int:
+    return sum(
+        len(_parts_in(turn, each.call)) if each.action.kind == AGENT else 1 for each in turn.done
     )
-    pending = (last[-1].opaque or {}).get(PENDING) if is_answer else None
-    text = f"{pending} {message.text}" if pending else message.text
-    parts = [text] if agent.only_leads else parts_of(text)
-    done = turn.done
-    if len(done) >= len(parts):
+
+
+def next_task(agent: AgentSetup, turn: Turn) -> Task | None:
+    """None where every part of the message has been done."""
+    position, done = parts_done(turn), turn.done
+    if position >= len(turn.parts):
         return None
-    request = Request(parts[len(done)], today)
-    failures = list(takewhile(lambda outcome: outcome.error, reversed(turn.outcomes)))[::-1]
-    earlier = None
-    if done and request.follows_up:
-        earlier = Earlier(parts[len(done) - 1], done[-1].action, done[-1].given)
-    elif request.follows_up or (is_answer and not pending):
-        earlier = last_call(last, agent)
-    return Task(request, failures, earlier, message if pending else None)
+    before = Earlier(turn.parts[position - 1], done[-1].action, done[-1].given) if done else None
+    return task_for(agent, turn, turn.parts[position], before, tries_at_the_end(turn))
 
 
-def _is_new_request(message: Request) -> bool:
-    return message.is_question or message.is_command
+def tries_at_the_end(turn: Turn) -> list[Outcome]:
+    in_vain = takewhile(lambda each: each.error or each.was_passed_back, reversed(turn.outcomes))
+    return list(in_vain)[::-1]
+
+
+def task_for(
+    agent: AgentSetup, turn: Turn, part: str, before: Earlier | None, tries: Sequence[Outcome]
+) -> Task:
+    """`before` answers the part of the message before this one."""
+    replies = [pair for o in tries if isinstance(o.error, Unread) for pair in o.error.replies]
+    failures = takewhile(lambda each: not isinstance(each.error, Unread), reversed(tries))
+    if replies:
+        part = f"{part.rstrip('.')}, with {', '.join(map(' '.join, dict(replies).items()))}"
+    if agent.fiscal_year:
+        part = agent.fiscal_year.spelt_out(part, agent.today)
+    request, last = Request(part, agent.today), turn.earlier[-1] if turn.earlier else ()
+    was_asked = bool(last) and not before and last[-1].text.endswith("?")
+    is_answer = was_asked and (request.withdraws or not request.is_new)
+    before = before or last_call(last, agent)
+    return Task(
+        request,
+        failures=[each for each in failures if each.error][::-1],
+        earlier=before if request.follows_up or is_answer else None,
+        reply=Request(replies[-1][1], agent.today) if replies else None,
+        spoken_of=before if request.refers_back else None,
+        passed_back=[each.call.name for each in tries if each.was_passed_back],
+    )
 
 
 def last_call(exchange: Exchange, agent: AgentSetup) -> Earlier | None:
     for message in reversed(exchange):
         call = message.answers
         if call and call.name in agent.tools and not message.text.startswith("Error"):
-            given = from_text(call.arguments.strip() or "{}", "A call") or {}
-            return Earlier(" ".join(exchange[0].text.split()), agent.tools[call.name], given)
+            with suppress(InputError):
+                given = from_text(call.arguments.strip() or "{}", "A call") or {}
+                return Earlier(" ".join(exchange[0].text.split()), agent.tools[call.name], given)
     return None
+
+
+def words_for_a_child(turn: Turn, call: ToolCall) -> str:
+    """The user's own, whatever the call says. It can only leave whole parts of them out."""
+    parts = _parts_in(turn, call)
+    return turn.request if len(parts) == len(turn.parts) else ", then ".join(parts)
+
+
+def _parts_in(turn: Turn, call: ToolCall) -> Sequence[str]:
+    with suppress(ValueError, TypeError, KeyError, RecursionError):
+        first, end = json.loads(call.arguments)[PARTS]
+        return turn.parts[first:end] or turn.parts
+    return turn.parts

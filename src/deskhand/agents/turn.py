@@ -5,15 +5,20 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from deskhand.agents.attached import ANSWER
-from deskhand.agents.tools import AGENT
-from deskhand.core.action import Action
+from deskhand.agents.tools import AGENT, AGENT_TOOL
+from deskhand.core.action import Action, Actions
 from deskhand.core.context import Context
 from deskhand.core.errors import DeskhandError
-from deskhand.core.values import Json
+from deskhand.core.values import Json, to_text
 from deskhand.llm.messages import Message, ToolCall
 
 Exchange = Sequence[Message]
 """A user's message, and everything up to the answer."""
+
+SCENARIO = "scenario"
+"""In the `opaque` of a user's message: where it was routed."""
+DECLINED = "declined"
+"""In the `opaque` of an answer: that the agent did not take the request on."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +27,7 @@ class Outcome:
 
     call: ToolCall
     tool: Action | None
-    """None where the call names nothing that was on offer."""
+    """None where the call names no action that was on offer."""
     given: Json
     output: Json = field(default_factory=dict)
     error: DeskhandError | None = None
@@ -30,6 +35,12 @@ class Outcome:
     """For each name that was looked up, the record that it turned out to mean."""
     with_keys: Json = field(default_factory=dict)
     """The input, with each record's key for what it was called."""
+    shared: Json = field(default_factory=dict)
+    """The inputs that shared values fill."""
+    step: str | None = None
+    """The id of the step of a plan that made the call."""
+    varying: Sequence[str] = ()
+    """In a step that is repeated: the inputs that come from its row."""
 
     @property
     def action(self) -> Action:
@@ -37,9 +48,18 @@ class Outcome:
         return self.tool
 
     @property
+    def action_name(self) -> str:
+        return self.tool.real_name if self.tool else self.call.name
+
+    @property
     def is_delegated(self) -> bool:
-        """Whether a child agent has answered."""
-        return self.error is None and self.action.kind == AGENT
+        """Whether another agent has answered."""
+        return self.error is None and self.action.kind in (AGENT, AGENT_TOOL)
+
+    @property
+    def was_passed_back(self) -> bool:
+        """Whether a child found that the request is not for it."""
+        return self.is_delegated and self.action.kind == AGENT and self.output["out_of_scope"]
 
     @property
     def as_understood(self) -> Json:
@@ -58,17 +78,39 @@ def _relabelled(value: Any, labels: Mapping[str, str]) -> Any:
 @dataclass
 class Turn:
     request: str
+    parts: Sequence[str]
+    """The things that the request asks for, one after another."""
     earlier: Sequence[Exchange]
     messages: list[Message]
     outcomes: list[Outcome] = field(default_factory=list)
+    results: dict[str, list[Outcome]] = field(default_factory=dict)
+    """What each step of a plan gave, by its id."""
+    outputs: Json = field(default_factory=dict)
+    artifacts: list[Json] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    """What the runtime adds to the answer's text."""
 
     @property
     def done(self) -> list[Outcome]:
         """What has answered a part of the message. A look into a file in vain has not."""
-        succeeded = [each for each in self.outcomes if not each.error]
+        succeeded = [each for each in self.outcomes if not each.error and not each.was_passed_back]
         return [each for each in succeeded if each.call.name != ANSWER or each.output["found"]]
+
+    @property
+    def last_step(self) -> list[Outcome]:
+        """What came of the last decision."""
+        calls = next((each.calls for each in reversed(self.messages) if each.calls), ())
+        return [each for each in self.outcomes if any(each.call is call for call in calls)]
+
+    def calling(self, name: str, given: Json) -> Message:
+        """A decision that the runtime words."""
+        call = ToolCall(id=f"call_{len(self.messages)}", name=name, arguments=to_text(given))
+        return Message(role="assistant", calls=(call,))
 
 
 class Reasoning(Protocol):
+    def on_offer(self, turn: Turn) -> Actions:
+        """The tools that the next decision may call."""
+
     async def decide(self, context: Context, turn: Turn) -> Message:
         """The calls to make next, or the answer."""

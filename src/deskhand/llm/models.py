@@ -64,6 +64,10 @@ class Models:
         messages = dict.fromkeys(error.message for error in failures)
         raise ModelError(" ".join(messages), code=failures[0].code)
 
+    def asker(self, context: Context, model: Model) -> Asker:
+        """For a model that is no definition of the workspace."""
+        return Asker(context, self._stand_in or self._client(context, model))
+
     def _candidates(self, context: Context, name: str) -> list[Client]:
         if self._stand_in:
             return [self._stand_in]

@@ -14,10 +14,11 @@ from deskhand.core.settings import Many
 from deskhand.core.types import Input, Inputs
 from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
+from deskhand.data.column_patterns import Pattern, is_like, parse_patterns
 from deskhand.data.gate import Gate
+from deskhand.data.glossary import touched
 from deskhand.data.source import Source
 from deskhand.data.table import Table
-from deskhand.records.column_patterns import Pattern, is_like, parse_patterns
 from deskhand.records.result_columns import query_columns
 from deskhand.records.schema_search import column_rows, search_schema
 from deskhand.records.sql_guide import sql_guide
@@ -117,7 +118,7 @@ class Explore(ActionDefinition):
         return replace(action, examples=usable)
 
     def _guide(self, caller: Caller, request: str) -> Guide:
-        return sql_guide(self._gate(caller), request)
+        return sql_guide(self._gate(caller), request, touched(caller, request))
 
     def _columns(self, caller: Caller, given: Json) -> Columns | None:
         return query_columns(self._gate(caller), given["sql"])

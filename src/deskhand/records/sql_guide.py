@@ -6,6 +6,7 @@ from functools import partial
 from deskhand.core.action import Guide
 from deskhand.core.words import folded, stems
 from deskhand.data.gate import Gate
+from deskhand.data.glossary import Touched
 from deskhand.records.schema_map import SchemaMap
 from deskhand.records.schema_search import search_schema
 from deskhand.records.sql_examples import sql_examples
@@ -16,28 +17,34 @@ from deskhand.records.stored_mentions import Mention, stored_mentions
 MOST_SCHEMA_CHARACTERS = 5000
 
 
-def sql_guide(gate: Gate, request: str) -> Guide:
+def sql_guide(gate: Gate, request: str, entries: Sequence[Touched] = ()) -> Guide:
     """Without a request, only the instructions, for a model that can look things up itself."""
     whole = SchemaMap(gate.sight.views(), gate.language)
     heading = f"Answer with one {gate.language.title} query."
     if not request and _size(whole, list(whole.views)) > MOST_SCHEMA_CHARACTERS:
         tables = ", ".join(whole.views)[: 4 * MOST_SCHEMA_CHARACTERS]
         return Guide(f"{heading} List a table's columns before you use it. The tables: {tables}")
-    schema = _part_that_fits(whole, request)
+    defined = [each for each in entries if _has_usable_sql(gate, each)]
+    schema = _part_that_fits(whole, " ".join([request, *(str(e.term.table) for e in defined)]))
     instructions = "\n".join([heading, *map(schema.definition, schema.views)])
     if not request:
         return Guide(instructions)
     mentions = stored_mentions(gate, schema, request)
-    notes = Notes(schema, request, mentions, gate.scope.get("today"))
+    notes = Notes(schema, request, mentions, gate.scope.get("today"), defined)
+    meanings = [f"{each.said}: {each.term.meaning}" for each in entries if each not in defined]
     return Guide(
         instructions,
         examples=tuple(sql_examples(schema)),
-        notes=str(notes),
+        notes="\n".join([*meanings, str(notes)]).strip(),
         opening="SELECT",
         mend=partial(mended, schema, request, notes.period),
-        vocabulary=whole.vocabulary,
+        vocabulary=whole.vocabulary | stems(" ".join(each.said for each in defined)),
         stored=_by_phrase(mentions, {each.span for each in notes.mentions}),
     )
+
+
+def _has_usable_sql(gate: Gate, entry: Touched) -> bool:
+    return entry.term.table is not None and gate.knows_every_name(entry.term.query)
 
 
 def _size(schema: SchemaMap, tables: Sequence[str]) -> int:

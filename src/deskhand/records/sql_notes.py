@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from deskhand.core.periods import Period, period_in
 from deskhand.core.words import name_words, stem, stems
+from deskhand.data.glossary import Touched
 from deskhand.records.schema_map import SchemaMap, sql_name, sql_text
 from deskhand.records.stored_mentions import Mention
 
@@ -20,15 +21,21 @@ _NEGATED = re.compile(
 
 class Notes:
     def __init__(
-        self, schema: SchemaMap, request: str, mentions: Sequence[Mention], today: date
+        self,
+        schema: SchemaMap,
+        request: str,
+        mentions: Sequence[Mention],
+        today: date,
+        defined: Sequence[Touched] = (),
     ) -> None:
         self._schema, self.period = schema.preferring(stems(request)), period_in(request, today)
-        self._request = request
+        self._request, self._defined = request, defined
         blanked = list(request)
         for start, end in (each.span for each in mentions):
             blanked[start:end] = " " * (end - start)
         self._said = [stem(word) for word in name_words("".join(blanked))]
-        self.tables = self._named_tables()
+        behind_terms = [str(each.term.table) for each in defined]
+        self.tables = list(dict.fromkeys([*behind_terms, *self._named_tables()]))
         self.mentions = self._likeliest(mentions)
         self.tables += [each.table for each in self.mentions if each.table not in self.tables]
         self._add_tables_of_named_fields()
@@ -49,6 +56,7 @@ class Notes:
                 test = (sql_name(each.table, each.field), is_negated)
                 by_test.setdefault(test, []).append(sql_text(each.value))
         tests = [_among(field, values, negated) for (field, negated), values in by_test.items()]
+        tests += [self._condition_of(each) for each in self._defined if each.term.where]
         if self.period and self._dated:
             tests += _within(sql_name(*self._dated), self.period)
         return tests
@@ -56,7 +64,15 @@ class Notes:
     def __str__(self) -> str:
         where = f"WHERE {' AND '.join(self.conditions)}" if self.conditions else ""
         hint = " ".join(filter(None, [self.from_clause, where]))
-        return f"Hint: {hint}" if hint else ""
+        lines = [f"{e.said} is {e.term.measure}" for e in self._defined if e.term.measure]
+        return "\n".join([*lines, f"Hint: {hint}"] if hint else lines)
+
+    def _condition_of(self, entry: Touched) -> str:
+        before = self._request.casefold().partition(entry.said.casefold())[0]
+        if not entry.term.measure and _NEGATED.search(before[-_LOOK_BACK:]):
+            return f"NOT ({entry.term.where})"
+        is_alternatives = re.search(r"\bor\b", str(entry.term.where), re.IGNORECASE)
+        return f"({entry.term.where})" if is_alternatives else str(entry.term.where)
 
     def _may_be_about_a_related_row(self, mention: Mention) -> bool:
         """Where a table refers to itself, a name may be the row's own or the other one's."""

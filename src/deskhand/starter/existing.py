@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from deskhand.agents.agent import ASSISTANT
+from deskhand.agents.member import ASSISTANT
 from deskhand.core.errors import DeskhandError
 from deskhand.core.values import Json
 from deskhand.data.source import Source

@@ -1,9 +1,10 @@
 """Reads a document of any format, or says why it cannot be read."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from deskhand.core.errors import InputError
+from deskhand.core.errors import DefinitionError, InputError
 from deskhand.files.archives import refuse_oversized
 from deskhand.files.documents.blocks import Block, Unreadable
 from deskhand.files.documents.passages import Passage, as_text, cut
@@ -48,6 +49,17 @@ def read_whole_text(path: Path, name: str) -> str:
         raise InputError(document.warning)
     is_text = Path(name).suffix.lower() in (*_TEXT, *_MARKDOWN)
     return read_text(path) if is_text else document.text
+
+
+def read_workspace_text(workspace: Path, file: str) -> str:
+    """The whole of a file that a definition names."""
+    path = Path(os.path.realpath(workspace / file))
+    if not path.is_relative_to(os.path.realpath(workspace)):
+        raise DefinitionError(f"{file} is outside the workspace. Copy it in.")
+    try:
+        return read_whole_text(path, file)
+    except InputError as error:
+        raise DefinitionError(error.message) from None
 
 
 def refuse_unfit(path: Path, name: str) -> None:

@@ -1,7 +1,6 @@
 """The `text` kind."""
 
 import asyncio
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from deskhand.core.errors import DefinitionError, InputError
 from deskhand.core.problems import Report
 from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
-from deskhand.files.documents.reader import read_whole_text
+from deskhand.files.documents.reader import read_workspace_text
 
 MAX_TEXT_CHARACTERS = 100_000
 
@@ -61,11 +60,8 @@ class Text(ActionDefinition):
         return {"text": self.text}
 
     def _read(self, workspace: Path, file: str) -> str:
-        path = Path(os.path.realpath(workspace / file))
-        if not path.is_relative_to(os.path.realpath(workspace)):
-            raise DefinitionError(f"{file} is outside the workspace. Copy it in.")
         try:
-            return self._within_the_limit(read_whole_text(path, file))
+            return self._within_the_limit(read_workspace_text(workspace, file))
         except InputError as error:
             raise DefinitionError(error.message) from None
 

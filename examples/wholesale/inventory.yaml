@@ -1,11 +1,14 @@
 # yaml-language-server: $schema=deskhand.schema.json
 
 kind: agent
-name: Warehouse
+name: Inventory
+icon: 📦
 description: Items, prices, stock, suppliers and their price list.
+suggestions: ["What is running low?"]
 parents: [Assistant]
+reasoning: single # One action for a message.
 tools:
-  [ListItems, CheckStock, LowStock, ListSuppliers, ListQuotes, ReceiveStock, WarehouseData.query]
+  [ListItems, CheckStock, LowStock, ListSuppliers, ListQuotes, ReceiveStock, InventoryData.query]
 ---
 # Sales reps get the same rows without Cost, which their role hides.
 kind: retrieve
@@ -103,7 +106,7 @@ examples:
   - {ask: Add 12 Green Tea to the stock, input: {item: Green Tea, quantity: 12}}
 ---
 kind: explore
-name: WarehouseData
+name: InventoryData
 description: Counts, totals and rankings of items and suppliers, in SQL.
 source: company
 columns: [items, stock, suppliers, "!*.{email,updated_at,updated_by}"]

@@ -1,0 +1,1 @@
+"""What an agent gives besides its answer: named results, artifacts and charts."""

@@ -1,0 +1,128 @@
+"""Works out what an agent has for one message: its scenario, its tools and its instructions."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from deskhand.agents.attached import announced
+from deskhand.agents.conversations import Conversations
+from deskhand.agents.outputs.chart_wishes import without_the_chart
+from deskhand.agents.outputs.declared import CHART
+from deskhand.agents.request import parts_of
+from deskhand.agents.routing.router import ROUTE, Router
+from deskhand.agents.routing.scenario import Scenario
+from deskhand.agents.setup import AgentSetup
+from deskhand.agents.skill import Skill
+from deskhand.agents.tools import AGENT, TEXT, actions_of, tools_of
+from deskhand.agents.toolset import Tool, flattened
+from deskhand.agents.turn import SCENARIO, Exchange, Turn
+from deskhand.agents.variables import facts_for, filled
+from deskhand.core.action import Actions
+from deskhand.core.context import NOTE, Context
+from deskhand.core.values import Json, plain
+from deskhand.data.clock import local_now
+from deskhand.data.glossary import definitions_for, fiscal_year
+from deskhand.llm.messages import Message
+
+if TYPE_CHECKING:
+    from deskhand.agents.agent import Agent
+
+
+class Preparing:
+    def __init__(self, context: Context, agent: "Agent", given: Json) -> None:
+        self._context, self._agent, self._workspace = context, agent, context.workspace
+        self._message, self._attached = given["message"], plain(given.get("files") or [])
+        self._skills = [context.workspace.get(Skill, name) for name in agent.skills]
+
+    async def setup_and_turn(self) -> tuple[AgentSetup, Turn]:
+        context, agent = self._context, self._agent
+        conversations = context.services[Conversations]
+        earlier = await asyncio.to_thread(conversations.recall, context, agent.name, agent.memory)
+        files = self._attached or await asyncio.to_thread(conversations.files, context)
+        setup = await self._setup(await self._scenarios(earlier), files)
+        said = " ".join(self._message.split())
+        parts = parts_of(without_the_chart(said) or said if CHART in agent.outputs else said)
+        opening = Message(
+            role="user",
+            text=announced(self._message, self._attached),
+            opaque={SCENARIO: setup.scenario} if setup.scenario else None,
+        )
+        return setup, Turn(self._message, parts, earlier, [opening])
+
+    async def _scenarios(self, earlier: Sequence[Exchange]) -> list[Scenario]:
+        agent = self._agent
+        if not agent.scenarios:
+            return []
+        before = (earlier[-1][0].opaque or {}).get(SCENARIO) if earlier else None
+        router = Router(self._context, agent.scenarios)
+        work = partial(router.route, self._message, before, agent.model)
+        routed = await self._context.step(ROUTE, agent.name, {}, work)
+        by_name = {each.name: each for each in agent.scenarios}
+        return [by_name[name] for name in routed["scenarios"]]
+
+    async def _setup(self, scenarios: Sequence[Scenario], files: Sequence[Json]) -> AgentSetup:
+        context, agent = self._context, self._agent
+        is_outside = bool(agent.scenarios) and not scenarios
+        own = [] if is_outside else [*agent.tools, *(t for each in scenarios for t in each.tools)]
+        listed = flattened(self._workspace, own)
+        children = [Tool(action=name) for name in agent.children_for_any_request(self._workspace)]
+        tools = await tools_of(context, [*listed, *children], files, are_new=bool(self._attached))
+        is_declined = is_outside and not self._attached and not _has_children(tools)
+        noted = await context.step(NOTE, "instructions", {}, partial(self._briefing, tools))
+        return AgentSetup(
+            name=agent.name,
+            model=agent.model,
+            tools=tools,
+            temperature=agent.temperature,
+            only_leads=self._only_leads([*listed, *children]),
+            today=local_now(context).date(),
+            plans=agent.reasoning == "plan",
+            fiscal_year=fiscal_year(self._workspace),
+            files=files,
+            files_are_new=bool(self._attached),
+            scenario=scenarios[0].name if scenarios else None,
+            declining=await self._what_it_can_do() if is_declined else None,
+            withheld=[each.action for each in listed if self._is_withheld(each, tools)],
+            layouts={name: own for skill in self._skills for name, own in skill.columns.items()},
+            outputs=agent.expanded_outputs(self._workspace),
+            **noted,
+        )
+
+    def _only_leads(self, tools: Sequence[Tool]) -> bool:
+        are_children = {each.action for each in tools} <= set(self._agent.children(self._workspace))
+        return self._agent.is_front_door or (bool(tools) and are_children)
+
+    def _is_withheld(self, tool: Tool, offered: Actions) -> bool:
+        real_names = {each.real_name for each in offered.values()}
+        return real_names.isdisjoint(each.name for each in actions_of(self._workspace, tool))
+
+    async def _briefing(self, tools: Actions, step: Context) -> Json:
+        """In a step of its own, since a replay would find other texts and other facts."""
+        agent, folder = self._agent, self._workspace.folder
+        skills = [await asyncio.to_thread(each.text, folder) for each in self._skills]
+        written = "\n\n".join(filter(None, [agent.persona or agent.description, *skills]))
+        facts = await facts_for(step, agent.variables, [written])
+        lines = [(line, filled(line, facts)) for line in written.split("\n")]
+        texts = [tool for tool in tools.values() if tool.kind == TEXT]
+        return {
+            "instructions": "\n".join(now for _, now in lines),
+            "persona": "\n".join(now for line, now in lines if now == line),
+            "facts": "\n".join(now for line, now in lines if now != line),
+            "texts": [f"{t.name}:\n{(await step.call(t.real_name, {}))['text']}" for t in texts],
+            "definitions": await asyncio.to_thread(definitions_for, step, self._message),
+        }
+
+    async def _what_it_can_do(self) -> str:
+        offers = []
+        for scenario in self._agent.scenarios:
+            own = flattened(self._workspace, [*self._agent.tools, *scenario.tools])
+            if not own or await tools_of(self._context, own, (), are_new=False):
+                offers.append(f"- {scenario.description or scenario.name}")
+        return "\n".join(
+            ["That is outside what I do." + " I can help with:" * bool(offers), *offers]
+        )
+
+
+def _has_children(tools: Actions) -> bool:
+    return any(each.kind == AGENT for each in tools.values())

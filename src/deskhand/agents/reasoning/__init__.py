@@ -1,0 +1,1 @@
+"""The reasoning modes: strategies that the one loop asks for its next decision."""
