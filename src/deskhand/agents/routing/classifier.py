@@ -5,11 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from deskhand.core.words import name_words
+from deskhand.agents.routing.evidence import Evidence
+from deskhand.agents.routing.odds import log_odds
+from deskhand.agents.routing.similarity import Numbers
+from deskhand.core.words import name_words, words
 from deskhand.llm.embedders import Embedder
-from deskhand.llm.vectors import Vectors, unit_rows
 
 MAX_CANDIDATES = 5
+
+_SURE_CHANCE = 0.9
+_DECLINE_BELOW = 0.0
+_SURELY_DECLINE_BELOW = -2.0
+"""This and the last are log-odds of the best scenario against none."""
 
 
 @dataclass(frozen=True)
@@ -32,24 +39,33 @@ class Classifier:
     """Making one and classifying both block, so a run does them on a thread."""
 
     def __init__(self, embedder: Embedder, scenarios: Mapping[str, Topic]) -> None:
-        self._embedder = embedder
         self._names = list(scenarios)
-        self._centres = unit_rows(
-            [embedder.embed(_texts(*each)).mean(axis=0) for each in scenarios.items()]
-        )
+        groups = [texts_of(name, topic) for name, topic in scenarios.items()]
+        self._sizes = [len(group) for group in groups]
+        self._evidence = Evidence(embedder, groups) if groups else None
 
     def classify(self, messages: Sequence[str]) -> list[Verdict]:
-        return [self._verdict(vector) for vector in self._embedder.embed(messages)]
+        """A verdict does not depend on the other messages."""
+        verdicts = {}
+        worded = [message for message in messages if words(message)]
+        if self._evidence and worded:
+            for message, measures in zip(worded, self._evidence.of(worded), strict=True):
+                verdicts[message] = self._verdict(log_odds(measures, self._sizes))
+        return [verdicts.get(message, Verdict(None, True, ())) for message in messages]
 
-    def _verdict(self, vector: Vectors) -> Verdict:
-        scores = np.clip(self._centres @ vector, 0, 1)
-        order = np.argsort(-scores)[:MAX_CANDIDATES]
-        candidates = tuple((self._names[place], float(scores[place])) for place in order)
-        best, second = [*(score for _, score in candidates), 0.0][:2]
-        if best < 0.3:
-            return Verdict(None, bool(best < 0.18), candidates)
-        return Verdict(candidates[0][0], bool(best > 0.4 and best - second > 0.08), candidates)
+    def _verdict(self, odds: Numbers) -> Verdict:
+        chances = np.exp(odds - np.logaddexp.reduce([0.0, *odds]))
+        order = np.argsort(-odds, kind="stable")[:MAX_CANDIDATES]
+        candidates = tuple((self._names[place], float(chances[place])) for place in order)
+        best = float(odds.max())
+        if best < _DECLINE_BELOW:
+            return Verdict(None, best < _SURELY_DECLINE_BELOW, candidates)
+        name, chance = candidates[0]
+        return Verdict(name, chance >= _SURE_CHANCE, candidates)
 
 
-def _texts(name: str, topic: Topic) -> list[str]:
-    return [" ".join(name_words(name)), *filter(None, [topic.description, *topic.examples])]
+def texts_of(name: str, topic: Topic) -> list[str]:
+    """What a scenario is known by. A description that only repeats the name counts once."""
+    texts = [" ".join(name_words(name)), topic.description, *topic.examples]
+    distinct = {tuple(name_words(text)): text for text in reversed(texts) if words(text)}
+    return list(distinct.values()) or [name]
