@@ -10,14 +10,18 @@ from deskhand.core.action import Action
 from deskhand.core.chore import Chore
 from deskhand.core.context import Caller, Context
 from deskhand.core.definition import ActionDefinition, Definition
+from deskhand.core.errors import DefinitionError
 from deskhand.core.problems import Report
 from deskhand.core.settings import Many
 from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
 from deskhand.data.rewriting import select_from
+from deskhand.data.shape import Column
+from deskhand.data.sight import View
 from deskhand.data.table import Table
 from deskhand.llm.embedders import check_embedding_model
 from deskhand.search.catalog import Catalog, Index
+from deskhand.search.field_advice import advise_on_fields
 from deskhand.search.plan import Plan
 from deskhand.search.recent import Recent, recent_changes
 from deskhand.search.records import Records, key_of
@@ -89,10 +93,11 @@ class Embedding(Definition):
         gate.database.require_usable()
         with report.at("table").catching():
             key_of(view)
+        columns = {}
         for position, name in enumerate(self.fields):
             with report.at("fields", position).catching():
-                column = view.shape.columns[view.table.field_named(name, view.fields)]
-                _check_field(column.name, column.type, report.at("fields", position))
+                columns[position] = _searchable(view, name)
+        advise_on_fields(records, columns, report.at("fields"))
         with report.at("changed_at").catching():
             if self.changed_at:
                 view.table.field_named(self.changed_at, view.fields)
@@ -134,8 +139,8 @@ def _recent(plan: Plan) -> Iterable[tuple[Index, Recent]]:
             yield index, recent_changes(plan, index)
 
 
-def _check_field(name: str, type_name: str, report: Report) -> None:
-    if type_name == "binary":
-        report.error(f"{name} holds bytes, which are no text to search.")
-    elif type_name in ("integer", "boolean", "date", "datetime"):
-        report.advise(f"{name} is no text, so it means little to a model. Use a search's `exact`.")
+def _searchable(view: View, field: str) -> Column:
+    column = view.shape.columns[view.table.field_named(field, view.fields)]
+    if column.type == "binary":
+        raise DefinitionError(f"{column.name} holds bytes, which are no text to search.")
+    return column

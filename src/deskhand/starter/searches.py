@@ -27,6 +27,8 @@ def search_definitions(table: Subject, names: Namespace) -> list[Json]:
                 "name": embedding,
                 "table": table.name,
                 "fields": [each.name for each in fields],
+                # A record has a name of its own, but often no company.
+                "where": f"{table.sql(fields[0].name)} <> ''" if other else "",
             },
             {
                 "kind": "search",
