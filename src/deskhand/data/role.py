@@ -1,9 +1,12 @@
 """The `role` kind."""
 
-from deskhand.core.context import Caller
+from collections.abc import Iterator
+
+from deskhand.core.action import Action
+from deskhand.core.context import Caller, Visitor
 from deskhand.core.definition import Definition
-from deskhand.core.errors import suggestion
-from deskhand.core.principal import Grant
+from deskhand.core.errors import DeskhandError, suggestion
+from deskhand.core.principal import Grant, Principal
 from deskhand.core.problems import Report
 from deskhand.core.scope import USER_PREFIX, is_attribute
 from deskhand.core.settings import Many
@@ -12,6 +15,8 @@ from deskhand.data.gate import Gate
 from deskhand.data.rewriting import select_from
 from deskhand.data.sql.language import bound_names
 from deskhand.data.table import Table
+
+MOST_WRITES_NAMED = 10
 
 
 class Role(Definition):
@@ -46,6 +51,45 @@ class Role(Definition):
                 _check_grant(
                     caller, caller.workspace.get(Table, name), grant, report.at("tables", name)
                 )
+        if "*" in self.actions and (writes := _writes_through_the_star(self, caller)):
+            more = len(writes) - MOST_WRITES_NAMED
+            named = ", ".join(writes[:MOST_WRITES_NAMED]) + f" and {more} more" * (more > 0)
+            report.at("actions", self.actions.index("*")).advise(
+                f"`*` lets the role {self.name} change data with {named}. It will grant any "
+                "such action that is added later, too. List the actions that it needs."
+            )
+
+
+def _writes_through_the_star(role: Role, caller: Caller) -> list[str]:
+    """The writing actions that it could run, and does not name."""
+    grants: dict[str, tuple[Grant, ...]] = {name: (each,) for name, each in role.tables.items()}
+    holder = Principal(f"role {role.name}", actions=frozenset({"*"}), grants=grants)
+    visitor = Visitor(caller.workspace, holder, caller.now, caller.services)
+    named = {*role.actions, *_in_toolsets(role, caller.workspace)}
+    return [
+        action.name
+        for action in caller.workspace.actions.values()
+        if named.isdisjoint({action.name, action.owner}) and _can_write(role, action, visitor)
+    ]
+
+
+def _in_toolsets(role: Role, workspace: Workspace) -> Iterator[str]:
+    for each in workspace:
+        if each.name in role.actions and (within := getattr(each, "actions_within", None)):
+            yield from within(workspace)
+
+
+def _can_write(role: Role, action: Action, visitor: Caller) -> bool:
+    """An agent writes only through other actions. Which tables a function writes is not known."""
+    if not action.writes or action.may_answer or action.kind == "agent":
+        return False
+    writing = [each for each in role.tables.values() if set(each.allow) - {"read"}]
+    if not any(each.via is None or action.name in each.via for each in writing):
+        return False
+    try:
+        return action.offered_to(visitor) is not None
+    except DeskhandError:
+        return False
 
 
 def _check_grant(caller: Caller, table: Table, grant: Grant, report: Report) -> None:
