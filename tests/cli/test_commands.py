@@ -82,6 +82,7 @@ def words(ended):
 
 
 def test_check_prints_mistakes_and_only_they_fail_it(shop, run):
+    shop.write("{kind: role, name: reader}")
     assert run("check").stdout.endswith("The workspace is valid.\n")
     shop.write("{kind: model, name: m, provider: openai, api_key: sk-literal}", "m.yaml")
     advised = run("check")

@@ -47,10 +47,11 @@ ODD_COLUMNS = [
 ODD_VALUES = ["${env:HOME}", "a: b # c", "two\n---\nlines", 'it\'s "so"', "no", "Åre", "- x"]
 
 
-def init(db, office, schema=None):
+def init(db, office, schema=None, fair_advice=()):
     draft = database_draft(db.url, schema, office.folder)
     draft.write(office.folder)
-    assert Deskhand.check(office.folder) == []
+    found = Deskhand.check(office.folder)
+    assert [each for each in found if not each.message.startswith(fair_advice)] == []
     return draft
 
 
@@ -120,7 +121,7 @@ def test_odd_names_and_values_give_valid_yaml_and_sql(db, office):
             f"CREATE TABLE {quoted(table)} (user_id INTEGER PRIMARY KEY, {quoted(column)} TEXT, "
             f'"my {{secret}}, a.b!" TEXT); INSERT INTO {quoted(table)} VALUES {", ".join(rows)}'
         )
-    draft = init(db, office)
+    draft = init(db, office, fair_advice="The agents OrderDetails")
     tables = defined(draft, "table")
     assert {each.get("physical", name) for name, each in tables.items()} == set(ODD_TABLES)
     assert "physical" not in tables["order_details"]

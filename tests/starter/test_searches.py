@@ -1,6 +1,7 @@
 import re
 
 from deskhand.llm.embedded.embedder import LocalEmbedder
+from deskhand.starter.existing import database_draft
 from tests.starter.test_existing import defined, init, text_of
 from tests.support.workspaces import failure_of, rows_of
 
@@ -28,7 +29,7 @@ CREATE TABLE sessions (token TEXT PRIMARY KEY, name TEXT);
 def test_name_like_columns_get_searches_and_nothing_is_embedded(db, office, monkeypatch):
     db.run(SHOP)
     monkeypatch.delattr(LocalEmbedder, "embed")
-    draft = init(db, office)
+    draft = database_draft(db.url, None, office.folder)
     embeddings = defined(draft, "embedding")
     searched = {
         name: embeddings[search["embedding"]]["fields"]

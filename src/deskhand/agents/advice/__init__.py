@@ -1,0 +1,1 @@
+"""What `deskhand check` advises on agents, and on the actions that they use."""
