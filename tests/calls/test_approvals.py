@@ -1,7 +1,7 @@
 """What an approval shows, and that exactly this is done."""
 
 import json
-import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -135,7 +135,8 @@ def test_what_the_database_makes_up_causes_no_second_question_but_an_amount_does
     assert (again.waiting["again"], "-> 303.5" in asked(again)) == (True, True)
 
     billing.db.run("INSERT INTO invoice (total) VALUES (8)")
-    threading.Event().wait(billing.db.product == "sqlite")  # Its clock counts whole seconds.
+    if billing.db.product == "sqlite":
+        time.sleep(1 - time.time() % 1)  # Its clock counts whole seconds.
     [row] = desk.answer(waiting.run, approve=True).output["rows"]
     assert (billing.totals(), row["note"]) == ([7, 8, 303.5], f"INV-{row['id']}")
     assert billing.db.rows("SELECT invoice, note FROM line") == [(row["id"], f"Of {row['id']}")] * 2
@@ -275,6 +276,16 @@ def test_check_names_a_mistake_at_its_line(on_sqlite, approval, line, said):
     [problem] = on_sqlite.office.write(f"{BILL}approval: {approval}").problems()
     assert said in problem
     assert int(problem.split(":")[1]) in ((1, line) if "is empty" in said else (line,))
+
+
+def test_one_condition_serves_all_actions_of_a_definition(on_sqlite):
+    explore = """{kind: explore, name: Data, source: db, approval: {when: ":sql LIKE '%line%'"}}"""
+    assert on_sqlite.office.write(explore).problems() == []
+    desk = on_sqlite.open()
+    assert 'sql: "SELECT * FROM line"' in asked(
+        desk.call("Data.query", {"sql": "SELECT * FROM line"})
+    )
+    assert desk.call("Data.list_columns").status == "done"
 
 
 def test_a_condition_that_fails_writes_nothing(on_sqlite):

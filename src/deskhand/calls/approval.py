@@ -6,7 +6,6 @@ else ask. Each proposal is journalled, so a replay asks what was asked at first.
 
 import asyncio
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
 
@@ -14,14 +13,13 @@ from deskhand.calls.proposal import Proposal, digest_of
 from deskhand.calls.sharing import values_to_share
 from deskhand.core.action import Action
 from deskhand.core.approval import Approval
-from deskhand.core.context import REHEARSAL, Caller, Context
-from deskhand.core.definition import ActionDefinition
+from deskhand.core.context import REHEARSAL, Context
 from deskhand.core.errors import DefinitionError, DeskhandError, QueryError, Rejected
 from deskhand.core.pause import Approvers, Waiting
 from deskhand.core.values import Json
 from deskhand.data.changes import Changes
 from deskhand.data.commit import Held, commit_once, commit_unless_held
-from deskhand.data.condition import may_hold, session_for
+from deskhand.data.condition import inputs_for, may_hold, session_on, source_for
 from deskhand.data.draft import Draft
 from deskhand.data.record_names import RecordNames
 from deskhand.data.session import Session
@@ -62,14 +60,6 @@ async def write(context: Context, action: Action, given: Json, table: str, work:
         if "held" not in done:
             return dict(done["value"])
         approved = await request.ask(done["held"], table)
-
-
-def condition_session(caller: Caller, action: Action, when: str) -> AbstractContextManager[Session]:
-    workspace = caller.workspace
-    source = workspace.get(ActionDefinition, action.owner).source_used(workspace)
-    if source is None and action.table:
-        source = workspace.get(Table, action.table).source
-    return session_for(caller, source, when)
 
 
 def _unless_it_cannot_be_shared(action: Action, work: Write, changes: Changes) -> Json:
@@ -126,7 +116,8 @@ class _Request:
 
     def _look(self, approved: str | None) -> None:
         if approved is None and self.rule.when is not None:
-            with condition_session(self.context, self.action, self.rule.when) as session:
+            source = source_for(self.context.workspace, self.action, self.rule.when)
+            with session_on(self.context, source) as session:
                 if not self._is_needed(session):
                     return
         self._hold_unless(approved, RecordNames(self.context), None)
@@ -139,8 +130,9 @@ class _Request:
     def _is_needed(self, session: Session) -> bool:
         if self.rule.when is None:
             return True
+        declared = inputs_for(self.context.workspace, self.action)
         try:
-            return may_hold(session, self.rule.when, self.given, self.action.inputs)
+            return may_hold(session, self.rule.when, self.given, declared)
         except QueryError as error:
             # The condition sees whole tables, so its error may name what the caller cannot see.
             is_admin = self.context.principal.is_admin

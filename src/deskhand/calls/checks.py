@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from deskhand.calls.approval import condition_session
 from deskhand.core.action import Action
 from deskhand.core.context import Caller
 from deskhand.core.definition import ActionDefinition, Definition
@@ -22,8 +21,8 @@ def check_live(definition: Definition, caller: Caller, report: Report) -> None:
 
 def _check_when(action: Action, caller: Caller, report: Report) -> None:
     if action.approval and (when := action.approval.when) is not None:
-        with report.catching(), condition_session(caller, action, when) as session:
-            rehearse(session, when, action.inputs)
+        with report.catching():
+            rehearse(caller, action, when)
 
 
 def _check_shared_fields(action: Action, caller: Caller, report: Report) -> None:

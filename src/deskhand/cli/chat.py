@@ -10,6 +10,7 @@ from deskhand.cli.display import show_error, show_note
 from deskhand.cli.options import WRONG_CALL, Options, exit_status, print_json
 from deskhand.cli.progress import followed
 from deskhand.cli.trace_view import show_trace
+from deskhand.cli.waiting_view import is_for_others
 from deskhand.core.values import Json
 from deskhand.runs.result import Result
 
@@ -72,7 +73,12 @@ class Chat:
         if result.run:
             self.conversation, self._last = result.conversation, result
         if result.waiting and not self._options.as_json:
-            show_note(_HOW_TO_ANSWER[result.waiting["type"]])
+            show_note(self._how_to_answer(result.waiting))
+
+    def _how_to_answer(self, waiting: Json) -> str:
+        if waiting["type"] == "approval" and is_for_others(self._options, waiting):
+            return "Approvers find this with `deskhand waiting`. Type no to withdraw it."
+        return _HOW_TO_ANSWER[waiting["type"]]
 
 
 def _is_yes_with_a_condition(line: str, waiting: Json) -> bool:

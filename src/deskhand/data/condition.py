@@ -8,12 +8,15 @@ from typing import Any
 
 from sqlglot import exp
 
+from deskhand.core.action import Action
 from deskhand.core.context import Caller
+from deskhand.core.definition import ActionDefinition
 from deskhand.core.errors import DefinitionError, QueryError
 from deskhand.core.scalars import SCALARS
 from deskhand.core.scope import ABSENT, Scope, is_attribute
 from deskhand.core.types import Inputs
 from deskhand.core.values import Json
+from deskhand.core.workspace import Workspace
 from deskhand.data.backends.base import Backend
 from deskhand.data.backends.sqlite import EmptySQLite
 from deskhand.data.gate import Gate
@@ -33,12 +36,23 @@ class _NoSource(Source):
         return EmptySQLite
 
 
+def source_for(workspace: Workspace, action: Action, condition: str) -> str | None:
+    """The action's own, or else that of the first table which the condition reads."""
+    sources = {each.name.lower(): each.source for each in workspace.all(Table)}
+    tables = [action.table or "", *_TABLE_READ.findall(condition)]
+    own = workspace.get(ActionDefinition, action.owner).source_used(workspace)
+    return own or next(filter(None, (sources.get(name.lower()) for name in tables)), None)
+
+
+def inputs_for(workspace: Workspace, action: Action) -> Inputs:
+    """One condition serves all of a definition's actions. Another's input counts as left out."""
+    siblings = [each for each in workspace.actions.values() if each.owner == action.owner]
+    return {name: each for one in (*siblings, action) for name, each in one.inputs.items()}
+
+
 @contextmanager
-def session_for(caller: Caller, source: str | None, condition: str) -> Iterator[Session]:
-    """On the action's source, or that of a table which the condition reads, or else on none."""
-    sources = {each.name.lower(): each.source for each in caller.workspace.all(Table)}
-    read = (sources.get(name.lower()) for name in _TABLE_READ.findall(condition))
-    if source := source or next(filter(None, read), None):
+def session_on(caller: Caller, source: str | None) -> Iterator[Session]:
+    if source is not None:
         with Gate(caller, source).session() as session:
             yield session
         return
@@ -60,13 +74,15 @@ def may_hold(session: Session, condition: str, given: Json, declared: Inputs) ->
     return bool(session.execute(query))
 
 
-def rehearse(session: Session, condition: str, declared: Inputs) -> None:
+def rehearse(caller: Caller, action: Action, condition: str) -> None:
     """Raise what testing it would, short of errors that depend on the values."""
-    scope = session.rewriter.scope.plus({}, declared)
-    query = exp.select("1").where(session.language.expression(condition), copy=False)
-    bind(query, scope)
-    session.rewriter.unrestricted(query)
-    session.rehearse(query)
+    if source := source_for(caller.workspace, action, condition):
+        Gate(caller, source).database.require_usable()
+    with session_on(caller, source) as session:
+        query = exp.select("1").where(session.language.expression(condition), copy=False)
+        bind(query, session.rewriter.scope.plus({}, inputs_for(caller.workspace, action)))
+        session.rewriter.unrestricted(query)
+        session.rehearse(query)
 
 
 def _bound_query(tree: exp.Expr, scope: Scope) -> exp.Select:

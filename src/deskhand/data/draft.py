@@ -154,7 +154,7 @@ def _stand_in(expression: exp.Expr, view: View, name: str, bound: Json, row: Jso
         return bound.get(inner.name)
     pending = {each.lower() for each in row}
     stored = [each for each in inner.find_all(exp.Column) if each.name.lower() not in pending]
-    if inner.find(exp.Table) or (stored and view.shape.columns[name].type in _NUMBERS):
+    if (stored or inner.find(exp.Table)) and view.shape.columns[name].type in _NUMBERS:
         return None
     return f"<{inner.sql()}>" if any(changing_parts(inner, bound, pending)) else None
 

@@ -17,8 +17,8 @@ _NOW_UNLESS_GIVEN = ("date", "time", "datetime", "julianday", "unixepoch", "now"
 def changing_parts(
     expression: exp.Expr, bound: Collection[str], columns: Collection[str]
 ) -> Iterator[exp.Expr]:
-    """The clock, chance, and the given names and columns. A test of one is not part of a value."""
-    for node in expression.walk(prune=lambda each: isinstance(each, exp.Predicate)):
+    """The clock, chance, and the given names and columns, outside tests and subqueries."""
+    for node in expression.walk(prune=lambda each: isinstance(each, exp.Predicate | exp.Query)):
         is_named = isinstance(node, exp.Placeholder) and node.name in bound
         is_column = isinstance(node, exp.Column) and node.name.lower() in columns
         if is_named or is_column or _reads_clock_or_chance(node):
