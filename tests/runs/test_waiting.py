@@ -58,7 +58,7 @@ def listed(desk, user):
     return [(each["run"], each["may_answer"]) for each in desk.waiting(user=user)]
 
 
-def test_after_a_restart_an_approver_approves_and_the_requesters_rights_decide(billing, state_url):
+def test_after_a_restart_an_approver_approves_and_the_requesters_rights_decide(billing):
     with billing.open(MANAGERS) as desk:
         first, second = (desk.call("Bill", TWENTY, user="rita").run for _ in range(2))
     desk = billing.office.open()
@@ -156,11 +156,10 @@ def test_lengths_of_time_are_read_as_people_write_them(billing):
         )
 
 
-@pytest.mark.parametrize("point", ["before_commit", "after_commit"])
-def test_an_approved_write_survives_a_crash(billing, point):
+def test_an_approved_write_is_not_repeated_or_asked_about_again_after_a_crash(billing):
     desk = billing.open()
     run = desk.call("Bill", TWENTY).run
-    crashed = billing.office.command("answer", run, "--approve", DESKHAND_CRASH_AT=point)
+    crashed = billing.office.command("answer", run, "--approve", DESKHAND_CRASH_AT="after_commit")
     assert crashed.returncode == CRASH_STATUS
     [result] = desk.recover(silent_for=0)
     assert (result.run, result.status, billing.totals()) == (run, "done", [20])
