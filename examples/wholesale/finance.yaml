@@ -15,7 +15,7 @@ reasoning: plan
 skills: [InvoiceLayout]
 scenarios:
   - name: Accounts
-    description: Invoices, payments and what customers owe.
+    description: Look up invoices, payments and debts, or record a payment.
     examples:
       - List the invoices of this customer
       - What do they still owe us?
@@ -24,11 +24,11 @@ scenarios:
       - What was the total of the payments this year?
     tools: [ListInvoices, ListPayments, RecordPayment, FinanceData.query]
   - name: Holds
-    description: Customers on credit hold, and releasing a hold.
+    description: See who is on hold, or release a hold.
     examples: [Which customers are on hold?, Lift this hold, Why is this customer blocked?]
     tools: [ListHolds, ReleaseHold]
   - name: Review
-    description: A review of one customer's account.
+    description: Review one account.
     examples: [Review this account, Do an account review for this customer]
     tools: [AccountReview]
 ---

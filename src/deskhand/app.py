@@ -7,15 +7,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-from deskhand.agents.agent import ASSISTANT, Agent
+from deskhand.agents import front_desk
 from deskhand.agents.conversations import Conversations
+from deskhand.agents.outputs.artifacts import Artifacts
 from deskhand.calls.checks import check_live
 from deskhand.calls.dispatch import checked_input, dispatch, find_action, insist_on_grant
 from deskhand.calls.handing_in import checked_texts, with_uploads
 from deskhand.core.action import Action
 from deskhand.core.context import Event, Services, Visitor
 from deskhand.core.durations import Duration
-from deskhand.core.errors import DeskhandError, InputError, shortened, suggestion
+from deskhand.core.errors import DeskhandError
 from deskhand.core.loader import LiveWorkspace, in_file_order, live_problems, read_workspace
 from deskhand.core.principal import ADMIN, Principal
 from deskhand.core.problems import Problem
@@ -121,12 +122,17 @@ class Deskhand:
         expires: Duration | None = None,
         on_event: Listener | None = None,
     ) -> Result:
-        """Say something to an agent: the conversation's own, or else the Assistant."""
+        """Say something to an agent: the conversation's own, or else the Assistant. Where the
+        conversation's last run waits with a question, a message that is no new request answers it.
+        """
         try:
             visitor, expires = self._visitor(user), checked_expiry(expires)
             attached = {"files": with_uploads(visitor, [*map(Path, files)])} if files else {}
             given, texts = {"message": message} | attached, checked_texts(visitor, texts)
-            agent, conversation = self._addressed(message, user, agent, conversation)
+            agent, conversation = front_desk.addressed(visitor, message, agent, conversation)
+            if not files and (asked := front_desk.question_for(visitor, message, conversation)):
+                run, pause = asked
+                return self.answer(run, text=message, pause=pause, user=user, on_event=on_event)
             request = self._runner.request(agent, given, user, conversation, texts, expires=expires)
             return self._runner.run(request, on_event)
         except DeskhandError as error:
@@ -212,6 +218,18 @@ class Deskhand:
             if action
         ]
 
+    def agents(self, *, user: str = ADMIN) -> list[Json]:
+        """The agents that a user may talk to, as people see them."""
+        return front_desk.agents_for(self._visitor(user))
+
+    def route(self, agent: str, messages: Sequence[str], *, user: str = ADMIN) -> list[Json]:
+        """The scenario that the embeddings pick for each message. It starts no run."""
+        return front_desk.routes(self._visitor(user), agent, messages)
+
+    def artifact(self, id: str, *, user: str = ADMIN) -> Json:
+        """An artifact that one of the user's runs made, with its `content`."""
+        return self._services[Artifacts].fetch(id, self._visitor(user).principal.name)
+
     def input_schema(self, action: str, *, user: str = ADMIN) -> Json:
         """The JSON Schema of one action's input. It is empty for a user who may not call it."""
         visitor = self._visitor(user)
@@ -268,23 +286,6 @@ class Deskhand:
         given = {} if given is None else with_uploads(visitor, given)
         user, texts = visitor.principal.name, checked_texts(visitor, texts)
         return self._runner.request(action.name, given, user, texts=texts, expires=expires)
-
-    def _addressed(
-        self, message: str, user: str, agent: str | None, conversation: str | None
-    ) -> tuple[str, str]:
-        visitor, conversations = self._visitor(user), self._services[Conversations]
-        agents = {
-            each.name: visitor.workspace.actions[each.name] for each in visitor.workspace.all(Agent)
-        }
-        if agent is not None and agent not in agents:
-            granted = [name for name, each in agents.items() if each.granted_to(visitor.principal)]
-            unknown = f"There is no agent {shortened(agent)}.{suggestion(agent, granted)}"
-            raise InputError(unknown, code="unknown_action")
-        if conversation is not None:
-            first_agent = conversations.resume(conversation, user)
-            return agent or first_agent, conversation
-        opening = visitor.workspace.secrets().mask_message(message)
-        return agent or ASSISTANT, conversations.start(user, agent or ASSISTANT, opening)
 
     def _turned_away(self, error: DeskhandError) -> Result:
         message = self._definitions.current().secrets().mask_message(error.message)

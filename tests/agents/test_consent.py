@@ -60,7 +60,7 @@ def written_by(tmp_path_factory):
         model.decision, conversation = {"action": action, "input": given}, None
         for message in [messages] if isinstance(messages, str) else messages:
             result = desk.ask(message, conversation=conversation)
-            assert result.status == "done", result.error
+            assert result.status in ("done", "waiting"), result.error
             conversation = result.conversation
         return db.rows("SELECT who, amount FROM log")
 

@@ -89,10 +89,11 @@ def test_a_call_that_would_answer_another_question_gives_way_to_sql(garage, mess
 def test_a_required_value_is_asked_for_and_the_answer_completes_the_request(garage, sqlite_db):
     invented = pick("SetTown", owner=2, town="Molde")
     result, _ = talk(garage, "Owner 2 has moved", invented)
-    assert "town (The new town)" in result.output["text"]
-    assert result.output["calls"] == []
-    completed = pick("SetTown", owner=2, town="Alta").expecting("Owner 2 has moved, with town Alta")
-    result, _ = talk(garage, ["Owner 2 has moved", "Alta"], invented, completed)
+    assert (result.waiting["type"], result.receipts) == ("question", [])
+    assert "town (The new town)" in result.waiting["text"]
+    completed = pick("SetTown", owner=2, town="Alta").expecting("moved, with town It is Alta")
+    result, _ = talk(garage, ["Owner 2 has moved", "It is Alta"], invented, completed)
+    assert [each["status"] for each in result.output["calls"]] == ["done"]
     assert sqlite_db.rows("SELECT town FROM owners WHERE id = 2") == [("Alta",)]
 
 

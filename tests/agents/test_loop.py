@@ -36,6 +36,9 @@ def test_rows_reach_the_user_from_the_database_and_not_from_the_model(garage):
         "calls": [{"action": "ListRepairs", "input": {"make": "volvo"}, "status": "done"}],
         "citations": [],
         "receipts": [],
+        "outputs": {},
+        "artifacts": [],
+        "out_of_scope": False,
     }
     assert result.usage["model_calls"] == 2
 
@@ -92,7 +95,8 @@ def test_failed_tries_are_bounded(garage):
 
 
 def test_the_step_limit_stops_a_model_that_goes_on(garage, sqlite_db):
-    result, _ = ask(garage, *[call("CountOwners")] * 6, call("SetTown", {"owner": 1, "town": "A"}))
+    reads = [call("ListRepairs", {"min_price": price}) for price in range(6)]
+    result, _ = ask(garage, *reads, call("SetTown", {"owner": 1, "town": "A"}))
     assert failure_of(result)[0] == "step_limit"
     assert sqlite_db.rows("SELECT town FROM owners WHERE id = 1") == [("Bergen",)]
 
@@ -178,12 +182,13 @@ def test_check_names_the_mistakes_in_agents(garage):
     assert garage.problems() == [
         "more.yaml:3: There is no model or alias 'standrad'. Did you mean 'standard'?",
         "more.yaml:4: There is no action 'ListRepair'. Did you mean 'ListRepairs'?",
-        "more.yaml:4: Workshop is an agent. Give it `parents: [First]` instead.",
+        "more.yaml:4: Workshop is an agent. Name its caller in its `parents`, or make a tool of it "
+        "with `kind: agent_tool`.",
         "more.yaml:4: There is no action 'Books.qurey'. Did you mean 'Books.query'?",
-        "more.yaml:5: SetTown is not an agent, so it cannot be a parent.",
-        "more.yaml:5: The parents of First lead back to it.",
+        "more.yaml:5: SetTown is not of the kind `agent`, so it cannot be a parent.",
+        "more.yaml:5: The agents that First calls lead back to it: First > Second > First.",
         "more.yaml:7: There is no channel 'beta'. Choose from: stable, preview.",
-        "more.yaml:7: The parents of Second lead back to it.",
+        "more.yaml:7: The agents that Second calls lead back to it: Second > First > Second.",
     ]
 
 

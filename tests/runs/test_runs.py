@@ -48,7 +48,7 @@ def test_a_trace_holds_every_step_in_order_with_whole_requests(notes, state_url,
     first, *_, last = steps = agent["steps"]
     assert [step["kind"] for step in steps] == ["model", "retrieve", *["write"] * 10, "model"]
     assert [step["input"] for step in steps[2:-1]] == [{"text": f"n{n}"} for n in range(10)]
-    assert outline(steps[2:3]) == [("1.3", "write", "Add", [("1.3.1", "commit", "db", [])])]
+    assert outline(steps[2:3]) == [("1.4", "write", "Add", [("1.4.1", "commit", "db", [])])]
     assert "You keep notes." in first["input"]["messages"][0]["text"]
     assert [tool["name"] for tool in first["input"]["tools"]] == ["Notes", "Add"]
     assert len(first["output"]["calls"]) == 11

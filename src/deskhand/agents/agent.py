@@ -1,6 +1,7 @@
 """The `agent` kind."""
 
 from collections.abc import Iterable
+from itertools import zip_longest
 from typing import Literal
 
 from pydantic import Field
@@ -34,6 +35,7 @@ from deskhand.core.workspace import Workspace
 from deskhand.llm.alias import check_model_name
 
 STEPS_A_LEVEL = 8
+_SCENARIOS_TOLD_TO_A_PARENT = 10
 
 _INPUTS = MESSAGE | {
     "files": Input(type="file[]", description="What the user attaches.", required=False)
@@ -107,11 +109,14 @@ class Agent(Member):
         return {name: each for name, each in whole.items() if isinstance(each, Output)}
 
     def offers(self, workspace: Workspace) -> Iterable[Action]:
-        asked = (Example(ask=ask) for each in self.scenarios for ask in each.examples[:2])
+        in_turn = zip_longest(*(each.examples[:2] for each in self.scenarios))
+        asked = (Example(ask=ask) for each in in_turn for ask in each if ask)
+        topics = [each.description for each in self.scenarios[:_SCENARIOS_TOLD_TO_A_PARENT]]
         named = self.expanded_outputs(workspace).items()
         yield self.build_action(
             workspace,
             self._run,
+            description=" ".join(filter(None, [self.description, *topics])),
             writes=True,
             uses=(*(tool.action for tool in self.every_tool(workspace)), *self.children(workspace)),
             for_everyone=self.is_front_door,

@@ -7,7 +7,7 @@ from deskhand.agents.asking import Unread
 from deskhand.agents.excerpt import is_rows
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.skill import laid_out
-from deskhand.agents.turn import Outcome, Turn
+from deskhand.agents.turn import DECLINED, OUT_OF_SCOPE, Outcome, Turn
 from deskhand.core.values import Json
 from deskhand.runs.context import status_of
 
@@ -18,9 +18,10 @@ def bare_answer(text: str) -> Json:
 
 
 def answer_of(agent: AgentSetup, turn: Turn, receipts: list[Json]) -> Json:
-    children = [each.output for each in turn.outcomes if each.is_delegated]
+    children = [o.output for o in turn.outcomes if o.is_delegated and not o.was_passed_back]
     scenarios = [agent.scenario, *(each["scenario"] for each in children)]
-    is_passed_back = bool(turn.outcomes) and all(each.was_passed_back for each in turn.outcomes)
+    is_declined = (turn.messages[-1].opaque or {}).get(DECLINED) == OUT_OF_SCOPE
+    did_nothing = all(each.was_passed_back for each in turn.outcomes)
     return bare_answer("\n".join([turn.messages[-1].text, *turn.remarks])) | {
         "scenario": next(filter(None, scenarios), None),
         "tables": tables_of(agent, turn),
@@ -29,7 +30,7 @@ def answer_of(agent: AgentSetup, turn: Turn, receipts: list[Json]) -> Json:
         "receipts": receipts,
         "artifacts": [each for child in children for each in child["artifacts"]] + turn.artifacts,
         "outputs": {k: v for each in children for k, v in each["outputs"].items()} | turn.outputs,
-        "out_of_scope": bool(agent.declining) or is_passed_back,
+        "out_of_scope": did_nothing and (is_declined or bool(turn.outcomes)),
     }
 
 

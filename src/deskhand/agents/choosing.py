@@ -7,6 +7,7 @@ from deskhand.agents.asking import missing_inputs
 from deskhand.agents.composing import compose
 from deskhand.agents.consent import is_asked_for
 from deskhand.agents.fit import fits, is_named_outright, reverses
+from deskhand.agents.leading import best_informed
 from deskhand.agents.menu import on_the_menu
 from deskhand.agents.narrowing import likely_tools
 from deskhand.agents.picking import Choice, pick, stated
@@ -16,6 +17,7 @@ from deskhand.agents.task import Task
 from deskhand.agents.tools import AGENT, TEXT
 from deskhand.core.action import Action, Guide
 from deskhand.core.context import Context
+from deskhand.core.words import stems
 from deskhand.llm.models import Asker
 
 
@@ -29,6 +31,8 @@ class Choosing:
         if query := self._query_under_way():
             return await self.composed(query)
         tools = likely_tools(self._agent, self._task)
+        if self._agent.only_leads and len(tools) > 1:
+            tools = await self._the_best_informed(tools)
         if len(tools) == 1 and (self._agent.only_leads or _is_knowledge(self._menu)):
             return stated(tools[0], {}, self._task)
         choice = await pick(self._model, self._agent, self._task, tools) if tools else None
@@ -48,6 +52,13 @@ class Choosing:
 
     async def composed(self, query: Action) -> Choice:
         return await self._composed(query, await self._guide(query))
+
+    async def _the_best_informed(self, children: list[Action]) -> list[Action]:
+        are_likely = any(self._request.subject & stems(each.description) for each in children)
+        best = await asyncio.to_thread(
+            best_informed, self._context, children, self._request, are_likely=are_likely
+        )
+        return [best] if best else children
 
     def _known(self) -> Choice | None:
         """Documents and texts are tried last, since they can tell that they hold no answer."""

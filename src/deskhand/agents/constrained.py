@@ -13,9 +13,9 @@ from deskhand.agents.reading import Reading
 from deskhand.agents.repeats import was_called_above
 from deskhand.agents.request import Request
 from deskhand.agents.setup import AgentSetup
-from deskhand.agents.task import PARTS, Task, last_call, next_task, parts_done
+from deskhand.agents.task import PARTS, Task, last_call, next_task, parts_done, tries_at_the_end
 from deskhand.agents.tools import AGENT, TEXT
-from deskhand.agents.turn import DECLINED, Outcome, Turn
+from deskhand.agents.turn import DECLINED, OUT_OF_SCOPE, Outcome, Turn
 from deskhand.core.context import Context
 from deskhand.core.errors import InputError, QueryError
 from deskhand.core.values import Json
@@ -62,10 +62,11 @@ class Constrained:
         return None
 
     def declining(self, turn: Turn) -> Message:
-        last = turn.outcomes[-1:]
-        if last and (last[0].call.name == ANSWER or last[0].was_passed_back):
-            return _given_up(turn, replies.report(last))
-        return _given_up(turn, replies.decline(on_the_menu(self._agent)))
+        tried = [o for o in tries_at_the_end(turn) if o.was_passed_back][:1] or turn.outcomes[-1:]
+        if tried and (tried[0].call.name == ANSWER or tried[0].was_passed_back):
+            return _given_up(turn, replies.report(tried))
+        declined = _answer(turn, replies.decline(on_the_menu(self._agent)))
+        return declined.model_copy(update={"opaque": {DECLINED: OUT_OF_SCOPE}})
 
     def _input(self, choice: Choice, turn: Turn) -> Json:
         if choice.tool.kind != AGENT or len(turn.parts) == 1:

@@ -50,6 +50,7 @@ class ExternalAgent(Member):
         self._model.check(workspace, report)
 
     def check_live(self, caller: Caller, report: Report) -> None:
+        super().check_live(caller, report)
         self._model.check_live(caller, report)
 
     @property

@@ -52,7 +52,7 @@ def addressed(
     return agent or ASSISTANT, conversations.start(user, agent or ASSISTANT, opening)
 
 
-def question_answered_by(caller: Caller, message: str, conversation: str) -> tuple[str, str] | None:
+def question_for(caller: Caller, message: str, conversation: str) -> tuple[str, str] | None:
     """The run and the pause, where the conversation's last run waits for these words."""
     run = caller.services[Conversations].last_run(conversation)
     waiting = caller.services[RunLog].result(run).waiting if run else None
@@ -69,6 +69,8 @@ def routes(caller: Caller, name: str, messages: Sequence[str]) -> list[Json]:
         others = [each.name for each in _granted(caller) if getattr(each, "scenarios", ())]
         hint = f" These have some: {', '.join(others)}." if others else ""
         raise InputError(f"{name} has no scenarios to route to.{hint}")
+    if isinstance(messages, str):
+        raise InputError("Give the messages as a list.")
     decisions = Router(caller, agent.scenarios).decisions([*map(checked_message, messages)])
     return [
         {"scenario": each.scenario, "sure": each.is_sure, "candidates": dict(each.candidates)}

@@ -23,6 +23,8 @@ def grounded(tool: Action, given: Json, request: Request) -> Json:
     kept = _Grounding(tool, given, request).fields(open_to_callers(tool.inputs), given)
     if request.period is None:
         return kept
+    if (only := _the_one_day(tool, request)) and (only in given or tool.inputs[only].must_be_given):
+        kept.setdefault(only, str(request.period.first))
     days = {"lower": request.period.first, "upper": request.period.last}
     for name, declared in open_to_callers(tool.inputs).items():
         if ends_a_period(name, declared) and (side := bound_side(name)):
@@ -40,6 +42,8 @@ def left_to_the_model(tool: Action, request: Request) -> Action:
     """
 
     def is_left(name: str, declared: Input) -> bool:
+        if name == _the_one_day(tool, request) and declared.must_be_given:
+            return False
         if declared.base_type in ("date", "datetime"):
             return request.mentions_time and not (request.period and ends_a_period(name, declared))
         if declared.type in ("integer", "decimal") and not declared.required:
@@ -47,6 +51,14 @@ def left_to_the_model(tool: Action, request: Request) -> Action:
         return True
 
     return replace(tool, inputs={n: each for n, each in tool.inputs.items() if is_left(n, each)})
+
+
+def _the_one_day(tool: Action, request: Request) -> str | None:
+    """An action's only date, where the request names one day."""
+    inputs, period = open_to_callers(tool.inputs), request.period
+    dated = [name for name, each in inputs.items() if each.base_type in ("date", "datetime")]
+    is_a_day = period is not None and period.first == period.last
+    return dated[0] if is_a_day and len(dated) == 1 and inputs[dated[0]].type == "date" else None
 
 
 def ends_a_period(name: str, declared: Input) -> bool:

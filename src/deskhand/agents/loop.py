@@ -39,7 +39,8 @@ async def converse(context: Context, agent: AgentSetup, reasoning: Reasoning, tu
         await asyncio.to_thread(remember, [*turn.messages, waiting])
         raise
     await asyncio.to_thread(remember, turn.messages)
-    if DECLINED not in (turn.messages[-1].opaque or {}):
+    was_passed_back = turn.outcomes and all(each.was_passed_back for each in turn.outcomes)
+    if DECLINED not in (turn.messages[-1].opaque or {}) and not was_passed_back:
         await give_outputs(context, agent, turn)
     return answer_of(agent, turn, await context.receipts())
 

@@ -1,6 +1,9 @@
 """What every agent of the network has: its parents, and how it is presented."""
 
 from collections.abc import Iterable
+from typing import Any
+
+from pydantic import field_validator
 
 from deskhand.core.context import Caller
 from deskhand.core.definition import ACTION, ActionDefinition
@@ -25,6 +28,16 @@ class Member(ActionDefinition):
     """An emoji, or a few letters, to show beside the name."""
     suggestions: Many[str] = ()
     """Requests that a new conversation suggests."""
+
+    @field_validator("examples", mode="before")
+    @classmethod
+    def _the_request_is_the_input(cls, raw: Any) -> Any:
+        entries = raw if isinstance(raw, list | tuple) else [raw]
+        written = [{"ask": each} if isinstance(each, str) else each for each in entries]
+        return [
+            {"input": {"message": each.get("ask")}} | each if isinstance(each, dict) else each
+            for each in written
+        ]
 
     def declared_inputs(self, workspace: Workspace) -> Inputs:
         return MESSAGE

@@ -12,6 +12,9 @@ from deskhand.core.words import stems
 
 def likely_tools(agent: AgentSetup, task: Task) -> list[Action]:
     menu = [tool for tool in on_the_menu(agent) if tool.name not in task.passed_back]
+    if task.passed_back:
+        # A second child is worth the wait only where it knows something of the request.
+        menu = [tool for tool in menu if task.request.subject & known_words(tool)]
     if (
         task.earlier
         and task.earlier.tool in menu

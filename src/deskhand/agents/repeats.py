@@ -57,7 +57,7 @@ def refuse_going_in_circles(tool: Action, given: Json, outcomes: Sequence[Outcom
 
 def _calls_in(outcomes: Sequence[Outcome]) -> Iterator[Json]:
     for each in outcomes:
-        if each.error is None or (isinstance(each.error, Rejected) and each.with_keys):
+        if each.error is None or isinstance(each.error, Rejected):
             status = "rejected" if each.error else "done"
             call = {"action": each.action_name, "status": status, "shared": each.shared}
             yield from (call | {"input": given} for given in (each.given, each.with_keys))

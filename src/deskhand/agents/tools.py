@@ -7,7 +7,7 @@ from itertools import chain, zip_longest
 
 from deskhand.agents.attached import Files, for_a_model, readers
 from deskhand.agents.toolset import Tool
-from deskhand.core.action import Action, Actions
+from deskhand.core.action import Action, Actions, Example
 from deskhand.core.context import Caller
 from deskhand.core.workspace import Workspace
 
@@ -28,6 +28,18 @@ def actions_of(workspace: Workspace, tool: Tool) -> list[Action]:
     """A definition's name stands for all of its operations."""
     named = (each for each in workspace.actions.values() if tool.action in (each.name, each.owner))
     return [each for each in named if not each.administrative]
+
+
+def tools_beneath(caller: Caller, agent: Action) -> list[Action]:
+    """The actions that this caller can reach through an agent, at any depth."""
+    reached: dict[str, Action] = {}
+    waiting = [agent]
+    while waiting:
+        uses = [Tool(action=name) for name in waiting.pop().uses]
+        found = _offered(caller, uses, {})
+        waiting += [each for name, each in found.items() if name not in reached]
+        reached.update(found)
+    return list(reached.values())
 
 
 def renamed(action: Action, name: str | None) -> Action:
@@ -51,6 +63,7 @@ def _as_a_child(caller: Caller, agent: Action, known: dict[str, Action]) -> Acti
     if agent.name not in known:
         tools = _offered(caller, [Tool(action=name) for name in agent.uses], known).values()
         in_turn = chain.from_iterable(zip_longest(*(tool.examples for tool in tools)))
-        examples = {each.ask: each for each in (*agent.examples, *in_turn) if each}
+        own = (Example(ask=each.ask) for each in agent.examples)
+        examples = {each.ask: each for each in (*own, *in_turn) if each}
         known[agent.name] = replace(agent, inputs={}, examples=tuple(examples.values()))
     return known[agent.name]

@@ -18,7 +18,9 @@ Exchange = Sequence[Message]
 SCENARIO = "scenario"
 """In the `opaque` of a user's message: where it was routed."""
 DECLINED = "declined"
-"""In the `opaque` of an answer: that the agent did not take the request on."""
+"""In the `opaque` of an answer: that the agent gave the request up."""
+OUT_OF_SCOPE = "out_of_scope"
+"""As its value: because the request is not for this agent."""
 
 
 @dataclass(frozen=True)

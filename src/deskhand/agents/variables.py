@@ -81,7 +81,7 @@ class Variable(Settings):
 def check_placeholders(template: Any, variables: Mapping[str, object], report: Report) -> None:
     known = [*variables, *CLOCK_NAMES, "user_name"]
     for name in placeholders(template):
-        if name not in known and not is_attribute(name):
+        if name not in known and not is_attribute(name) and not name.startswith("env:"):
             report.error(f"Nothing is named '{name}' here.{suggestion(name, known)}")
 
 

@@ -36,7 +36,7 @@ def answer(
             raise InputError("Give --approve or --reject, not both.")
         verdict = approve if approve or reject else None
         result = followed(
-            options, desk.answer, run, choose=choose, approve=verdict, text=text, pause=pause
+            desk, options, desk.answer, run, choose=choose, approve=verdict, text=text, pause=pause
         )
     raise typer.Exit(exit_status(result))
 

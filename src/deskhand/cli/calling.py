@@ -1,13 +1,12 @@
 """`actions` and `call`."""
 
-import json
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from deskhand.cli.handing_in import Texts, read_text, supplied_texts, with_paths
+from deskhand.cli.handing_in import Texts, json_lines, supplied_texts, with_paths
 from deskhand.cli.options import (
     DONE,
     FAILED,
@@ -76,7 +75,7 @@ def call(
         caller = _Caller(desk, action, options.user, settings, background)
         if each is not None:
             raise typer.Exit(_call_each(caller, each, options.user))
-        result = followed(options, caller.call, "{}" if given is None else given, "--input")
+        result = followed(desk, options, caller.call, "{}" if given is None else given, "--input")
     raise typer.Exit(exit_status(result))
 
 
@@ -103,27 +102,10 @@ class _Caller:
 
 def _call_each(caller: _Caller, file: Path, user: str) -> int:
     statuses = set()
-    for number, line in enumerate(_lines(file), 1):
-        if line.strip():
-            result = caller.call(line, f"Line {number} of {file.name}", user=user)
-            print_json(result.to_json())
-            statuses.add(FAILED if result.error else exit_status(result))
-            if result.status == "cancelled":
-                break
+    for origin, line in json_lines(file):
+        result = caller.call(line, origin, user=user)
+        print_json(result.to_json())
+        statuses.add(FAILED if result.error else exit_status(result))
+        if result.status == "cancelled":
+            break
     return FAILED if FAILED in statuses else max(statuses, default=DONE)
-
-
-def _lines(file: Path) -> list[str]:
-    """All of them before the first call, so that a file that cannot be read runs nothing."""
-    text = read_text(file)
-    if _is_one_json_value_and_not_lines(text):
-        raise InputError(f"{file} is one JSON value. Write one object on each line, with no [ ].")
-    return text.split("\n")
-
-
-def _is_one_json_value_and_not_lines(text: str) -> bool:
-    """Some lines of an indented file are objects by themselves, and only those would run."""
-    try:
-        return isinstance(json.loads(text), list) or "\n" in text.strip()
-    except (ValueError, RecursionError):
-        return False

@@ -50,7 +50,9 @@ class Chat:
             show_note("Type yes alone to approve what was shown. To change it, type no and why.")
         elif run and waiting and (answer := _answer_in(line, waiting)):
             answer["pause"] = waiting["id"]
-            self._note(followed(self._options, self._desk.answer, run, hint=False, **answer))
+            self._note(
+                followed(self._desk, self._options, self._desk.answer, run, hint=False, **answer)
+            )
         else:
             self._ask(line)
 
@@ -64,7 +66,9 @@ class Chat:
     def _ask(self, message: str) -> None:
         files, self._files = self._files, []
         addressed: Json = {"agent": self._agent, "conversation": self.conversation, "files": files}
-        result = followed(self._options, self._desk.ask, message, hint=False, **addressed)
+        result = followed(
+            self._desk, self._options, self._desk.ask, message, hint=False, **addressed
+        )
         if result.run is None and exit_status(result) == WRONG_CALL and not files:
             raise typer.Exit(WRONG_CALL)
         self._note(result)

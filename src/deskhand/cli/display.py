@@ -60,6 +60,8 @@ def show_result(result: Result, *, text_was_shown: bool = False) -> None:
         for table in output["tables"]:
             _show_table(table)
         _show_citations(output.get("citations", ()))
+        for name, value in output.get("outputs", {}).items():
+            out.print(printable(f"{name}: {to_text(value)}"), soft_wrap=True)
     elif output.keys() == {"text", "found", "citations"}:
         out.print(printable(output["text"]), soft_wrap=True)
         _show_citations(output["citations"])

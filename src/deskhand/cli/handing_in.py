@@ -1,5 +1,6 @@
 """The files and texts that a command hands in with a call."""
 
+import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -23,6 +24,23 @@ def read_text(file: Path) -> str:
         raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
     except OSError as error:
         raise InputError(f"{file} cannot be read: {error.strerror}.") from None
+
+
+def json_lines(file: Path) -> list[tuple[str, str]]:
+    """Each line that is not blank, after the words for where it stands."""
+    text = read_text(file)
+    if _is_one_json_value_and_not_lines(text):
+        raise InputError(f"{file} is one JSON value. Write one object on each line, with no [ ].")
+    lines = enumerate(text.split("\n"), 1)
+    return [(f"Line {number} of {file.name}", line) for number, line in lines if line.strip()]
+
+
+def _is_one_json_value_and_not_lines(text: str) -> bool:
+    """Some lines of an indented file are objects by themselves, and only those would run."""
+    try:
+        return isinstance(json.loads(text), list) or "\n" in text.strip()
+    except (ValueError, RecursionError):
+        return False
 
 
 def supplied_texts(pairs: list[str] | None) -> dict[str, str]:

@@ -8,7 +8,18 @@ from typing import Annotated
 
 import typer
 
-from deskhand.cli import answering, calling, checking, history, importing, init, talking, upkeep
+from deskhand.cli import (
+    answering,
+    artifacts,
+    calling,
+    checking,
+    history,
+    importing,
+    init,
+    routing,
+    talking,
+    upkeep,
+)
 from deskhand.cli.options import FAILED, As, AsJson, Options
 from deskhand.cli.parsing import Commands
 
@@ -28,11 +39,14 @@ app.command()(checking.schema)
 app.command("import")(importing.import_file)
 app.command()(calling.actions)
 app.command()(calling.call)
+app.command()(routing.agents)
+app.command()(routing.route)
 app.command()(talking.ask)
 app.command()(talking.chat)
 app.command()(answering.answer)
 app.command()(answering.waiting)
 app.command()(answering.cancel)
+app.command()(artifacts.artifact)
 app.command()(upkeep.sync)
 app.command()(upkeep.worker)
 app.command()(history.conversations)

@@ -30,6 +30,7 @@ _WRONG_CALLS = (
     "unknown_run",
     "unknown_conversation",
     "unknown_file",
+    "unknown_artifact",
 )
 
 _real_stdout: ContextVar[TextIO | None] = ContextVar("real_stdout", default=None)

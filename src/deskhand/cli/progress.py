@@ -6,6 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Self
 
+from deskhand.app import Deskhand
+from deskhand.cli.artifacts import show_artifacts
 from deskhand.cli.display import brief, printable, show_note, show_result
 from deskhand.cli.options import Options, print_json
 from deskhand.cli.waiting_view import show_how_to_answer
@@ -18,13 +20,22 @@ _UNANNOUNCED = (COMMIT, LOOKUP, PAUSE, REHEARSAL, "agent")
 
 
 def followed(
-    options: Options, run: Callable[..., Result], *given: Any, hint: bool = True, **named: Any
+    desk: Deskhand,
+    options: Options,
+    run: Callable[..., Result],
+    *given: Any,
+    hint: bool = True,
+    **named: Any,
 ) -> Result:
     """Call a method of the desk as the user, show its progress, and then its result."""
     with Progress(quiet=options.as_json) as progress:
         result = run(*given, user=options.user, on_event=progress.on, **named)
-    print_json(result.to_json()) if options.as_json else progress.show_the_rest(result)
-    if result.waiting and hint and not options.as_json:
+    if options.as_json:
+        print_json(result.to_json())
+        return result
+    progress.show_the_rest(result)
+    show_artifacts(desk, options, result)
+    if result.waiting and hint:
         show_how_to_answer(options, str(result.run), result.waiting)
     return result
 

@@ -39,7 +39,13 @@ def ask(
         handed_in: dict[str, Any] = {"files": attach or (), "texts": supplied_texts(texts)}
         handed_in["expires"] = expires
         result = followed(
-            options, desk.ask, " ".join(text), agent=agent, conversation=conversation, **handed_in
+            desk,
+            options,
+            desk.ask,
+            " ".join(text),
+            agent=agent,
+            conversation=conversation,
+            **handed_in,
         )
         if result.run and not options.as_json:
             show_note(f"run {result.run}, conversation {result.conversation}")
@@ -60,8 +66,10 @@ def chat(
 
     options = Options.of(context, user, as_json)
     with options.desk() as desk:
-        desk.conversations(user=options.user, limit=1)  # Refuses a wrong user before any typing.
+        known = {each["name"]: each for each in desk.agents(user=options.user)}
         show_note(f"You are {options.user}. {COMMANDS}")
+        for suggested in known.get(agent or "Assistant", {}).get("suggestions", ()):
+            show_note(f"Try: {suggested}")
         talk = Chat(desk, options, agent, conversation)
         for line in _typed_lines(prompting=sys.stdin.isatty() and not options.as_json):
             talk.take(line)

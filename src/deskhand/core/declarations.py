@@ -210,6 +210,10 @@ def _check_before(
     offered = [each.name for each in workspace.actions.values() if each.owner == definition.before]
     if before is None and offered:
         report.error(f"`before` takes one action. Choose from: {', '.join(offered)}.")
+    elif before is None and list(
+        workspace.named("action", definition.before).actions_within(workspace)
+    ):
+        report.error(f"`before` takes one action, and {definition.before} is a set of them.")
     for name, declared in before.inputs.items() if before else ():
         if declared.must_be_given and name not in inputs:
             report.error(

@@ -64,6 +64,10 @@ class Definition(Settings):
         """What it offers, as the workspace lists it."""
         return self.offers(workspace)
 
+    def actions_within(self, workspace: "Workspace") -> Iterable[str]:
+        """The names of other definitions' actions that a role gets by naming this one."""
+        return ()
+
     def chores(self, workspace: "Workspace") -> Iterable[Chore]:
         return ()
 

@@ -15,8 +15,9 @@ _MONTHS = [name.lower() for name in calendar.month_name]
 _FISCAL = r"(?:fiscal|financial)"
 _NAMED = rf"(?:FY ?'?|{_FISCAL} (?:year )?)(?P<year>(?:19|20)?\d\d)(?:[/-](?P<end>(?:19|20)?\d\d))?"
 _RELATIVE = rf"(?P<which>this|current|last|previous|next) (?:FY|{_FISCAL} (?P<unit>year|quarter))"
+_QUARTER_OF = rf"(?:{_FISCAL} )?Q(?P<quarter>[1-4]) (?:of )?(?:the )?"
 _PHRASE = re.compile(
-    rf"\b(?:the )?(?:(?:{_FISCAL} )?Q(?P<quarter>[1-4]) (?:of )?(?:the )?)?(?:{_NAMED}|{_RELATIVE})\b"
+    rf"\b(?:the )?(?:{_QUARTER_OF})?(?:{_NAMED}|{_RELATIVE})\b"
     rf"|\b(?:the )?{_FISCAL} (?:Q(?P<own_quarter>[1-4])|year(?P<so_far>[ -]to[ -]date)?)\b",
     re.IGNORECASE,
 )

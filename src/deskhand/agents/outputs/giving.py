@@ -55,7 +55,7 @@ async def draw(context: Context, agent: AgentSetup, turn: Turn, given: Json) -> 
 async def _draw_what_was_wished(context: Context, agent: AgentSetup, turn: Turn) -> None:
     tables = tables_of(agent, turn)
     if not tables or not tables[-1]["rows"]:
-        return None
+        return
     if not (chart := likeliest_chart(turn.request, tables[-1]["rows"]))["y"]:
         turn.remarks.append("There is no chart, since these rows hold no numbers to draw.")
         return

@@ -10,7 +10,7 @@ from deskhand.agents.constrained import Constrained
 from deskhand.agents.native import Native
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.tools import AGENT, AGENT_TOOL
-from deskhand.agents.turn import DECLINED, Outcome, Turn
+from deskhand.agents.turn import DECLINED, OUT_OF_SCOPE, Outcome, Turn
 from deskhand.core.action import Actions
 from deskhand.core.context import Context
 from deskhand.core.errors import ModelError, Refused
@@ -32,7 +32,8 @@ class Chain:
 
     async def decide(self, context: Context, turn: Turn) -> Message:
         if self._agent.declining:
-            return Message(role="assistant", text=self._agent.declining, opaque={DECLINED: True})
+            why = {DECLINED: OUT_OF_SCOPE}
+            return Message(role="assistant", text=self._agent.declining, opaque=why)
         if (obvious := self._without_a_model(turn)) is not None:
             return obvious
         models = context.services[Models]

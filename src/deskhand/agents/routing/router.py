@@ -26,7 +26,7 @@ ROUTE = "route"
 _NONE = "none"
 _CLASSIFIERS_KEPT = 64
 _EXAMPLES_A_SCENARIO = 3
-_LONGEST_MESSAGE = 2_000
+LONGEST_MESSAGE = 2_000
 
 
 class Classifiers:
@@ -90,8 +90,8 @@ class Router:
         return {"scenarios": scenarios, "by": by, "candidates": dict(verdict.candidates)}
 
     def _verdicts(self, messages: Sequence[str]) -> list[list[Verdict]]:
-        """For each message: the verdict on the whole, then those on its parts, if it has several."""
-        texts = [[each, *_parts(each)] for each in (m[:_LONGEST_MESSAGE] for m in messages)]
+        """For each message: the verdict on the whole, then on each part if it has several."""
+        texts = [[each, *_parts(each)] for each in (m[:LONGEST_MESSAGE] for m in messages)]
         classifier = self._caller.services[Classifiers].of(self._caller.workspace, self._topics)
         verdicts = iter(classifier.classify([text for each in texts for text in each]))
         return [[next(verdicts) for _ in each] for each in texts]
@@ -102,7 +102,7 @@ class Router:
         choice = {"scenario": {"enum": [*names, _NONE]}}
         schema = {"type": "object", "properties": choice, "required": ["scenario"]}
         request = ModelRequest(
-            messages=(*opening, Message(role="user", text=message[:_LONGEST_MESSAGE])),
+            messages=(*opening, Message(role="user", text=message[:LONGEST_MESSAGE])),
             reply_schema=schema | {"additionalProperties": False},
             fixed=len(opening) if len(names) == len(self._topics) else 0,
         )

@@ -1,0 +1,133 @@
+import json
+import re
+
+import pytest
+from typer.testing import CliRunner
+
+from deskhand import Deskhand
+from deskhand.cli.main import app
+from deskhand.core.errors import InputError
+from deskhand.testing import ScriptedModel, call, say
+from tests.support.library import pick
+from tests.support.workspaces import failure_of
+
+DEFINITIONS = """
+kind: agent
+name: Judge
+parents: [Boss]
+tools: [Tally]
+outputs:
+  days: {type: integer, min: 0}
+  titles:
+    schema: {type: array, items: {$ref: "#/$defs/title"}, $defs: {title: {type: string}}}
+  letter: {artifact: true, required: false}
+  loans: {type: integer, from: shared.loans, required: false}
+---
+{kind: sql, name: Tally, source: db, query: SELECT count(*) AS n FROM loans, share: {loans: n}}
+---
+{kind: agent, name: Boss, tools: [Members]}
+---
+{kind: agent, name: Painter, tools: [LoansByTown, Data.query, Loans], outputs: {":plotly:": {}}}
+---
+{kind: user, name: otto, roles: clerk}
+"""
+GOOD = {"days": "3", "titles": ["Emma"], "letter": "Dear Ada, `return` it."}
+
+
+def gives(**values):
+    return say(json.dumps(GOOD | values))
+
+
+def test_outputs_are_checked_and_an_artifact_is_kept_apart(library):
+    wrong = gives(titles=[1]), gives(days=-1).expecting("'titles[0]' breaks its schema")
+    right = gives(loans=99).expecting("'days' must be at least 0")
+    result = library.ask("Judge", "Judge", call("Tally"), say("Late."), *wrong, right)
+    assert result.output["outputs"] == {"days": 3, "titles": ["Emma"], "loans": 3}
+    [kept] = result.output["artifacts"]
+    assert library.desk.artifact(kept["id"], user="cleo")["content"] == GOOD["letter"]
+    with pytest.raises(InputError, match="There is no artifact"):
+        library.desk.artifact(kept["id"], user="otto")
+    library.ask(None, "More", say("No."), gives(), conversation=result.conversation)
+    assert "Dear Ada" not in library.prompt()
+
+
+def test_outputs_that_never_pass_fail_the_run(library):
+    code, message = failure_of(library.ask("Judge", "Judge", say("Late."), *[say("I can't.")] * 3))
+    assert (code, "could not give its outputs in 3 tries" in message) == ("invalid_output", True)
+
+
+def test_a_parent_gets_a_childs_outputs_as_data(library):
+    child = say("Late."), say(f"Here you are:\n```json\n{json.dumps(GOOD)}\n```")
+    result = library.ask("Boss", "Judge", call("Judge"), *child, say("So.").expecting('"days": 3'))
+    assert (result.output["outputs"]["days"], len(result.output["artifacts"])) == (3, 1)
+
+
+def figure_of(library, result):
+    [chart] = result.output["artifacts"]
+    return library.desk.artifact(chart["id"])["content"]
+
+
+@pytest.mark.parametrize(
+    ("wrong", "told"),
+    [
+        ({"x": "town", "y": [5, 9]}, "There is no column '5'"),
+        ({"x": "loans", "y": "town"}, "does not hold numbers"),
+        ({"x": "town", "y": "loans", "data": [{"y": [5, 9]}]}, "There is no input 'data'"),
+        ({"x": "town", "y": "loans", "action": "Loans"}, "no such rows to draw"),
+    ],
+)
+def test_a_charts_numbers_come_from_rows_and_from_nowhere_else(library, wrong, told):
+    right = call("draw_chart", {"x": "town", "y": ["loans"]}).expecting(told)
+    result = library.ask(
+        "Painter", "Go", call("LoansByTown"), call("draw_chart", wrong), right, say("There.")
+    )
+    assert figure_of(library, result)["data"] == [
+        {"type": "bar", "name": "loans", "x": ["Bergen", "Oslo"], "y": [1, 2]}
+    ]
+
+
+def test_the_runtime_draws_for_a_small_model(library):
+    picked = pick("LoansByTown").expecting("Show the loans of each town")
+    result = library.ask(
+        "Painter", "Draw a pie chart of the loans of each town", picked, decoding="constrained"
+    )
+    pie = {"type": "pie", "labels": ["Bergen", "Oslo"], "values": [1, 2]}
+    assert figure_of(library, result)["data"] == [pie]
+    textual = library.ask("Painter", "Chart the loans", call("Loans", {"member": 1}), say("So."))
+    assert textual.output["text"].endswith("these rows hold no numbers to draw.")
+
+
+def test_the_command_line_saves_a_chart_as_a_page_in_which_text_stays_text(
+    library, tmp_path, monkeypatch
+):
+    label = "</script><a href=x>00501"
+    turns = call("Data.query", {"sql": f"SELECT '{label}' AS code, 2 AS n"}), say("There.")
+    open_desk = Deskhand.open
+    monkeypatch.setattr(
+        Deskhand, "open", lambda folder: open_desk(folder, model=ScriptedModel(*turns))
+    )
+    monkeypatch.chdir(tmp_path)
+    folder = ["-C", str(library.office.folder)]
+    printed = CliRunner().invoke(app, [*folder, "ask", "Chart it all", "--agent", "Painter"])
+    [page] = tmp_path.glob("chart-*.html")
+    html = page.read_text(encoding="utf-8")
+    figure = json.loads(re.search(r'application/json">(.*?)</script>', html)[1])
+    assert figure["data"][0]["x"] == ["&lt;/script&gt;&lt;a href=x&gt;00501"]
+    assert (f"Chart: {page}" in printed.stdout, "<script src" in html[:500]) == (True, False)
+    again = CliRunner().invoke(app, [*folder, "artifact", page.stem[6:], "--save", str(page)])
+    assert (again.exit_code, "File exists" in again.output) == (2, True)
+
+
+def test_check_names_a_wrong_output(office):
+    office.write("""
+        kind: agent
+        name: Wrong
+        outputs:
+          ":chart:": {}
+          a: {schema: {type: lists}}
+          b: {schema: {$ref: other.json}}
+    """)
+    special, invalid, outside = office.problems()
+    assert "4: The one special output is ':plotly:'." in special
+    assert "5: This is not a JSON Schema" in invalid
+    assert "6: The schema refers to 'other.json'" in outside
