@@ -187,8 +187,8 @@ def test_check_names_the_mistakes_in_agents(garage):
         "more.yaml:4: There is no action 'Books.qurey'. Did you mean 'Books.query'?",
         "more.yaml:5: SetTown is not of the kind `agent`, so it cannot be a parent.",
         "more.yaml:5: The agents that First calls lead back to it: First > Second > First.",
-        "more.yaml:7: There is no channel 'beta'. Choose from: stable, preview.",
         "more.yaml:7: The agents that Second calls lead back to it: Second > First > Second.",
+        "more.yaml:7: There is no channel 'beta'. Choose from: stable, preview.",
     ]
 
 

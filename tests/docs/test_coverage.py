@@ -17,7 +17,7 @@ LIMITS = {
     "Characters in an input": "runs.runner:MAX_INPUT",
     "Characters in a string": "core.scalars:MAX_TEXT",
     "Entries in a list": "core.conversion:MAX_LIST",
-    "Characters in a message to an agent": "agents.agent:MAX_MESSAGE",
+    "Characters in a message to an agent": "agents.member:MAX_MESSAGE",
     "Characters of SQL": "data.sql.language:MAX_SQL_LENGTH",
     "Values bound in a statement": "data.session:MAX_BOUND_VALUES",
     "Rows in one update or delete": "data.targets:MAX_ROWS_A_CHANGE",

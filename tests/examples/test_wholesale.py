@@ -115,6 +115,8 @@ def test_every_example_gives_a_result_and_leaves_the_books_balanced(desk, books)
         for example in action["examples"]:
             user = "maya" if action["name"] == "MyTargets" else "admin"
             result = desk.call(action["name"], example["input"], user=user)
+            if action["name"] == "ReleaseHold":
+                result = desk.answer(result.run, approve=True)
             assert result.status == "done", (example, result.error)
             assert result.output.get("rows", result.output), example
         covered = {name for example in action["examples"] for name in example["input"]}
@@ -194,8 +196,18 @@ def test_a_payment_settles_the_oldest_invoices_first(desk, books):
     assert breaches(books) == {}
 
 
+def test_a_large_order_waits_for_a_manager(desk, books):
+    given = order("Juniper Cafe", ("Aged Gouda", 24))
+    waiting = desk.call("PlaceOrder", given, user="maya")
+    assert desk.answer(waiting.run, approve=True, user="maya").error["code"] == "forbidden"
+    assert desk.answer(waiting.run, approve=True, user="morgan").status == "done"
+    assert books.rows("SELECT entered_by, total FROM orders ORDER BY id DESC")[0] == ("maya", 1026)
+    assert breaches(books) == {}
+
+
 def test_a_released_customer_can_order_again(desk):
-    rows_of(desk.call("ReleaseHold", {"customer": "Fox and Fig"}, user="fiona"))
+    asked = desk.call("ReleaseHold", {"customer": "Fox and Fig"}, user="fiona")
+    rows_of(desk.answer(asked.run, approve=True, user="fiona"))
     placed = desk.call("PlaceOrder", order("Fox and Fig", ("Napkins", 6)), user="maya")
     assert column(placed, "total") == [39]
 

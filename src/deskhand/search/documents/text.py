@@ -17,7 +17,7 @@ MAX_TEXT_CHARACTERS = 100_000
 
 
 class Text(ActionDefinition):
-    """A fixed text that an agent reads whole, such as a glossary. Its action returns `text`."""
+    """A fixed text that an agent reads whole, such as house rules. Its action returns `text`."""
 
     text: str | None = None
     """The text itself."""
