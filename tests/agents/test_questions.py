@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from deskhand.testing import call, say
+from deskhand.testing import call, fail, say
 from tests.support.library import calls_in, pick
 
 DEFINITIONS = """
@@ -90,3 +90,16 @@ def test_the_one_day_of_a_request_fills_the_one_date(library):
     wrong = pick("Backdate", member="Ada Quill", day="2020-01-01")
     library.ask(None, "Fine Ada Quill on 3 March 2024", wrong, decoding="constrained")
     assert library.db.rows("SELECT day FROM fines") == [("2024-03-03",)]
+
+
+def test_a_reply_that_runs_on_is_asked_for_again_with_every_input(library):
+    turns = (
+        fail("Too long.", "reply_cut_off"),
+        pick("Backdate", member="Ada Quill", day="2020-01-01"),
+    )
+    waiting = library.ask(None, "Fine Ada Quill", *turns, decoding="constrained")
+    assert ["day" in str(each.reply_schema["anyOf"][-2]) for each in library.script.requests] == [
+        False,
+        True,
+    ]
+    assert "I still need: day" in waiting.waiting["text"]

@@ -29,7 +29,7 @@ scenarios:
 ---
 {kind: agent, name: Chat, parents: [Assistant]}
 """
-BORROWED, WEATHER = "Which books has Ada Quill borrowed?", "Will it rain in Madrid tomorrow?"
+BORROWED, WEATHER = "Which books has Ada Quill borrowed?", "What is the weather like in Madrid?"
 
 
 def test_a_scenario_narrows_the_tools_with_no_model(library):

@@ -42,8 +42,6 @@ def left_to_the_model(tool: Action, request: Request) -> Action:
     """
 
     def is_left(name: str, declared: Input) -> bool:
-        if name == _the_one_day(tool, request) and declared.must_be_given:
-            return False
         if declared.base_type in ("date", "datetime"):
             return request.mentions_time and not (request.period and ends_a_period(name, declared))
         if declared.type in ("integer", "decimal") and not declared.required:

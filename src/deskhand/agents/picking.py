@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from deskhand.agents.grounding import grounded, left_to_the_model
 from deskhand.agents.menu import (
@@ -38,16 +39,21 @@ async def pick(
     # Live facts come last, since all that follows them has to be read anew each time.
     question = "\n".join(filter(None, [agent.facts, agent.glossary, task.request.text]))
     may_decline = not agent.only_leads or len(tools) == len(on_the_menu(agent))
+    schema = partial(decision_schema, may_decline=may_decline and not must)
     request = ModelRequest(
         messages=(*opening, *before, *task.with_failures(question, tries)),
-        reply_schema=decision_schema(
-            [left_to_the_model(tool, task.request) for tool in tools],
-            may_decline=may_decline and not must,
-        ),
+        reply_schema=schema([left_to_the_model(tool, task.request) for tool in tools]),
         temperature=agent.temperature,
         fixed=len(opening),
     )
-    name, given = _decision_in((await model.ask(request)).text)
+    try:
+        reply = await model.ask(request)
+    except ModelError as error:
+        if error.code != "reply_cut_off" or request.reply_schema == schema(tools):
+            raise
+        # A model that is kept from an input which it wants to write may never end the one before.
+        reply = await model.ask(request.model_copy(update={"reply_schema": schema(tools)}))
+    name, given = _decision_in(reply.text)
     return next((stated(tool, given, task) for tool in tools if tool.name == name), None)
 
 

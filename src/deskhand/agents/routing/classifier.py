@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from deskhand.agents.routing.evidence import Evidence
-from deskhand.agents.routing.odds import log_odds
+from deskhand.agents.routing.odds import crowding, log_odds
 from deskhand.agents.routing.similarity import Numbers
 from deskhand.core.words import name_words, words
 from deskhand.llm.embedders import Embedder
@@ -14,7 +14,7 @@ from deskhand.llm.embedders import Embedder
 MAX_CANDIDATES = 5
 
 _SURE_CHANCE = 0.9
-_DECLINE_BELOW = 0.0
+_DECLINE_AMONG_MANY_BELOW = 0.5
 _SURELY_DECLINE_BELOW = -2.0
 """This and the last are log-odds of the best scenario against none."""
 
@@ -58,7 +58,7 @@ class Classifier:
         order = np.argsort(-odds, kind="stable")[:MAX_CANDIDATES]
         candidates = tuple((self._names[place], float(chances[place])) for place in order)
         best = float(odds.max())
-        if best < _DECLINE_BELOW:
+        if best < _DECLINE_AMONG_MANY_BELOW * crowding(len(odds)):
             return Verdict(None, best < _SURELY_DECLINE_BELOW, candidates)
         name, chance = candidates[0]
         return Verdict(name, chance >= _SURE_CHANCE, candidates)

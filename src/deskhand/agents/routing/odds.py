@@ -24,8 +24,12 @@ WEIGHTS = np.array(
 def terms(measures: Numbers, sizes: Sequence[int]) -> Numbers:
     """For each scenario, what each weight multiplies. `sizes` counts each one's texts."""
     plain = np.column_stack([measures, np.ones(len(sizes))])
-    crowding = min(math.log(len(sizes), _MANY_SCENARIOS), 1)
-    return np.hstack([plain, plain * crowding, plain / np.array(sizes)[:, None]])
+    return np.hstack([plain, plain * crowding(len(sizes)), plain / np.array(sizes)[:, None]])
+
+
+def crowding(scenarios: int) -> float:
+    """From 0 for one scenario to 1 for very many."""
+    return min(math.log(scenarios, _MANY_SCENARIOS), 1)
 
 
 def log_odds(measures: Numbers, sizes: Sequence[int]) -> Numbers:
