@@ -11,7 +11,18 @@ DESKHAND = Path(sys.executable).with_name("deskhand")
 QUESTIONS = [
     ("Maya is a sales rep, and sees only her customers.", "maya", "Which customers are in Leeds?"),
     ("Tom asks the same, and gets his own.", "tom", "Which customers are in Leeds?"),
-    ("The Assistant hands this one to another agent.", "tom", "Which invoices are overdue?"),
+    ("Inventory takes a single action.", "walt", "What is running low?"),
+    (
+        "Finance plans two steps, and repeats the second for each row of the first.",
+        "fiona",
+        "Show who is on hold, then list the unpaid invoices of each",
+    ),
+    (
+        "A directed agent runs its three steps in order.",
+        "fiona",
+        "Review the account of Juniper Cafe",
+    ),
+    ("A chart's numbers come straight from the rows.", "maya", "Chart the sales by month"),
     ("The handbook answers, and is cited.", "maya", "How soon must damaged goods be reported?"),
     (
         "No action covers this, so the model writes SQL. Her rights still hold.",
@@ -22,8 +33,9 @@ QUESTIONS = [
 MISSPELT = ("maya", "Show the orders of Junipr Caffe")
 WAITING = 3
 NEXT = [
-    ["ask", "What is running low?", "--as", "walt"],
-    ["ask", "Order 6 Napkins for Fox and Fig", "--as", "maya"],
+    ["ask", "Release the hold on Fox and Fig", "--as", "fiona"],
+    ["ask", "What was our turnover last month?", "--as", "morgan"],
+    ["ask", "Order 6 Napkins for Juniper Cafe", "--as", "maya"],
     ["chat", "--as", "fiona"],
 ]
 

@@ -1,6 +1,6 @@
 import json
-import re
 
+import lxml.html
 import pytest
 from typer.testing import CliRunner
 
@@ -8,6 +8,7 @@ from deskhand import Deskhand
 from deskhand.cli.main import app
 from deskhand.core.errors import InputError
 from deskhand.testing import ScriptedModel, call, say
+from tests.support.browser import rendered
 from tests.support.library import pick
 from tests.support.workspaces import failure_of
 
@@ -110,10 +111,10 @@ def test_the_command_line_saves_a_chart_as_a_page_in_which_text_stays_text(
     folder = ["-C", str(library.office.folder)]
     printed = CliRunner().invoke(app, [*folder, "ask", "Chart it all", "--agent", "Painter"])
     [page] = tmp_path.glob("chart-*.html")
-    html = page.read_text(encoding="utf-8")
-    figure = json.loads(re.search(r'application/json">(.*?)</script>', html)[1])
-    assert figure["data"][0]["x"] == ["&lt;/script&gt;&lt;a href=x&gt;00501"]
-    assert (f"Chart: {page}" in printed.stdout, "<script src" in html[:500]) == (True, False)
+    assert f"Chart: {page}" in printed.stdout
+    drawn = lxml.html.fromstring(rendered(page)).get_element_by_id("chart")
+    assert [tick.text_content() for tick in drawn.find_class("xtick")] == [label]
+    assert (len(drawn.find_class("point")), drawn.findall(".//svg//a")) == (1, [])
     again = CliRunner().invoke(app, [*folder, "artifact", page.stem[6:], "--save", str(page)])
     assert (again.exit_code, "File exists" in again.output) == (2, True)
 

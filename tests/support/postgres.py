@@ -8,7 +8,7 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-import pytest
+from tests.support.missing import do_without
 
 
 @contextmanager
@@ -18,18 +18,14 @@ def server():
         return
     programs = _programs()
     if programs is None:
-        _do_without("PostgreSQL is not installed, and DESKHAND_TEST_POSTGRES names no server.")
+        do_without("PostgreSQL is not installed, and DESKHAND_TEST_POSTGRES names no server.")
     with _throwaway(programs) as url:
         yield url
 
 
 def require_pgvector(db):
     if not db.rows("SELECT 1 FROM pg_available_extensions WHERE name = 'vector'"):
-        _do_without("The server lacks pgvector. Name one that has it in DESKHAND_TEST_POSTGRES.")
-
-
-def _do_without(missing):
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(missing)
+        do_without("The server lacks pgvector. Name one that has it in DESKHAND_TEST_POSTGRES.")
 
 
 def _programs():
