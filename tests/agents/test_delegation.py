@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import pairwise
 
 import pytest
@@ -49,7 +50,14 @@ prompt: "Loans of ${who} ${most}"
 ---
 {kind: agent_tool, name: ShowLending, agent: Lending, prompt: Count the loans, mode: show}
 ---
-{kind: agent, name: Chief, tools: [AskLending, ShowLending, Identify, FineThem]}
+{kind: agent, name: Chief, tools: [AskLending, ShowLending, Identify, FineThem, Choose]}
+---
+kind: retrieve
+name: Choose
+table: members
+inputs: {member: {type: integer, lookup: FindMember}}
+where: id = :member
+share: {member: {field: id, lasts: conversation}}
 ---
 {kind: role, name: guest, actions: [Chief, AskLending, Identify], tables: {members: {allow: read}}}
 ---
@@ -115,6 +123,20 @@ def test_the_same_input_with_another_shared_value_is_another_write(library):
         "Chief", "Fine both", ada, fine, bo, fine, fine, say("So.").expecting("done already")
     )
     assert library.fines() == [(1, 4), (2, 4)]
+
+
+@pytest.mark.parametrize("ending", ["none of these", "cancelled", "malformed"])
+def test_a_pick_that_comes_to_nothing_leaves_no_older_value(library, ending):
+    first = library.ask("Chief", "Ada", call("Choose", {"member": 1}), say("Her."))
+    ask = partial(library.ask, None, conversation=first.conversation)
+    if ending == "malformed":
+        ask("Now Bo", call("Choose", "{"), say("Sorry."))
+    elif ending == "cancelled":
+        library.desk.cancel(ask("Now Bo", call("Choose", {"member": "Bo"})).run)
+    else:
+        library.answer(ask("Now Bo", call("Choose", {"member": "Bo"})), say("So."), choose="none")
+    ask("Fine him", call("FineThem", {"amount": 4}), say("No.").expecting("there is none"))
+    assert library.fines() == []
 
 
 def test_a_small_models_request_is_divided_among_the_children(library):

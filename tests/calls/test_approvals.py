@@ -48,6 +48,29 @@ operation: delete
 inputs: {id: {type: integer}}
 where: id = :id
 """
+REFERENCE = """
+kind: write
+name: Refer
+approval: required
+steps:
+  - {id: new, table: invoice, operation: create, values: {customer: 1, total: 0}}
+  - table: line
+    operation: create
+    set: {note: "(SELECT last_name FROM customer WHERE id = 1) || ' ref ' || :new.id"}
+"""
+WITHIN_CREDIT = """
+{kind: sql, name: Credit, source: db, query: SELECT credit FROM customer WHERE id = 1}
+---
+kind: write
+name: Refund
+approval: required
+before: Credit
+inputs: {amount: {type: decimal}, credit: {type: decimal, from: before.credit}}
+require: {that: ":amount <= :credit", else: Too much.}
+table: invoice
+operation: create
+values: {customer: 1, total: "${amount}"}
+"""
 PYTHON = """
 {kind: python, name: Twice, function: "tools:twice"}
 ---
@@ -207,6 +230,19 @@ def test_when_fails_safe(billing):
         (":amount + :fee > 50", "rita", {"amount": 51}, True),
         (":amount + :fee > 50 OR NOT (:fee < 5) OR :note NOT IN ('a')", "rita", {}, False),
         (":note IS NULL", "rita", {}, True),
+        (":fee > 5", "rita", {"fee": None}, True),
+        (":amount + abs(:fee) > 10", "rita", {}, True),
+        (":amount + abs(:fee) > 10", "rita", {"amount": 9}, False),
+        (":amount * :fee > 10", "rita", {}, True),
+        (":amount > '5'", "rita", {}, True),
+        (":amount > '5'", "rita", {"amount": 4}, False),
+        (
+            "CASE WHEN :customer = 1 THEN :user_limit ELSE 1 END < :amount",
+            "max",
+            {"amount": 60},
+            True,
+        ),
+        (":user_limit = 50", "max", {}, True),
         (f":amount > {credit}", "rita", {"customer": 2}, False),
         (f":amount > {credit} OR :fee > 1", "rita", {"customer": 3}, True),
     ]
@@ -291,3 +327,53 @@ def test_a_condition_that_fails_writes_nothing(on_sqlite):
     desk = on_sqlite.open({"when": "EXISTS (SELECT secrt FROM customer)"})
     code, message = failure_of(desk.call("Bill", TWENTY, user="rita"))
     assert (code, "secret" in message, on_sqlite.totals()) == ("invalid_rule", False, [])
+
+
+def test_a_limit_that_sqlite_stores_as_text_is_a_number(on_sqlite):
+    desk = on_sqlite.open({"when": ":amount > (SELECT rep FROM customer WHERE id = 2)"})
+    statuses = []
+    for limit in ("5", "500", "none"):
+        on_sqlite.db.run(f"UPDATE customer SET rep = '{limit}' WHERE id = 2")
+        statuses.append(desk.call("Bill", TWENTY).status)
+    assert statuses == ["waiting", "done", "waiting"]
+
+
+def test_stored_data_beside_a_made_up_value_is_shown_and_compared(billing):
+    desk = billing.office.write(REFERENCE).open()
+    waiting = desk.call("Refer")
+    assert "note: <'Harris' || ' ref ' || " in asked(waiting)
+    billing.db.run("UPDATE customer SET last_name = 'Other' WHERE id = 1")
+    again = desk.answer(waiting.run, approve=True)
+    assert "note: <'Other' || ' ref ' || " in asked(again)
+    assert desk.answer(again.run, approve=True).status == "done"
+
+
+def test_what_a_trigger_makes_up_causes_no_second_question(on_sqlite):
+    on_sqlite.db.run(
+        "CREATE TRIGGER numbering AFTER INSERT ON invoice "
+        "BEGIN UPDATE invoice SET note = 'SO-' || NEW.id WHERE id = NEW.id; END"
+    )
+    desk = on_sqlite.office.write(SELL.replace("Of ${new.id}", "For ${new.note}")).open()
+    waiting = desk.call("Sell", {"prices": [1]})
+    on_sqlite.db.run("INSERT INTO invoice (total) VALUES (7)")
+    assert desk.answer(waiting.run, approve=True).status == "done"
+    assert on_sqlite.db.rows("SELECT note FROM line") == [("For SO-2",)]
+
+
+def test_before_is_read_again_after_the_approval(on_sqlite):
+    desk = on_sqlite.office.write(WITHIN_CREDIT).open()
+    first, second = (desk.call("Refund", {"amount": amount}) for amount in (90, 5))
+    on_sqlite.db.run("UPDATE customer SET credit = 10")
+    assert failure_of(desk.answer(first.run, approve=True))[0] == "requirement_failed"
+    assert "credit: 10\n" in asked(desk.answer(second.run, approve=True))
+    assert (desk.answer(second.run, approve=True).status, on_sqlite.totals()) == ("done", [5])
+
+
+def test_an_approval_names_an_earlier_one_of_its_conversation(on_sqlite, paid):
+    turns = call("Bill", TWENTY), call("Bill", TWENTY | {"amount": 30})
+    with ScriptedModel(*turns) as model:
+        desk = on_sqlite.open(model=model)
+        first = desk.ask("Bill 1 20", user="rita")
+        second = desk.ask("Sorry, make that 30", user="rita", conversation=first.conversation)
+    assert (first.waiting["also_waiting"], second.waiting["also_waiting"]) == ([], [first.run])
+    assert f"waiting request: {first.run}." in asked(second)

@@ -14,6 +14,7 @@ from deskhand.agents.setup import AgentSetup
 from deskhand.agents.task import words_for_a_child
 from deskhand.agents.tools import AGENT
 from deskhand.agents.turn import Outcome, Turn
+from deskhand.calls.sharing import forget
 from deskhand.core.action import Action, Actions
 from deskhand.core.context import Context
 from deskhand.core.errors import InputError, shortened, suggestion
@@ -38,8 +39,12 @@ class Calling:
         for call in calls:
             # Two equal calls in one reply are meant. The same again later, or by a sibling, is not.
             children = [each for each in self.outcomes if each.is_delegated]
+            made_before = len(self.outcomes)
             with remembering([*self._earlier, *children]):
                 text = await self._made(call, calls)
+            for each in self.outcomes[made_before:]:
+                if each.tool and each.error and each.error.code != "repeated":
+                    await forget(self._context, each.tool)
             self.told.append(Message(role="tool", text=text, answers=call))
 
     def _refuse_unfit(self, call: ToolCall, calls: Sequence[ToolCall]) -> None:

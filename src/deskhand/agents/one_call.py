@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from deskhand.agents.asking import completed
+from deskhand.agents.asking import completed, missing_inputs
 from deskhand.agents.attached import ANSWER, with_files
 from deskhand.agents.repeats import refuse_repeated_write
 from deskhand.agents.setup import AgentSetup
@@ -10,14 +10,13 @@ from deskhand.agents.tools import AGENT
 from deskhand.agents.turn import Outcome
 from deskhand.calls.dispatch import checked_input
 from deskhand.calls.resolving import Resolver, has_lookups
-from deskhand.calls.sharing import shared_value
+from deskhand.calls.sharing import forget, shared_value
 from deskhand.core.action import Action
 from deskhand.core.context import Context
 from deskhand.core.errors import DeskhandError, InputError, QueryError, Refused, Rejected
 from deskhand.core.files import ATTACHED_FILE
+from deskhand.core.share import SHARED
 from deskhand.core.values import Json
-
-_SHARED = "shared."
 
 
 async def prepared(context: Context, agent: AgentSetup, call: Outcome) -> Outcome:
@@ -27,6 +26,8 @@ async def prepared(context: Context, agent: AgentSetup, call: Outcome) -> Outcom
         shared = await _shared_inputs(context, action)
         refuse_repeated_write(action, call.given, shared)
         _with_files(action, call.given, agent)  # Nobody is asked for the rest where a file lacks.
+        if _may_wait(call) and not _reads_shared_values(action):
+            await forget(context, action)  # A run that waits may be cancelled.
         call = replace(call, given=await completed(context, tool, call.given, agent.today))
         with_keys, labels = await _looked_up(
             context, action, _with_files(action, call.given, agent)
@@ -62,6 +63,18 @@ def failed(call: Outcome, error: DeskhandError) -> Outcome:
     return replace(call, error=error)
 
 
+def _may_wait(call: Outcome) -> bool:
+    return has_lookups(call.action.inputs) or bool(missing_inputs(call.action, call.given))
+
+
+def _reads_shared_values(action: Action) -> bool:
+    return any(origin.startswith(SHARED) for origin in _origins(action).values())
+
+
+def _origins(action: Action) -> dict[str, str]:
+    return {name: each.from_ or each.default_from or "" for name, each in action.inputs.items()}
+
+
 def _with_files(action: Action, given: Json, agent: AgentSetup) -> Json:
     if action.kind == AGENT and not agent.files_are_new:
         return given
@@ -76,9 +89,8 @@ async def _looked_up(context: Context, action: Action, given: Json) -> tuple[Jso
 
 
 async def _shared_inputs(context: Context, action: Action) -> Json:
-    origins = {name: each.from_ or each.default_from or "" for name, each in action.inputs.items()}
     return {
-        name: await shared_value(context, origin.removeprefix(_SHARED))
-        for name, origin in origins.items()
-        if action.writes and origin.startswith(_SHARED)
+        name: await shared_value(context, origin.removeprefix(SHARED))
+        for name, origin in _origins(action).items()
+        if action.writes and origin.startswith(SHARED)
     }

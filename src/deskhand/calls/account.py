@@ -28,6 +28,8 @@ def account(details: Json, values: dict[str, Json], unlisted: int, approvers: st
         )
     if "changes" in details:
         lines += _changes(details["changes"], details["totals"])
+    if others := ", ".join(details["also_waiting"]):
+        lines.append(f"This does not replace the same conversation's waiting request: {others}.")
     lines.append(f"This needs the approval of {approvers}.")
     return "\n".join(map(_on_one_line, lines))
 

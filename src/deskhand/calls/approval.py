@@ -6,9 +6,10 @@ else ask. Each proposal is journalled, so a replay asks what was asked at first.
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
+from deskhand.calls.before import refreshed
 from deskhand.calls.proposal import Proposal, digest_of
 from deskhand.calls.sharing import values_to_share
 from deskhand.core.action import Action
@@ -24,26 +25,29 @@ from deskhand.data.draft import Draft
 from deskhand.data.record_names import RecordNames
 from deskhand.data.session import Session
 from deskhand.data.table import Table
+from deskhand.runs.inbox import Inbox
+from deskhand.runs.state import State
 
-Write = Callable[[Changes], Json]
+Write = Callable[[Json, Changes], Json]
 
 
-async def get_approval(context: Context, action: Action, given: Json) -> None:
-    """Returns once the action may start with exactly this input."""
+async def get_approval(context: Context, action: Action, given: Json) -> Json:
+    """The input with which the action may start."""
     if action.approval is None:
-        return
+        return given
     request, approved = _Request(context, action, action.approval, given), None
     while True:
         found = await context.step(REHEARSAL, action.name, {}, partial(request.look, approved))
         if "held" not in found:
             break
-        approved = await request.ask(found["held"], None)
-    if found["input"] != digest_of(given):
+        approved, request = await request.ask(found["held"], None), await request.renewed()
+    if found["input"] != digest_of(request.given):
         raise DeskhandError(
             f"The run cannot be carried on: the input of {action.name} has changed since it was "
             "allowed to start.",
             code="run_diverged",
         )
+    return request.given
 
 
 async def write(context: Context, action: Action, given: Json, table: str, work: Write) -> Json:
@@ -51,7 +55,7 @@ async def write(context: Context, action: Action, given: Json, table: str, work:
     source = context.workspace.get(Table, table).source
     work = partial(_unless_it_cannot_be_shared, action, work)
     if action.approval is None:
-        return dict(await commit_once(context, source, action.name, work))
+        return dict(await commit_once(context, source, action.name, partial(work, given)))
     request, approved = _Request(context, action, action.approval, given), None
     while True:
         guarded = partial(request.write, work, approved)
@@ -59,12 +63,12 @@ async def write(context: Context, action: Action, given: Json, table: str, work:
         done = await commit_unless_held(context, source, action.name, guarded, always_held=must_ask)
         if "held" not in done:
             return dict(done["value"])
-        approved = await request.ask(done["held"], table)
+        approved, request = await request.ask(done["held"], table), await request.renewed()
 
 
-def _unless_it_cannot_be_shared(action: Action, work: Write, changes: Changes) -> Json:
+def _unless_it_cannot_be_shared(action: Action, work: Write, given: Json, changes: Changes) -> Json:
     """Inside the transaction, where the error still undoes the write."""
-    output = work(changes)
+    output = work(given, changes)
     values_to_share(action, output)
     return output
 
@@ -98,6 +102,9 @@ class _Request:
             )
         return str(proposal["digest"])
 
+    async def renewed(self) -> "_Request":
+        return replace(self, given=await refreshed(self.context, self.action, self.given))
+
     async def look(self, approved: str | None, step: Context) -> Json:
         try:
             await asyncio.to_thread(self._look, approved)
@@ -108,9 +115,9 @@ class _Request:
     def write(self, work: Write, approved: str | None, changes: Changes) -> Json:
         """`when` is tested in the write's own transaction, so nothing can change in between."""
         if approved is None and not self._is_needed(changes.session):
-            return work(changes)
-        changes.draft = Draft()
-        output = work(changes)
+            return work(self.given, changes)
+        changes.draft = Draft(changes.session)
+        output = work(self.given, changes)
         self._hold_unless(approved, RecordNames(self.context, changes.session), changes.draft)
         return output
 
@@ -125,7 +132,20 @@ class _Request:
     def _hold_unless(self, approved: str | None, names: RecordNames, draft: Draft | None) -> None:
         proposal = Proposal(self.context, self.action, self.given, names, draft)
         if approved is None or proposal.digest != approved:
-            raise Held(proposal.to_json(self._approvers, again=approved is not None))
+            again, alike = approved is not None, self._alike_runs()
+            raise Held(proposal.to_json(self._approvers, again=again, alike=alike))
+
+    def _alike_runs(self) -> list[str]:
+        """A corrected request leaves the first one waiting, and both could be approved."""
+        context = self.context
+        if context.conversation is None:
+            return []
+        return [
+            each["run"]
+            for each in Inbox(context.services[State], context.principal).waiting()
+            if each["conversation"] == context.conversation
+            and each["waiting"].get("action") == self.action.name
+        ]
 
     def _is_needed(self, session: Session) -> bool:
         if self.rule.when is None:

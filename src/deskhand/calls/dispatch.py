@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from deskhand.calls.approval import get_approval
+from deskhand.calls.before import run_before
 from deskhand.calls.origins import filled_in, refuse_runtime_inputs
 from deskhand.calls.resolving import Resolver
 from deskhand.calls.sharing import share, share_nothing, with_shared
@@ -13,7 +14,7 @@ from deskhand.core.context import Caller, Context
 from deskhand.core.conversion import convert_all, convert_callers_part
 from deskhand.core.errors import InputError, Refused, shortened, suggestion
 from deskhand.core.files import ATTACHED_FILE
-from deskhand.core.types import open_to_callers
+from deskhand.core.pause import Paused
 from deskhand.core.values import Json
 
 
@@ -63,13 +64,13 @@ async def _if_granted(action: Action, given: Any, context: Context) -> Json:
 
 
 async def _perform(action: Action, given: Any, context: Context) -> Json:
-    checked = checked_input(action, given)
     try:
-        complete = await _completed(action, checked, context)
+        complete = await _completed(action, checked_input(action, given), context)
         if action.approval and not action.shows_its_changes:
-            await get_approval(context, action, complete)
+            complete = await get_approval(context, action, complete)
         output = await action.run(context, complete)
-    except Exception:
+    except (Exception, Paused):
+        # Also at a pause, since a run that waits may be cancelled.
         await share_nothing(context, action)
         raise
     await share(context, action, output)
@@ -82,7 +83,7 @@ async def _completed(action: Action, given: Json, context: Context) -> Json:
     early = find_action(context, action.before).inputs if action.before else action.inputs
     known = await with_shared(context, action, given, early.keys())
     known = await resolver.resolve(filled_in(action, known, principal, None))
-    earlier = await _run_before(action.before, known, context) if action.before else {}
+    earlier = await run_before(context, action, known)
     known = await with_shared(context, action, known, action.inputs.keys() - early.keys())
     complete = convert_all(action.inputs, filled_in(action, known, principal, earlier))
     return await resolver.resolve(complete)
@@ -92,8 +93,3 @@ def _without_idle_nulls(action: Action, given: Mapping[str, Any]) -> Json:
     """Null clears a field in a write. To a read it can only mean that there is no value."""
     idle = set() if action.writes else action.inputs.keys()
     return {name: value for name, value in given.items() if value is not None or name not in idle}
-
-
-async def _run_before(name: str, known: Json, context: Context) -> Json:
-    inputs = open_to_callers(find_action(context, name).inputs)
-    return await context.use(name, {each: known[each] for each in inputs if each in known})

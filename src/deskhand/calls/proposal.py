@@ -37,7 +37,7 @@ class Proposal:
         names = [cell.get("name") for part in (self._values, *parts) for cell in part.values()]
         return digest_of([self._given, entries, names])
 
-    def to_json(self, approvers: Approvers, *, again: bool) -> Json:
+    def to_json(self, approvers: Approvers, *, again: bool, alike: list[str]) -> Json:
         requester = self._caller.principal.name
         details = {
             "action": self._action.name,
@@ -45,6 +45,7 @@ class Proposal:
             "by": list(approvers.roles),
             "self": approvers.requester_may,
             "again": again,
+            "also_waiting": alike,
             "input": plain(self._given),
             "names": {path: cell["name"] for path, cell in self._values.items() if "name" in cell},
         }

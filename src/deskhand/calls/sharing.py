@@ -61,6 +61,17 @@ async def share_nothing(context: Context, action: Action, trouble: str | None = 
         await _keep(context, action, dict.fromkeys(action.share, Shared(trouble=trouble)))
 
 
+async def forget(context: Context, action: Action) -> None:
+    """`share_nothing` for a call that has not begun. It is a step, so no replay does it again."""
+
+    async def cleared(step: Context) -> Json:
+        await share_nothing(step, action)
+        return {}
+
+    if action.share:
+        await context.step(NOTE, "forgetting", {}, cleared)
+
+
 def values_to_share(action: Action, output: Json) -> Json:
     return {name: _value(action, name, each.field, output) for name, each in action.share.items()}
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import typer
 
 from deskhand.app import Deskhand
-from deskhand.cli.display import show_error, show_note
+from deskhand.cli.display import show_error, show_note, show_result
 from deskhand.cli.options import WRONG_CALL, Options, exit_status, print_json
 from deskhand.cli.progress import followed
 from deskhand.cli.trace_view import show_trace
@@ -31,8 +31,13 @@ class Chat:
     ) -> None:
         self._desk, self._options, self._agent = desk, options, agent
         self.conversation = conversation
-        self._last: Result | None = None
+        waiting = desk.waiting(user=options.user) if conversation else []
+        own = [each["run"] for each in waiting if each["conversation"] == conversation]
+        self._last = desk.result(own[-1], user=options.user) if own else None
         self._files: list[Path] = []
+        if self._last:
+            print_json(self._last.to_json()) if options.as_json else show_result(self._last)
+            self._note(self._last)
 
     def take(self, line: str) -> None:
         command, _, rest = line.partition(" ")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from decimal import Decimal
 from typing import Any
 
 from sqlglot import exp
@@ -12,7 +11,6 @@ from deskhand.core.action import Action
 from deskhand.core.context import Caller
 from deskhand.core.definition import ActionDefinition
 from deskhand.core.errors import DefinitionError, QueryError
-from deskhand.core.scalars import SCALARS
 from deskhand.core.scope import ABSENT, Scope, is_attribute
 from deskhand.core.types import Inputs
 from deskhand.core.values import Json
@@ -22,12 +20,16 @@ from deskhand.data.backends.sqlite import EmptySQLite
 from deskhand.data.gate import Gate
 from deskhand.data.session import Session
 from deskhand.data.source import Source
-from deskhand.data.sql.binding import bind, bound_to, parameter
+from deskhand.data.sql.binding import bind
 from deskhand.data.sql.language import bound_names
+from deskhand.data.sql.numeric_text import (
+    ARITHMETIC,
+    bind_text_as_numbers,
+    is_call_of,
+    read_text_as_numbers,
+)
 from deskhand.data.table import Table
 
-_ORDERINGS = (exp.LT, exp.LTE, exp.GT, exp.GTE, exp.Between)
-_ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div)
 _TABLE_READ = re.compile(r"""\b(?:from|join)\s+["`]?(\w+)""", re.IGNORECASE)
 
 
@@ -65,11 +67,14 @@ def session_on(caller: Caller, source: str | None) -> Iterator[Session]:
 def may_hold(session: Session, condition: str, given: Json, declared: Inputs) -> bool:
     scope = session.rewriter.scope.plus(given, declared)
     tree = session.language.expression(condition)
-    if any(is_attribute(path) and _is_left_out(path, scope) for path in bound_names(tree)):
+    attributes = [_bound(path, scope) for path in bound_names(tree) if is_attribute(path)]
+    if any(value is None or value is ABSENT for value in attributes):
         return True
     query = _bound_query(tree, scope)
-    if not all(map(_compares_numbers_as_numbers, list(query.find_all(*_ORDERINGS)))):
+    if not bind_text_as_numbers(query):
         return True
+    if session.language.loosely_typed:
+        read_text_as_numbers(query, session.language)
     session.rewriter.unrestricted(query)
     return bool(session.execute(query))
 
@@ -90,8 +95,9 @@ def _bound_query(tree: exp.Expr, scope: Scope) -> exp.Select:
         # Else leaving out a fee would take `:amount + :fee > 100` past any amount.
         declared = scope.declaration(placeholder.name)
         is_number = declared is not None and declared.type in ("integer", "decimal")
-        is_term = is_number and isinstance(placeholder.parent, exp.Add | exp.Sub)
-        if is_term and _is_left_out(placeholder.name, scope):
+        within = placeholder.find_ancestor(*ARITHMETIC, exp.Predicate)
+        is_term = isinstance(within, exp.Add | exp.Sub) and not _has_fallback(placeholder)
+        if is_number and is_term and _is_left_out(placeholder.name, scope):
             placeholder.replace(_or_else(placeholder.copy(), exp.Literal.number(0)))
     query = exp.select("1").where(_decided(tree, scope, in_doubt=True), copy=False)
     bind(query, scope)
@@ -107,66 +113,35 @@ def _decided(node: exp.Expr, scope: Scope, *, in_doubt: bool) -> exp.Expr:
         return exp.Paren(this=_decided(node.this, scope, in_doubt=in_doubt))
     if isinstance(node, exp.Not) and not node.meta.get("infix"):
         return exp.Not(this=_decided(node.this, scope, in_doubt=not in_doubt))
-    needed = [each.name for each in node.find_all(exp.Placeholder) if not _has_fallback(each)]
-    is_excused = any(_is_left_out(path, scope) for path in needed)
+    test = node.this if isinstance(node, exp.Not) else node
+    sides = list(test.iter_expressions()) if isinstance(test, exp.Predicate) else [test]
+    is_excused = any(_rests_on_nothing_given(side, scope) for side in sides)
     return _or_else(node, exp.Boolean(this=in_doubt != is_excused))
+
+
+def _rests_on_nothing_given(side: exp.Expr, scope: Scope) -> bool:
+    """In `:price * :count`, a count that is left out does not excuse any price."""
+    bound = side.find_all(exp.Placeholder)
+    inputs = [each for each in bound if each.name.partition(".")[0] in scope.declared]
+    left_out = [each for each in inputs if _is_left_out(each.name, scope)]
+    return len(left_out) == len(inputs) and not all(map(_has_fallback, left_out))
 
 
 def _or_else(value: exp.Expr, otherwise: exp.Expr) -> exp.Expr:
     return exp.Anonymous(this="coalesce", expressions=[value, otherwise])
 
 
-def _is_coalesce(node: exp.Expr | None) -> bool:
-    return isinstance(node, exp.Anonymous) and node.name.lower() in ("coalesce", "ifnull")
-
-
 def _has_fallback(placeholder: exp.Expr) -> bool:
-    return _is_coalesce(placeholder.parent)
+    return is_call_of(placeholder.parent, "coalesce", "ifnull")
 
 
 def _is_left_out(path: str, scope: Scope) -> bool:
+    """A null is not: to a write it is a change."""
+    return _bound(path, scope) is ABSENT
+
+
+def _bound(path: str, scope: Scope) -> Any:
     try:
-        value = scope.get(path)
+        return scope.get(path)
     except DefinitionError as error:
         raise QueryError(error.message) from None
-    return value is None or value is ABSENT
-
-
-def _compares_numbers_as_numbers(test: exp.Expr) -> bool:
-    """SQLite sorts all text after all numbers, so a limit of "500" would never be passed.
-
-    Such text is bound again as a number. False where text that is no number meets one.
-    """
-    operands = [each for side in test.iter_expressions() for each in _operands(side)]
-    texts = [each for each in operands if isinstance(_value_of(each), str)]
-    numbers = [_number_in(_value_of(each)) for each in texts]
-    if None in numbers:
-        return not any(map(_is_number, operands))
-    if not any(each.is_string or isinstance(each, exp.Column) for each in operands):
-        for placeholder, number in zip(texts, numbers, strict=True):
-            placeholder.replace(parameter(number, "decimal"))
-    return True
-
-
-def _operands(node: exp.Expr) -> Iterator[exp.Expr]:
-    if isinstance(node, exp.Paren) or _is_coalesce(node):
-        for inner in node.iter_expressions():
-            yield from _operands(inner)
-    else:
-        yield node
-
-
-def _value_of(node: exp.Expr) -> Any:
-    return bound_to(node).value if isinstance(node, exp.Placeholder) else None
-
-
-def _is_number(node: exp.Expr) -> bool:
-    is_bound = isinstance(_value_of(node), int | float | Decimal)
-    return is_bound or node.is_number or isinstance(node, _ARITHMETIC)
-
-
-def _number_in(text: str) -> Decimal | None:
-    try:
-        return Decimal(SCALARS["decimal"].read(text))
-    except ValueError:
-        return None

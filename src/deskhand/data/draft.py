@@ -12,9 +12,13 @@ from typing import Any
 
 from sqlglot import exp
 
+from deskhand.core.errors import QueryError
 from deskhand.core.files import fingerprint
 from deskhand.core.scope import Scope
 from deskhand.core.values import Json, plain
+from deskhand.data.session import Session
+from deskhand.data.settled import with_settled_parts
+from deskhand.data.shape import Column
 from deskhand.data.sight import View
 from deskhand.data.sql.changing import changing_parts
 from deskhand.data.stored_rows import Identity, label_of
@@ -73,7 +77,8 @@ class _Written(dict[str, Any]):
 
 
 class Draft:
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
+        self._session = session
         self.entries: list[Entry] = []
         self._pending: dict[tuple[str, str], Json] = {}
         self._new_keys: dict[tuple[str, str], str] = {}
@@ -104,7 +109,9 @@ class Draft:
         for name in own:
             text = origins.pending.get(name) or self._new_key(view, name, touched.sent.get(name))
             if name in computed:
-                text = text or _stand_in(computed[name], view, name, origins.bound, was)
+                text = text or self._stand_in(
+                    computed[name], name, view, touched, origins.bound, was
+                )
             now |= {name: text} if text else {}
         if touched.is_at is not None:
             self._pending[view.name, label_of(touched.is_at)] = now
@@ -113,12 +120,32 @@ class Draft:
         row.stand_ins = {name: text for name, text in now.items() if name in row}
         return row
 
+    def _stand_in(
+        self, expression: exp.Expr, name: str, view: View, touched: Touched, bound: Json, was: Json
+    ) -> str | None:
+        """An amount that follows from stored data is never pending: it is shown, and compared."""
+        inner = expression.unnest() if isinstance(expression, exp.Paren) else expression
+        if isinstance(inner, exp.Placeholder):
+            return bound.get(inner.name)
+        pending = {each.lower() for each in was}
+        stored = [each for each in inner.find_all(exp.Column) if each.name.lower() not in pending]
+        if (stored or inner.find(exp.Table)) and view.shape.columns[name].type in _NUMBERS:
+            return None
+        if not any(changing_parts(inner, bound, pending)):
+            return None
+        row = {f.lower(): v for f, v in (touched.before or {}).items() if f.lower() not in pending}
+        try:
+            return f"<{with_settled_parts(self._session, inner, row, bound).sql()}>"
+        except QueryError:
+            return None  # A subquery that needs its row cannot be asked alone.
+
     def _made_up(self, view: View, touched: Touched) -> Json:
         shape, number = view.shape, len(self.entries) + 1
         made_up = {
             name: f"<the new {name} of change {number}>"
             for name, column in shape.columns.items()
-            if name not in touched.sent and (name in shape.key or column.generated)
+            if name not in touched.sent
+            and (name in shape.key or column.generated or _is_a_triggers(column, touched.row))
         }
         if len(shape.key) == 1 and shape.key[0] in made_up:
             place = (shape.physical.lower(), label_of(touched.is_at or ()))
@@ -147,16 +174,10 @@ def in_key_order(identity: Identity) -> list[tuple[int, Any]]:
     return [(0, v) if isinstance(v, int | float | Decimal) else (1, str(v)) for v in identity]
 
 
-def _stand_in(expression: exp.Expr, view: View, name: str, bound: Json, row: Json) -> str | None:
-    """An amount that follows from stored data is never pending: it is shown, and compared."""
-    inner = expression.unnest() if isinstance(expression, exp.Paren) else expression
-    if isinstance(inner, exp.Placeholder):
-        return bound.get(inner.name)
-    pending = {each.lower() for each in row}
-    stored = [each for each in inner.find_all(exp.Column) if each.name.lower() not in pending]
-    if (stored or inner.find(exp.Table)) and view.shape.columns[name].type in _NUMBERS:
-        return None
-    return f"<{inner.sql()}>" if any(changing_parts(inner, bound, pending)) else None
+def _is_a_triggers(column: Column, row: Json) -> bool:
+    """Of a column that nobody sent. A number is compared all the same."""
+    is_filled = row.get(column.name) is not None
+    return is_filled and not column.has_default and column.type not in _NUMBERS
 
 
 def _entry(

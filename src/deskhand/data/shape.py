@@ -38,6 +38,7 @@ class Column:
     """Whether the database refuses to compare it with text that is no UUID."""
     generated: bool = False
     """Whether the database makes up a value, such as a time or a number, where none is given."""
+    has_default: bool = False
 
 
 @dataclass(frozen=True)
@@ -107,9 +108,8 @@ def _column(reflected: sa.engine.interfaces.ReflectedColumn) -> Column:
     scale = getattr(stored, "scale", None)
     comment = reflected.get("comment") or ""
     floating, uuid = isinstance(stored, sa.Float), isinstance(stored, sa.Uuid)
-    return Column(
-        reflected["name"], name, scale, comment, floating, uuid, _is_generated(reflected, name)
-    )
+    generated, has_default = _is_generated(reflected, name), reflected.get("default") is not None
+    return Column(reflected["name"], name, scale, comment, floating, uuid, generated, has_default)
 
 
 def _is_generated(reflected: sa.engine.interfaces.ReflectedColumn, type_name: str) -> bool:

@@ -16,7 +16,7 @@ def json_in(reply: str) -> Any:
     try:
         return from_text(reply, "The reply")
     except InputError:
-        for opening in islice(re.finditer(r'(?m)(?:^|[.:`] *|json)\s*(\{)', reply), _MOST_OPENINGS):
+        for opening in islice(re.finditer(r"(?m)(?:^|[.:`] *|json)\s*(\{)", reply), _MOST_OPENINGS):
             if (end := _end_of_the_value(reply, opening.start(1))) is not None:
                 return from_text(reply[opening.start(1) : end], "The reply")
         raise

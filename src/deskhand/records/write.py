@@ -92,11 +92,12 @@ class Write(ChangeSettings, WithInputs):
 
     async def _run(self, context: Context, given: Json) -> Json:
         action = context.workspace.actions[self.name]
-        gate = Gate(context, self.source_used(context.workspace))
-        work = partial(self._apply, context, gate.scope.plus(given, action.inputs))
+        work = partial(self._apply, context)
         return await write(context, action, given, str(self._changes[0].table), work)
 
-    def _apply(self, caller: Caller, scope: Scope, changes: Changes) -> Json:
+    def _apply(self, caller: Caller, given: Json, changes: Changes) -> Json:
+        inputs = caller.workspace.actions[self.name].inputs
+        scope = changes.session.rewriter.scope.plus(given, inputs)
         # Before `require`, whose answer would tell something to a caller who may not write.
         self._insist_on_grants(caller)
         with naming_nothing_hidden(caller, self.name):

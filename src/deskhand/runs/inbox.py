@@ -137,5 +137,6 @@ def _bare_error(result: Result) -> Json | None:
     """A message may quote the requester's data."""
     if result.error is None or _has_expired(result):
         return result.error
-    message = f"The run ended as {result.status}. The user who began it can see more."
+    more = "" if result.status == "rejected" else " The user who began it can see more."
+    message = f"The run ended as {result.status}.{more}"
     return {"code": result.status, "message": message}

@@ -9,6 +9,7 @@ from deskhand.core.conversion import convert
 from deskhand.core.errors import InputError
 from deskhand.core.files import FILE
 from deskhand.core.problems import Report
+from deskhand.core.share import SHARED
 from deskhand.core.types import Input
 from deskhand.core.values import plain
 
@@ -41,7 +42,7 @@ class Output(Input):
             report.error(f"The runtime builds '{CHART}', so it takes only a `description`.")
         if self.lookup or self.default_from or self.base_type == FILE:
             report.error("An output cannot be a file, or have `lookup` or `default_from`.")
-        if self.from_ and not self.from_.startswith("shared."):
+        if self.from_ and not self.from_.startswith(SHARED):
             report.at("from").error("An output's `from` takes shared.NAME.")
         if self.schema_ is not None:
             if "type" in self.model_fields_set:

@@ -16,6 +16,7 @@ from deskhand.agents.turn import Turn
 from deskhand.calls.sharing import shared_value
 from deskhand.core.context import Context
 from deskhand.core.errors import DeskhandError, InputError, shortened
+from deskhand.core.share import SHARED
 from deskhand.core.types import object_schema
 from deskhand.core.values import Json, plain, to_text
 from deskhand.llm.messages import Message, ModelRequest
@@ -80,7 +81,7 @@ async def _named(agent: AgentSetup, turn: Turn, named: Mapping[str, Output], ste
 
 async def _shared(step: Context, name: str, declared: Output) -> Any:
     try:
-        value = await shared_value(step, str(declared.from_).removeprefix("shared."))
+        value = await shared_value(step, str(declared.from_).removeprefix(SHARED))
         return declared.checked(value, name)
     except InputError as error:
         cause = f"{declared.from_} does not give the output: {error.message}"

@@ -70,6 +70,8 @@ def _checked(caller: Caller, step: Step, tools: Actions, results: Results) -> Co
         raise InputError(f"There is no action {shortened(step.action)} on offer.{nearest}")
     if step.each:
         results = {**results, ITEM: _result(step.each, results)}
+        if tool.share:
+            raise InputError(f"{tool.name} shares one value, so it cannot have `each`.")
         if not step.varying:
             raise InputError(f"It has `each`, and no input takes ${{{ITEM}.FIELD}}.")
     if tool.guide and placeholders(step.input):

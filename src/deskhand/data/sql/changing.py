@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 from sqlglot import exp
 
 _CLOCKS = (
-    exp.CurrentDate,
     exp.CurrentTime,
     exp.CurrentTimestamp,
     exp.Localtime,
