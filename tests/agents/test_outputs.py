@@ -115,6 +115,8 @@ def test_the_command_line_saves_a_chart_as_a_page_in_which_text_stays_text(
     drawn = lxml.html.fromstring(rendered(page)).get_element_by_id("chart")
     assert [tick.text_content() for tick in drawn.find_class("xtick")] == [label]
     assert (len(drawn.find_class("point")), drawn.findall(".//svg//a")) == (1, [])
+    buttons = " ".join(drawn.xpath(".//@data-title"))
+    assert ("Download" in buttons, "Share" in buttons or "Cloud" in buttons) == (True, False)
     again = CliRunner().invoke(app, [*folder, "artifact", page.stem[6:], "--save", str(page)])
     assert (again.exit_code, "File exists" in again.output) == (2, True)
 

@@ -40,7 +40,11 @@ def figure(tables: Sequence[Json], given: Json) -> Json:
     layout = {
         "title": {"text": _label(title)},
         "xaxis": {"title": {"text": _label(x)}, "type": axis, "automargin": True},
-        "yaxis": {"title": {"text": _label(", ".join(ys))}, "type": "linear", "automargin": True},
+        "yaxis": {
+            "title": {"text": _label(", ".join(ys))},
+            "type": "linear",
+            "rangemode": "tozero",
+        },
         "meta": {"action": table["action"]},
     }
     if axis != "category" and chart["type"] == "line":

@@ -16,7 +16,9 @@ _PAGE = """<!doctype html>
 <script id="figure" type="application/json">{figure}</script>
 <script>
 const figure = JSON.parse(document.getElementById("figure").textContent);
-Plotly.newPlot("chart", figure.data, figure.layout, {{responsive: true, displaylogo: false}});
+// Plotly would otherwise offer a button that uploads the data.
+const settings = {{responsive: true, displaylogo: false, showSendToCloud: false}};
+Plotly.newPlot("chart", figure.data, figure.layout, settings);
 </script>
 </body>
 </html>

@@ -56,7 +56,7 @@ class Classifier:
     def _verdict(self, odds: Numbers) -> Verdict:
         chances = np.exp(odds - np.logaddexp.reduce([0.0, *odds]))
         order = np.argsort(-odds, kind="stable")[:MAX_CANDIDATES]
-        candidates = tuple((self._names[place], float(chances[place])) for place in order)
+        candidates = tuple((self._names[place], round(float(chances[place]), 4)) for place in order)
         best = float(odds.max())
         if best < _DECLINE_AMONG_MANY_BELOW * crowding(len(odds)):
             return Verdict(None, best < _SURELY_DECLINE_BELOW, candidates)
