@@ -23,7 +23,9 @@ tools: [Loans, LoansByTown]
 ---
 {kind: agent, name: Money, description: Fines and fees., parents: [Assistant]}
 ---
-{kind: agent, name: Fining, parents: [Money], tools: [Fine, FineThem, Waive, Members]}
+{kind: agent, name: Fining, parents: [Money, Both], tools: [Fine, FineThem, Waive, Members]}
+---
+{kind: agent, name: Both, tools: [Fine]}
 ---
 {kind: agent, name: Finder, description: Who is who., parents: [Assistant], tools: [Identify]}
 ---
@@ -76,7 +78,10 @@ def test_an_agent_is_offered_only_its_own_children_and_they_get_the_users_words(
 
 def test_a_grandchilds_pauses_reach_the_user_and_resume_in_it(library):
     asked = library.ask(None, "Fine Bo", call("Money"), call("Fine", {"member": "Bo"}))
-    assert asked.waiting["text"] == "For Fine I still need: amount (The fine). What should I use?"
+    assert (
+        asked.waiting["text"]
+        == "For Fine, with member Bo, I still need: amount (The fine). What should I use?"
+    )
     choosing = library.answer(asked, text="7 euros")
     done = library.answer(choosing, say("Fined."), choose=3)
     assert (done.run, done.output["text"], library.fines()) == (asked.run, "Fined.", [(3, 7)])
@@ -102,6 +107,15 @@ def test_a_finished_childs_steps_still_count_after_a_pause(library):
     waiting = library.ask("Front", "This and that", *child, call("Loans"))
     result = library.answer(waiting, call("Members"), call("Members", {"town": "Oslo"}), text="1")
     assert failure_of(result)[0] == "step_limit"
+
+
+def test_a_write_is_not_repeated_between_an_agent_and_its_children_in_any_spelling(library):
+    by_key, by_name = (call("Fine", {"member": each, "amount": 5}) for each in (1, "Ada Quill"))
+    told = say("So.").expecting("done already")
+    library.ask("Both", "Fine Ada", by_key + call("Fining"), by_name, told, say("Once."))
+    assert library.fines() == [(1, 5)]
+    library.ask("Both", "Fine Ada and so on", call("Fining"), by_name, say("So."), by_key, told)
+    assert library.fines() == [(1, 5)] * 2
 
 
 def test_a_value_passes_from_one_agent_to_another_unseen(library):

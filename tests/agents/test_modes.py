@@ -80,3 +80,24 @@ def test_a_model_that_goes_in_circles_is_told_and_stopped(library):
 def test_a_reply_that_names_an_unknown_action_writes_nothing(library):
     result = library.ask("Free", "Go", FINE + call("Ban", offered=False), say("Sorry."))
     assert (calls_in(result), library.fines()) == ([("Fine", "failed"), ("Ban", "failed")], [])
+
+
+def test_directed_writes_to_the_record_that_the_request_names_for_that_step(library):
+    message, first = "Check Ada Quill and fine Bo Lind 5", pick("Loans", member="Ada Quill")
+    library.ask("Routine", message, first, pick("Fine", amount=5), decoding="constrained")
+    assert library.fines() == []
+    right = pick("Fine", member="Bo Lind", amount=5)
+    library.ask("Routine", message, first, right, decoding="constrained")
+    assert library.fines() == [(2, 5)]
+
+
+def test_check_refuses_a_directed_step_that_would_not_run(office):
+    office.write("""
+        {kind: agent, name: Other}
+        ---
+        {kind: agent_tool, name: Show, agent: Other, prompt: Go, mode: show}
+        ---
+        {kind: agent, name: Routine, reasoning: directed, tools: [Show, Show]}
+    """)
+    twice, shown = office.problems()
+    assert ("a step twice" in twice, "no step after it" in shown) == (True, True)

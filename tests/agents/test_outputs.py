@@ -129,8 +129,11 @@ def test_check_names_a_wrong_output(office):
           ":chart:": {}
           a: {schema: {type: lists}}
           b: {schema: {$ref: other.json}}
+          c: {schema: {$defs: 3}}
+          d: {from: shared.nothing}
     """)
-    special, invalid, outside = office.problems()
+    special, invalid, outside, odd, unshared = office.problems()
+    assert ("7: This is not" in odd, "8: No action shares" in unshared) == (True, True)
     assert "4: The one special output is ':plotly:'." in special
     assert "5: This is not a JSON Schema" in invalid
     assert "6: The schema refers to 'other.json'" in outside

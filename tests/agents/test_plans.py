@@ -11,6 +11,10 @@ reasoning: plan
 max_steps: 12
 tools: [Members, Loans, LoansByTown, Fine, Waive, Data.query, Count, Pick]
 ---
+{kind: agent, name: Desk, description: The lending desk., parents: Boss, tools: [Fine, Loans]}
+---
+{kind: agent, name: Boss, reasoning: plan, tools: [Fine]}
+---
 {kind: retrieve, name: Pick, table: members, inputs: {id: {}}, where: "id = :id", share: {one: id}}
 ---
 kind: sql
@@ -107,6 +111,52 @@ def test_a_revised_plan_uses_what_is_done_and_repeats_no_write(library):
     revised = plan(FIRST, mended, last).expecting("'oslo' gave 2 rows", "were not run: last")
     library.ask("Planner", "Go", plan(FIRST, OSLO, ambiguous, last), revised, say("Done."))
     assert library.fines() == [(1, 2), (1, 3)]
+
+
+def test_a_step_that_is_sent_again_gives_its_own_first_result_and_no_row_twice(library):
+    second = step("second", "Fine", member=2, amount=2)
+    using = step("then", "Fine", member="${first.member_id}", amount=7)
+    revised = plan(OSLO, second | {"id": "first"}, using)
+    first = plan(FIRST, second, OSLO, step("x", "Loans", member="${oslo.id}"))
+    result = library.ask("Planner", "Go", first, revised, say("Done."))
+    assert library.fines() == [(1, 2), (2, 2), (2, 7)]
+    assert [len(table["rows"]) for table in result.output["tables"]] == [1, 1, 2, 1]
+
+
+def test_a_failed_step_is_no_empty_result(library):
+    failing = step("ids", "Data.query", sql="SELECT absent AS id FROM members")
+    using = plan(step("count", "Count", members="${ids.id}"))
+    result = library.ask("Planner", "Go", plan(failing), using, say("So.").expecting("has failed"))
+    assert result.output["tables"] == []
+
+
+def test_a_rejected_step_stops_the_plan_however_often_it_is_sent(library):
+    both = plan(step("w", "Waive"), FIRST)
+    library.answer(library.ask("Planner", "Go", both), both, say("So."), approve=False)
+    assert library.fines() == []
+
+
+def test_rows_that_would_write_the_same_are_refused(library):
+    loans = step("l", "Data.query", sql="SELECT member_id FROM loans")
+    each = step("f", "Fine", "l", member="${item.member_id}", amount=2)
+    library.ask("Planner", "Go", plan(loans, each), say("So.").expecting("the same input"))
+    assert library.fines() == []
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_plan_and_its_child_make_a_write_once(library, order):
+    steps = [FIRST, step("desk", "Desk")][::order]
+    again = call("Fine", {"member": "Ada Quill", "amount": 2})
+    library.ask("Boss", "Go", plan(*steps), again, say("So."), say("Done."))
+    assert library.fines() == [(1, 2)]
+
+
+@pytest.mark.parametrize(("which", "fines"), [("none", 0), ("the first", 0), ("each", 2)])
+def test_a_small_models_write_is_repeated_only_where_all_rows_are_meant(library, which, fines):
+    message = f"Show the members in Oslo, then fine {which} of them 5"
+    picks = pick("Members", town="Oslo"), pick("Fine", amount=5)
+    library.ask("Planner", message, *picks, decoding="constrained")
+    assert len(library.fines()) == fines
 
 
 def test_questions_come_before_any_step_and_an_approval_resumes_the_plan(library):

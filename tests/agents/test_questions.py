@@ -40,7 +40,19 @@ def test_a_reply_that_is_the_value_needs_no_model(library, reply, amount):
     assert library.fines() == [(1, amount)]
 
 
-@pytest.mark.parametrize("reply", ["not 5", "5 or 6", "as much as last time", "0", "2 million?"])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "not 5",
+        "5 or 6",
+        "as much as last time",
+        "0",
+        "20 cents",
+        "5 less",
+        "minus five",
+        "one fifty",
+    ],
+)
 def test_any_other_reply_goes_to_the_model(library, reply):
     waiting = library.ask("Clerk", "Fine Ada", ADA)
     done = library.answer(waiting, say("I see.").expecting(repr(reply)), text=reply)

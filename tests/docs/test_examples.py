@@ -1,6 +1,5 @@
 """The examples in the README and the guides do what they show."""
 
-import os
 import re
 
 import pytest
@@ -21,6 +20,7 @@ from tests.docs.reader import (
     printed_by,
     text_of,
 )
+from tests.support.missing import do_without
 
 # The benchmarks' commands take minutes.
 GUIDES = [page for page in PAGES[1:] if blocks_of(page) and page.name != "benchmarks.md"]
@@ -68,7 +68,7 @@ def test_the_embedded_model_gives_the_readmes_first_answer(tmp_path, monkeypatch
     for words, shown in FIRST_ANSWER:
         printed = printed_by(words)
         if needs_a_model(words) and "No embedded model" in printed:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(printed)
+            do_without(printed)
         expect(shown, printed)
 
 

@@ -1,9 +1,8 @@
-import os
-
 import pytest
 
 from deskhand import Deskhand
 from deskhand.starter.demo import demo_draft
+from tests.support.missing import do_without
 
 pytestmark = pytest.mark.embedded
 
@@ -15,10 +14,10 @@ def desk(tmp_path_factory):
         yield opened
 
 
-def ask(desk, message, agent=None):
-    result = desk.ask(message, user="maya", agent=agent)
+def ask(desk, message, agent=None, user="maya"):
+    result = desk.ask(message, user=user, agent=agent)
     if result.error and "No embedded model" in result.error["message"]:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(result.error["message"])
+        do_without(result.error["message"])
     return result
 
 
@@ -35,3 +34,30 @@ def test_a_handbook_question_is_answered_with_its_citation(desk):
     assert "within 3 working days" in answer["text"]
     assert citation["file"] == "returns.md"
     assert citation["section"].endswith("Damaged or wrong items")
+
+
+def test_a_chart_holds_the_numbers_of_its_table(desk):
+    answer = ask(desk, "Chart the sales by month").output
+    [line] = desk.artifact(answer["artifacts"][0]["id"])["content"]["data"]
+    assert line["y"] == [
+        row["Sales"] for row in desk.call("SalesByMonth", user="maya").output["rows"]
+    ]
+
+
+def test_a_single_action_answers(desk):
+    [table] = ask(desk, "What is running low?", user="walt").output["tables"]
+    assert {row["Item"] for row in table["rows"]} == {"Decaf Beans", "Salted Butter", "Cup Lids"}
+
+
+def test_a_plan_repeats_a_step_for_each_row(desk):
+    message = "Show who is on hold, then list the unpaid invoices of each"
+    _, invoices = ask(desk, message, user="fiona").output["tables"]
+    assert {row["Customer"] for row in invoices["rows"]} == {"Fox and Fig", "Quayside Grill"}
+    assert all(row["Owed"] > 0 for row in invoices["rows"])
+
+
+def test_a_directed_grandchild_takes_its_steps_for_one_customer(desk):
+    answer = ask(desk, "Review the account of Juniper Cafe", user="fiona").output
+    account, _, unpaid = answer["tables"]
+    assert account["rows"][0]["Customer"] == "Juniper Cafe"
+    assert answer["outputs"]["owed"] == pytest.approx(sum(row["Owed"] for row in unpaid["rows"]))

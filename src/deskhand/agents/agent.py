@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from deskhand.agents.agent_checks import check_agent
 from deskhand.agents.agent_tool import AgentTool
 from deskhand.agents.budget import budget_of
 from deskhand.agents.loop import converse
@@ -17,17 +18,15 @@ from deskhand.agents.reasoning.directed import Directed
 from deskhand.agents.reasoning.plan import Plan
 from deskhand.agents.reasoning.single import Single
 from deskhand.agents.routing.scenario import Scenario
-from deskhand.agents.skill import Skill
 from deskhand.agents.tools import AGENT
-from deskhand.agents.toolset import Tool, check_names, check_tools, flattened
-from deskhand.agents.variables import Variable, check_placeholders
+from deskhand.agents.toolset import Tool, flattened
+from deskhand.agents.variables import Variable
 from deskhand.core.action import Action, Example
 from deskhand.core.context import Caller, Context
 from deskhand.core.declarations import expanded
 from deskhand.core.definition import Definition
 from deskhand.core.errors import InputError
 from deskhand.core.problems import Report
-from deskhand.core.scope import CLOCK_NAMES, is_attribute
 from deskhand.core.settings import Many
 from deskhand.core.types import Input, Inputs
 from deskhand.core.values import Json
@@ -132,46 +131,20 @@ class Agent(Member):
         super().check(workspace, report)
         with report.at("model").catching():
             check_model_name(workspace, self.model)
-        self._check_tools(workspace, report)
-        for position, name in enumerate(self.skills):
-            workspace.expect(Skill.namespace, name, report.at("skills", position))
-        check_placeholders(self.persona, self.variables, report.at("persona"))
-        for name, variable in self.variables.items():
-            if name in CLOCK_NAMES or is_attribute(name):
-                report.at("variables", name).error(f"'{name}' is built in. Choose another name.")
-            variable.check(workspace, report.at("variables", name))
-        for name, output in self.outputs.items():
-            output.check(name, report.at("outputs", name))
+        check_agent(self, workspace, report)
 
     def check_live(self, caller: Caller, report: Report) -> None:
         super().check_live(caller, report)
         for name, variable in self.variables.items():
             variable.check_live(caller, report.at("variables", name))
 
-    def _check_tools(self, workspace: Workspace, report: Report) -> None:
-        children = self.children(workspace)
-        check_tools(workspace, self.tools, report.at("tools"), children)
-        check_names(workspace, self.every_tool(workspace), report.at("tools"))
-        for position, scenario in enumerate(self.scenarios):
-            at = report.at("scenarios", position)
-            check_tools(workspace, scenario.tools, at.at("tools"), children)
-            if scenario.name in (each.name for each in self.scenarios[:position]):
-                at.at("name").error(f"An earlier scenario has the name '{scenario.name}'.")
-        if self.reasoning == "directed" and not self.every_tool(workspace) and not children:
-            report.at("reasoning").error("A directed agent needs `tools` to run.")
-
     def _step_budget(self, workspace: Workspace) -> int:
         if self.max_steps:
             return self.max_steps
         agents = {each.name: each for each in workspace.all(Agent)}
-        levels = [
-            [self],
-            *(
-                [agents[n] for n in level if n in agents]
-                for level in levels_beneath(workspace, self.name)
-            ),
-        ]
-        return sum(max((a._own_steps(workspace) for a in level), default=0) for level in levels)
+        levels = [[self.name], *levels_beneath(workspace, self.name)]
+        own = ([agents[n]._own_steps(workspace) for n in each if n in agents] for each in levels)
+        return sum(max(each, default=0) for each in own)
 
     def _own_steps(self, workspace: Workspace) -> int:
         fixed = len(self.every_tool(workspace)) if self.reasoning == "directed" else 0

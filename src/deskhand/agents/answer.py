@@ -1,13 +1,12 @@
 """Builds an agent's answer. Its tables and receipts come from actions, never from the model."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
 from deskhand.agents.asking import Unread
 from deskhand.agents.excerpt import is_rows
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.skill import laid_out
-from deskhand.agents.turn import DECLINED, OUT_OF_SCOPE, Outcome, Turn
+from deskhand.agents.turn import DECLINED, OUT_OF_SCOPE, Outcome, Turn, by_step
 from deskhand.core.values import Json
 from deskhand.runs.context import status_of
 
@@ -36,11 +35,12 @@ def answer_of(agent: AgentSetup, turn: Turn, receipts: list[Json]) -> Json:
 
 def tables_of(agent: AgentSetup, turn: Turn) -> list[Json]:
     tables: list[Json] = []
-    succeeded = (each for each in turn.outcomes if not each.error)
-    for is_planned, alike in groupby(succeeded, lambda each: each.step or id(each)):
-        for table in _tables(list(alike)):
+    for outcomes in by_step(turn.outcomes):
+        succeeded = [each for each in outcomes if not each.error]
+        for table in _tables(succeeded) if succeeded else ():
+            table = table | {"truncated": True} if len(succeeded) < len(outcomes) else table
             # A revised plan may read the same again.
-            if not isinstance(is_planned, str) or table not in tables:
+            if outcomes[0].step is None or table not in tables:
                 tables.append(table)
     return [laid_out(table, agent.layouts) for table in tables]
 
@@ -73,6 +73,11 @@ def _calls(outcome: Outcome) -> list[Json]:
     if isinstance(outcome.error, Unread):
         return []
     call = {"action": outcome.action_name, "input": outcome.given}
+    if outcome.tool and outcome.tool.writes:
+        # By these an agent above knows the same write in other words.
+        is_respelt = outcome.labels and outcome.with_keys
+        call |= {"with_keys": outcome.with_keys} if is_respelt else {}
+        call |= {"shared": outcome.shared} if outcome.shared else {}
     if outcome.error is None:
         return [call | {"status": "done"}]
     error = {"code": outcome.error.code, "message": outcome.error.message}

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import date
 from typing import Any
 
+from deskhand.agents.figures import NUMBER_WORDS
 from deskhand.agents.reading import NEGATION, says
 from deskhand.agents.request import Request
 from deskhand.core.action import Action
@@ -15,12 +16,17 @@ from deskhand.core.errors import InputError, Rejected
 from deskhand.core.pause import Waiting
 from deskhand.core.scalars import SCALARS
 from deskhand.core.scope import ABSENT
+from deskhand.core.templates import placeholders
 from deskhand.core.types import Input, Inputs, open_to_callers
 from deskhand.core.values import Json, plain
-from deskhand.core.words import FILLER, words
+from deskhand.core.words import FILLER, stems, words
 
 _LONGEST_BARE_VALUE = 6
-_AN_AMOUNT = re.compile(r"[$€£]? ?[\d.,]+(?: [^\W\d]+)?\.?|[a-z -]+\.?", re.IGNORECASE)
+_AN_AMOUNT = re.compile(
+    rf"[$€£]? ?(?:\d[\d.,]*|(?:{'|'.join(NUMBER_WORDS)})(?:-[a-z]+)?)(?: (?P<unit>[^\W\d]+))?\.?",
+    re.IGNORECASE,
+)
+_CURRENCIES = stems("dollars euros pounds usd eur gbp")
 
 Replies = Sequence[tuple[str, str]]
 """Each input that was asked for, and what the user said."""
@@ -41,7 +47,8 @@ async def completed(context: Context, tool: Action, given: Json, today: date) ->
     if not given.keys() <= inputs.keys():
         return given
     for name, declared in list(_missing(inputs, given)):
-        text = (await context.pause(Waiting.question(_question(tool, name, declared))))["text"]
+        question = Waiting.question(_question(tool, given, name, declared))
+        text = (await context.pause(question))["text"]
         if text is None:
             raise Rejected(f"No {_in_words(name)} was given, so {tool.real_name} was not run.")
         replies.append((name, text))
@@ -65,12 +72,14 @@ def _missing(inputs: Inputs, given: Json) -> Iterator[tuple[str, Input]]:
                 yield from _missing(declared.fields or {}, entry)
 
 
-def _question(tool: Action, name: str, declared: Input) -> str:
+def _question(tool: Action, given: Json, name: str, declared: Input) -> str:
+    """With the rest of the call, since a turn may hold several of the same action."""
+    told = {n: v for n, v in given.items() if isinstance(v, str | int) and not placeholders(v)}
+    rest = ", ".join(f"{_in_words(n)} {str(value)[:60]}" for n, value in told.items())
+    call = f"{tool.real_name}, with {rest}," if rest else tool.real_name
     about = f" ({declared.description.rstrip('.')})" if declared.description else ""
     options = f" Choose from: {', '.join(map(str, declared.options))}." if declared.options else ""
-    return (
-        f"For {tool.real_name} I still need: {_in_words(name)}{about}.{options} What should I use?"
-    )
+    return f"For {call} I still need: {_in_words(name)}{about}.{options} What should I use?"
 
 
 def _in_words(name: str) -> str:
@@ -90,8 +99,10 @@ def _readings(declared: Input, reply: Request) -> Iterator[Any]:
         yield reply.text
     if says(NEGATION, reply.text):
         return
-    if declared.type in ("integer", "decimal") and _AN_AMOUNT.fullmatch(reply.text):
-        yield from reply.figures if len(reply.figures) == 1 and _is_bare(reply) else ()
+    if declared.type in ("integer", "decimal") and (amount := _AN_AMOUNT.fullmatch(reply.text)):
+        # Any other word may change the number, as "cents" and "less" do.
+        is_plain = stems(amount["unit"] or "") <= _CURRENCIES | stems(declared.description)
+        yield from reply.figures if is_plain and len(reply.figures) == 1 else ()
     if declared.type == "date" and (period := reply.period) and period.first == period.last:
         yield from [period.first] if set(words(reply.apart_from_period)) <= FILLER else ()
 

@@ -37,7 +37,7 @@ class Calling:
 
     async def make(self, calls: Sequence[ToolCall]) -> None:
         for call in calls:
-            # Two equal calls in one reply are meant. The same again later, or by a sibling, is not.
+            # Two equal calls in one reply are meant. The same later, or by another agent, is not.
             children = [each for each in self.outcomes if each.is_delegated]
             made_before = len(self.outcomes)
             with remembering([*self._earlier, *children]):
@@ -72,11 +72,12 @@ class Calling:
         if tool is None:
             return await PlanRun(context, agent, self._turn, self._tools, call).run(given)
         ready = await prepared(context, agent, Outcome(call, tool, given))
-        return self._noted(await performed(context, agent, ready))
+        with remembering(self.outcomes):
+            return self._noted(await performed(context, agent, ready))
 
     def _input(self, call: ToolCall, tool: Action | None) -> Json:
         if tool and tool.kind == AGENT:
-            return {"message": words_for_a_child(self._turn, call)}
+            return {"message": words_for_a_child(self._turn, call.arguments)}
         given = _arguments(call)
         if tool:
             refuse_going_in_circles(tool, given, self._earlier)

@@ -1,6 +1,7 @@
 """What a surface asks about agents, outside any run."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from deskhand.agents.agent import Agent
 from deskhand.agents.conversations import Conversations
@@ -19,11 +20,13 @@ def agents_for(caller: Caller) -> list[Json]:
     """The Assistant suggests what its children do, unless it has suggestions of its own."""
     granted = _granted(caller)
 
-    def suggestions(agent: Member) -> list[str]:
-        children = [each for each in granted if agent.name in each.parents]
-        return list(agent.suggestions) or [
-            said for each in children for said in suggestions(each)[:1]
-        ]
+    by_name = {each.name: each for each in granted}
+
+    @cache
+    def suggestions(name: str) -> list[str]:
+        children = [each.name for each in granted if name in each.parents]
+        theirs = (said for child in children for said in suggestions(child)[:1])
+        return list(by_name[name].suggestions or dict.fromkeys(theirs))
 
     return [
         {
@@ -32,7 +35,7 @@ def agents_for(caller: Caller) -> list[Json]:
             "icon": agent.icon,
             "description": agent.description,
             "parents": list(agent.parents),
-            "suggestions": suggestions(agent),
+            "suggestions": suggestions(agent.name),
         }
         for agent in granted
     ]

@@ -1,6 +1,7 @@
 """What every agent of the network has: its parents, and how it is presented."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from pydantic import field_validator
@@ -70,18 +71,23 @@ class Member(ActionDefinition):
 
 def levels_beneath(workspace: Workspace, agent: str) -> list[dict[str, str]]:
     """The agents that it can reach, the nearest first, each with the one that calls it."""
-    members = {each.name: each for each in workspace.all(Member)}
+    calls = _calls(workspace)
     levels: list[dict[str, str]] = []
     callers, seen = [agent], set[str]()
     while level := {
         called: caller
         for caller in callers
-        for called in members[caller].agents_called(workspace)
-        if called in members and called not in seen
+        for called in calls[caller]
+        if called in calls and called not in seen
     }:
         levels.append(level)
         callers, seen = list(level), seen | level.keys()
     return levels
+
+
+@lru_cache(maxsize=4)
+def _calls(workspace: Workspace) -> dict[str, list[str]]:
+    return {each.name: list(each.agents_called(workspace)) for each in workspace.all(Member)}
 
 
 def _circle(levels: list[dict[str, str]], agent: Member) -> str:

@@ -28,6 +28,8 @@ from deskhand.llm.messages import Message
 if TYPE_CHECKING:
     from deskhand.agents.agent import Agent
 
+MOST_SCENARIOS_NAMED = 20
+
 
 class Preparing:
     def __init__(self, context: Context, agent: "Agent", given: Json) -> None:
@@ -83,7 +85,9 @@ class Preparing:
             files_are_new=bool(self._attached),
             scenario=scenarios[0].name if scenarios else None,
             declining=await self._what_it_can_do() if is_declined else None,
-            withheld=[each.action for each in listed if self._is_withheld(each, tools)],
+            withheld=[
+                each.action for each in (*listed, *children) if self._is_withheld(each, tools)
+            ],
             layouts={name: own for skill in self._skills for name, own in skill.columns.items()},
             outputs=agent.expanded_outputs(self._workspace),
             **noted,
@@ -119,9 +123,10 @@ class Preparing:
             own = flattened(self._workspace, [*self._agent.tools, *scenario.tools])
             if not own or await tools_of(self._context, own, (), are_new=False):
                 offers.append(f"- {scenario.description or scenario.name}")
-        return "\n".join(
-            ["That is outside what I do." + " I can help with:" * bool(offers), *offers]
-        )
+        if (more := len(offers) - MOST_SCENARIOS_NAMED) > 0:
+            offers[MOST_SCENARIOS_NAMED:] = [f"- and {more} more"]
+        opening = "That is outside what I do." + " I can help with:" * bool(offers)
+        return "\n".join([opening, *offers])
 
 
 def _has_children(tools: Actions) -> bool:

@@ -18,6 +18,17 @@ _SAID = {
     "rejected": "That has been declined already, and was not asked again.",
 }
 
+
+class Repeated(InputError):
+    code = "repeated"
+
+    def __init__(self, earlier: Json) -> None:
+        super().__init__(_SAID[earlier["status"]])
+        self.was_done = earlier["status"] == "done"
+        self.outcome: Outcome | None = earlier.get("outcome")
+        """None where a child made the call."""
+
+
 _made: ContextVar[tuple[Json, ...]] = ContextVar("made", default=())
 """The calls for this message so far, by this agent and by those that led to it."""
 
@@ -40,7 +51,7 @@ def refuse_repeated_write(action: Action, given: Json, shared: Json) -> None:
     for each in _made.get() if action.writes else ():
         is_alike = each["action"] == action.name and each.get("shared", shared) == shared
         if is_alike and _meaning(action, each["input"]) == _meaning(action, given):
-            raise InputError(_SAID[each["status"]], code="repeated")
+            raise Repeated(each)
 
 
 def refuse_going_in_circles(tool: Action, given: Json, outcomes: Sequence[Outcome]) -> None:
@@ -59,10 +70,12 @@ def _calls_in(outcomes: Sequence[Outcome]) -> Iterator[Json]:
     for each in outcomes:
         if each.error is None or isinstance(each.error, Rejected):
             status = "rejected" if each.error else "done"
-            call = {"action": each.action_name, "status": status, "shared": each.shared}
+            call: Json = {"action": each.action_name, "status": status, "shared": each.shared}
+            call["outcome"] = each
             yield from (call | {"input": given} for given in (each.given, each.with_keys))
         inner = each.output["calls"] if each.is_delegated else ()
-        yield from (call for call in inner if call["status"] in _SAID)
+        for call in (call for call in inner if call["status"] in _SAID):
+            yield from (call, call | {"input": call.get("with_keys", call["input"])})
 
 
 def _meaning(action: Action, given: Json) -> Any:

@@ -1,10 +1,9 @@
 """What the runtime says in a small model's place. It knows what happened; the model might not."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
 from deskhand.agents.excerpt import is_rows
-from deskhand.agents.turn import Outcome
+from deskhand.agents.turn import Outcome, by_step
 from deskhand.core.action import Action
 from deskhand.core.values import to_text
 
@@ -13,7 +12,7 @@ WITHDRAWN = "All right. I have done nothing."
 
 def report(outcomes: Sequence[Outcome]) -> str:
     """Names the inputs that were used, so that the user can tell whether they were understood."""
-    steps = (list(alike) for _, alike in groupby(outcomes, lambda each: each.step or id(each)))
+    steps = by_step(outcomes)
     return "\n".join(_repeated(each) if each[0].varying else _report(each[0]) for each in steps)
 
 

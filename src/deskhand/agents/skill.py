@@ -65,12 +65,16 @@ class Skill(Definition):
 
 
 def laid_out(table: Json, layouts: Layouts) -> Json:
-    """A column that the rows lack, such as one hidden from this user, is left out."""
+    """A column that the rows lack, such as one hidden from this user, is left out.
+
+    Rows that have none of the columns are of another sort, and stay whole.
+    """
     wanted, rows = layouts.get(table["action"]), table["rows"]
     if not wanted or not rows:
         return table
     columns = [found for each in wanted if (found := _among(each, rows[0]))]
-    return table | {"rows": [{name: row.get(name) for name in columns} for row in rows]}
+    kept = [{name: row.get(name) for name in columns} for row in rows]
+    return table | {"rows": kept} if columns else table
 
 
 def _among(name: str, columns: Mapping[str, object]) -> str | None:

@@ -14,7 +14,7 @@ from deskhand.agents.turn import Exchange, Outcome, Turn
 from deskhand.core.action import Action
 from deskhand.core.errors import InputError
 from deskhand.core.values import Json, from_text
-from deskhand.llm.messages import Message, ToolCall
+from deskhand.llm.messages import Message
 
 PARTS = "parts"
 """In the call of a child: the first part of the message that is for it, and the end."""
@@ -57,7 +57,8 @@ class Task:
 
 def parts_done(turn: Turn) -> int:
     return sum(
-        len(_parts_in(turn, each.call)) if each.action.kind == AGENT else 1 for each in turn.done
+        len(_parts_in(turn, each.call.arguments)) if each.action.kind == AGENT else 1
+        for each in turn.done
     )
 
 
@@ -83,7 +84,7 @@ def task_for(
     failures = takewhile(lambda each: not isinstance(each.error, Unread), reversed(tries))
     if replies:
         part = f"{part.rstrip('.')}, with {', '.join(map(' '.join, dict(replies).items()))}"
-    if agent.fiscal_year:
+    if agent.fiscal_year and not Request(part, agent.today).is_command:
         part = agent.fiscal_year.spelt_out(part, agent.today)
     request, last = Request(part, agent.today), turn.earlier[-1] if turn.earlier else ()
     was_asked = bool(last) and not before and last[-1].text.endswith("?")
@@ -109,14 +110,14 @@ def last_call(exchange: Exchange, agent: AgentSetup) -> Earlier | None:
     return None
 
 
-def words_for_a_child(turn: Turn, call: ToolCall) -> str:
+def words_for_a_child(turn: Turn, arguments: str) -> str:
     """The user's own, whatever the call says. It can only leave whole parts of them out."""
-    parts = _parts_in(turn, call)
+    parts = _parts_in(turn, arguments)
     return turn.request if len(parts) == len(turn.parts) else ", then ".join(parts)
 
 
-def _parts_in(turn: Turn, call: ToolCall) -> Sequence[str]:
+def _parts_in(turn: Turn, arguments: str) -> Sequence[str]:
     with suppress(ValueError, TypeError, KeyError, RecursionError):
-        first, end = json.loads(call.arguments)[PARTS]
+        first, end = json.loads(arguments)[PARTS]
         return turn.parts[first:end] or turn.parts
     return turn.parts

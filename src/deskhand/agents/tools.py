@@ -26,17 +26,18 @@ async def tools_of(
 
 def actions_of(workspace: Workspace, tool: Tool) -> list[Action]:
     """A definition's name stands for all of its operations."""
-    named = (each for each in workspace.actions.values() if tool.action in (each.name, each.owner))
+    owned = workspace.actions_by_owner.get(tool.action.partition(".")[0], ())
+    named = (each for each in owned if tool.action in (each.name, each.owner))
     return [each for each in named if not each.administrative]
 
 
 def tools_beneath(caller: Caller, agent: Action) -> list[Action]:
     """The actions that this caller can reach through an agent, at any depth."""
     reached: dict[str, Action] = {}
-    waiting = [agent]
+    waiting, children = [agent], dict[str, Action]()
     while waiting:
         uses = [Tool(action=name) for name in waiting.pop().uses]
-        found = _offered(caller, uses, {})
+        found = _offered(caller, uses, children)
         waiting += [each for name, each in found.items() if name not in reached]
         reached.update(found)
     return list(reached.values())

@@ -66,9 +66,12 @@ class Toolset(Definition):
 
 def flattened(workspace: Workspace, tools: Sequence[Tool]) -> list[Tool]:
     """In order, with each toolset's tools in its place, and each tool once."""
+    return list(dict.fromkeys(named_in(workspace, tools)))
+
+
+def named_in(workspace: Workspace, tools: Sequence[Tool]) -> list[Tool]:
     toolsets = {each.name for each in workspace.all(Toolset)}
-    every = (each for each in _walk(workspace, tools, set()) if each.action not in toolsets)
-    return list(dict.fromkeys(every))
+    return [each for each in _walk(workspace, tools, set()) if each.action not in toolsets]
 
 
 def _walk(workspace: Workspace, tools: Sequence[Tool], opened: set[str]) -> Iterator[Tool]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any, Protocol
 
 from deskhand.agents.attached import ANSWER
@@ -67,6 +68,12 @@ class Outcome:
     def as_understood(self) -> Json:
         """The input, with each record's own label for what it was called."""
         return dict(_relabelled(self.given, self.labels))
+
+
+def by_step(outcomes: Sequence[Outcome]) -> list[list[Outcome]]:
+    """The calls of one step of one plan go together, and any other stands alone."""
+    steps = groupby(outcomes, lambda each: (id(each.call), each.step) if each.step else id(each))
+    return [list(alike) for _, alike in steps]
 
 
 def _relabelled(value: Any, labels: Mapping[str, str]) -> Any:

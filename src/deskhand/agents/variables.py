@@ -47,7 +47,7 @@ class Variable(Settings):
         if not self.action or not workspace.expect_action(self.action, report.at("action")):
             return
         action = workspace.actions.get(self.action)
-        if action is None or (action.writes and not action.may_answer) or action.kind == "agent":
+        if action is None or (action.writes and not action.may_answer) or action.uses:
             report.at("action").error(f"{self.action} is not one action that only reads.")
         elif not placeholders(self.input):
             with report.at("input").catching():

@@ -52,6 +52,7 @@ def _expanded(
 def check_action(definition: "ActionDefinition", workspace: "Workspace", report: Report) -> None:
     for name, output in definition.outputs.items():
         _check_declaration(name, output, workspace, report.at("outputs", name))
+        _check_shared_origins(output, workspace, report.at("outputs", name))
     _check_approval(definition, workspace, report.at("approval"))
     _check_share(definition, report.at("share"))
     inputs = definition.declared_inputs(workspace)

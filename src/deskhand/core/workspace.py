@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
-from deskhand.core.action import Actions
+from deskhand.core.action import Action, Actions
 from deskhand.core.definition import ACTION, Definition
 from deskhand.core.environment import Secrets, state_secrets
 from deskhand.core.errors import DefinitionError, DeskhandError, suggestion
@@ -29,6 +29,7 @@ class Workspace:
         self.folder = folder
         self._entries = {(each.namespace, each.name): (each, origin) for each, origin in entries}
         self._broken = set(broken)
+        self._by_kind: dict[type, list[Any]] = {}
 
     def __iter__(self) -> Iterator[Definition]:
         return (definition for definition, _ in self._entries.values())
@@ -38,7 +39,9 @@ class Workspace:
         return ((each, origin) for each, origin in self._entries.values() if origin)
 
     def all(self, kind: type[D]) -> list[D]:
-        return [definition for definition in self if isinstance(definition, kind)]
+        if kind not in self._by_kind:
+            self._by_kind[kind] = [each for each in self if isinstance(each, kind)]
+        return list(self._by_kind[kind])
 
     def names(self, namespace: str) -> list[str]:
         return [name for space, name in (*self._entries, *self._broken) if space == namespace]
@@ -60,7 +63,7 @@ class Workspace:
     def expect_action(self, name: str, report: Report) -> bool:
         """Like `expect`, and an operation such as `Shop.query` counts too."""
         owner = name.partition(".")[0]
-        is_unbuilt = owner in self.names(ACTION) and owner not in self._owners
+        is_unbuilt = owner in self.names(ACTION) and owner not in self.actions_by_owner
         if name in self.actions or name == owner or is_unbuilt:
             return name in self.actions or self.expect(ACTION, owner, report)
         report.error(f"There is no action '{name}'.{suggestion(name, self.actions)}")
@@ -79,8 +82,11 @@ class Workspace:
         return actions
 
     @cached_property
-    def _owners(self) -> set[str]:
-        return {action.owner for action in self.actions.values()}
+    def actions_by_owner(self) -> dict[str, list[Action]]:
+        owned: dict[str, list[Action]] = {}
+        for action in self.actions.values():
+            owned.setdefault(action.owner, []).append(action)
+        return owned
 
     def secrets(self) -> Secrets:
         ambient = [secret for kind in kinds().values() for secret in kind.ambient_secrets()]

@@ -14,14 +14,17 @@ def table_columns(gate: Gate, table: str) -> Columns:
 
 
 def query_columns(gate: Gate, query: exp.Query | str) -> Columns | None:
-    """None where a `*` or an unnamed expression leaves them open."""
+    """None where an unnamed expression, or a `*` over anything but tables, leaves them open."""
     tree = gate.language.query(query) if isinstance(query, str) else query
-    if any(each.is_star or not each.output_name for each in tree.selects):
-        return None
     named = {each.name.casefold() for each in tree.find_all(exp.Table)}
     tables = [view.name for view in gate.sight.views() if view.name.casefold() in named]
     stored = [pair for table in tables for pair in table_columns(gate, table).items()]
-    return {each.output_name: _type_of(each.unalias(), stored) for each in tree.selects}
+    has_star = any(each.is_star for each in tree.selects)
+    is_open = has_star and (len(tables) != 1 or len(list(tree.find_all(exp.Select))) > 1)
+    if is_open or not all(each.output_name for each in tree.selects):
+        return None
+    own = {e.output_name: _type_of(e.unalias(), stored) for e in tree.selects if not e.is_star}
+    return dict(stored if has_star else ()) | own
 
 
 def _type_of(selected: exp.Expr, stored: list[tuple[str, str | None]]) -> str | None:

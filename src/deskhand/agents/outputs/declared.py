@@ -1,6 +1,6 @@
 """How an agent declares an output, and how a value is checked against that."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from pydantic import Field
@@ -14,6 +14,7 @@ from deskhand.core.types import Input
 from deskhand.core.values import plain
 
 CHART = ":plotly:"
+DEFINITIONS = ("$defs", "definitions")
 _LONGEST_FAULT = 300
 
 
@@ -51,6 +52,21 @@ class Output(Input):
                 report.at("schema").error(fault)
 
 
+def check_outputs(outputs: Mapping[str, Output], report: Report) -> None:
+    """Their definitions go into one schema for the model."""
+    defined: dict[str, Any] = {}
+    for name, output in outputs.items():
+        output.check(name, report.at(name))
+        for place, own in _definitions(output.schema_ or {}).items():
+            if defined.setdefault(place, own) != own:
+                report.at(name, "schema").error(f"Another output has a different '{place}'.")
+
+
+def _definitions(schema: dict[str, Any]) -> dict[str, Any]:
+    holders = {key: schema[key] for key in DEFINITIONS if isinstance(schema.get(key), dict)}
+    return {f"#/{key}/{name}": own for key, each in holders.items() for name, own in each.items()}
+
+
 def _validator(schema: dict[str, Any]) -> Any:
     from jsonschema.validators import Draft202012Validator, validator_for
     from referencing import Registry
@@ -63,12 +79,14 @@ def _validator(schema: dict[str, Any]) -> Any:
 def _faults_of(schema: dict[str, Any]) -> Iterator[str]:
     from jsonschema.exceptions import SchemaError
 
+    if not isinstance(schema.get("$schema", ""), str):
+        yield "`$schema` must be text."
+        return
     try:
         _validator(schema).check_schema(plain(schema))
     except SchemaError as error:
         yield f"This is not a JSON Schema. At {error.json_path}: {error.message[:_LONGEST_FAULT]}."
-    own = {f"#/{key}/{name}" for key in ("$defs", "definitions") for name in schema.get(key) or ()}
-    for reference in set(_references(schema)) - own:
+    for reference in set(_references(schema)) - _definitions(schema).keys():
         yield f"The schema refers to '{reference}', which is not among its own `$defs`."
 
 

@@ -9,7 +9,7 @@ from deskhand.agents.answer import tables_of
 from deskhand.agents.outputs.artifacts import Artifacts
 from deskhand.agents.outputs.chart import figure
 from deskhand.agents.outputs.chart_wishes import likeliest_chart, wants_a_chart
-from deskhand.agents.outputs.declared import CHART, Output
+from deskhand.agents.outputs.declared import CHART, DEFINITIONS, Output
 from deskhand.agents.retelling import retold
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.turn import Turn
@@ -25,14 +25,17 @@ from deskhand.llm.structured import json_in
 
 OUTPUT = "output"
 MOST_TRIES_AT_AN_OUTPUT = 3
-_DEFINITIONS = ("$defs", "definitions")
 _ASK = """\
 Now give these results as one JSON object. Take every value from what stands above, and leave \
 out an optional one that it does not give."""
 
 
 async def give_outputs(context: Context, agent: AgentSetup, turn: Turn) -> None:
-    if CHART in agent.outputs and wants_a_chart(turn.request) and not turn.artifacts:
+    theirs = [
+        made for each in turn.outcomes if each.is_delegated for made in each.output["artifacts"]
+    ]
+    is_drawn = any(each["name"] == CHART for each in (*turn.artifacts, *theirs))
+    if CHART in agent.outputs and wants_a_chart(turn.request) and not is_drawn:
         await _draw_what_was_wished(context, agent, turn)
     named = {name: each for name, each in agent.outputs.items() if name != CHART}
     if named:
@@ -122,7 +125,7 @@ def _schema(asked: Mapping[str, Output]) -> Json:
     """A schema's `$defs` go to the top, where its references look for them."""
     schema = object_schema(asked)
     for name, own in ((name, plain(each.schema_)) for name, each in asked.items() if each.schema_):
-        for key in own.keys() & _DEFINITIONS:
+        for key in own.keys() & DEFINITIONS:
             schema[key] = schema.get(key, {}) | own.pop(key)
         about = {"description": asked[name].description} if asked[name].description else {}
         schema["properties"][name] = about | {k: v for k, v in own.items() if k != "$schema"}

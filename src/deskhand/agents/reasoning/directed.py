@@ -1,9 +1,11 @@
 """`directed` reasoning: every tool, in its order. A model only fills in their inputs."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from deskhand.agents.choosing import Choosing
 from deskhand.agents.consent import is_hedged
+from deskhand.agents.fit import names_left_out
 from deskhand.agents.menu import on_the_menu
 from deskhand.agents.picking import pick, records_of, stated
 from deskhand.agents.reading import Reading
@@ -63,29 +65,46 @@ class Directed(Chain):
             return stopped
         if not turn.outcomes and any(_is_unwanted(tool, task.request) for tool in left):
             return self._constrained.declining(turn)
-        return turn.calling(left[0].name, await self._input(model, turn, task, left[0]))
+        given = await self._input(model, turn, task, left[0])
+        if _is_a_write(left[0]) and _unused_names(turn, task, left, given):
+            return self._constrained.declining(turn)
+        return turn.calling(left[0].name, given)
 
     async def _input(self, model: Asker, turn: Turn, task: Task, tool: Action) -> Json:
-        """A record that an earlier step named holds for the later ones."""
+        """A record that an earlier step named holds for a later one that names none."""
         known: Json = {}
         for each in turn.done:
             known |= records_of(Earlier(turn.request, each.action, each.given), tool)
         if tool.guide:
             return (await Choosing(self._context, self._agent, model, task).composed(tool)).given
-        if open_to_callers(tool.inputs).keys() <= known.keys() or tool.answers_in_words:
+        is_settled = open_to_callers(tool.inputs).keys() <= known.keys()
+        if tool.answers_in_words or (
+            is_settled and not (known and _unused_names(turn, task, [tool], known))
+        ):
             return known | stated(tool, {}, task).given
         choice = await pick(model, self._agent, replace(task, earlier=None), [tool], must=True)
-        return (choice.given if choice else {}) | known
+        return known | (choice.given if choice else {})
 
     def _left(self, turn: Turn) -> list[Action]:
         steps = [tool for tool in on_the_menu(self._agent) if tool.kind != TEXT]
         return steps[len(turn.done) :]
 
 
+def _is_a_write(tool: Action) -> bool:
+    return tool.writes and not tool.may_answer and tool.kind != AGENT
+
+
 def _is_unwanted(tool: Action, request: Request) -> bool:
     """A question, a condition or a negation is no order to write."""
-    is_write = tool.writes and not tool.may_answer and tool.kind != AGENT
-    return is_write and (request.is_question or is_hedged(Reading(tool, {}, request)))
+    return _is_a_write(tool) and (request.is_question or is_hedged(Reading(tool, {}, request)))
+
+
+def _unused_names(turn: Turn, task: Task, left: Sequence[Action], given: Json) -> list[str]:
+    """Those that no step so far takes, and no later one can. `given` is for the next step."""
+    if any(open_to_callers(tool.inputs) for tool in left[1:]):
+        return []
+    calls = [*((each.action, each.given) for each in turn.done), (left[0], given)]
+    return names_left_out([Reading(*call, task.request) for call in calls], task.request)
 
 
 def _given_up(answer: Message) -> Message:

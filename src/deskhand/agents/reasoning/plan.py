@@ -27,10 +27,14 @@ class Plan(Chain):
         catalogue = [
             await asyncio.to_thread(self._entry, each) for each in specs if each not in informing
         ]
+        parameters = object_schema(INPUTS)
+        parameters["properties"]["steps"]["items"]["properties"]["input"][
+            "additionalProperties"
+        ] = True
         planning = ToolSpec(
             name=RUN_PLAN,
             description="\n\n".join([_HOW, *catalogue]),
-            parameters=object_schema(INPUTS),
+            parameters=parameters,
         )
         return await self._native.decide(model, turn, [planning, *informing])
 

@@ -68,6 +68,8 @@ def _checked(caller: Caller, step: Step, tools: Actions, results: Results) -> Co
     if (tool := tools.get(step.action)) is None:
         nearest = suggestion(step.action, tools)
         raise InputError(f"There is no action {shortened(step.action)} on offer.{nearest}")
+    if tool.kind == AGENT and (step.each or step.needs):
+        raise InputError(f"{tool.name} is an agent. It gets the user's words, and no input.")
     if step.each:
         results = {**results, ITEM: _result(step.each, results)}
         if tool.share:
@@ -76,14 +78,15 @@ def _checked(caller: Caller, step: Step, tools: Actions, results: Results) -> Co
             raise InputError(f"It has `each`, and no input takes ${{{ITEM}.FIELD}}.")
     if tool.guide and placeholders(step.input):
         raise InputError("A result cannot go into SQL. Write one query that does both steps.")
-    _check_fields(open_to_callers(tool.inputs), step.input, results)
+    if tool.kind != AGENT:
+        _check_fields(open_to_callers(tool.inputs), step.input, results)
     return columns_of(caller, tool, step.input)
 
 
 def _result(step: str, results: Results) -> Columns | None:
     if step not in results:
         hint = " It needs `each`." if step == ITEM else suggestion(step, results)
-        raise InputError(f"No earlier step has the id {shortened(step)}.{hint}")
+        raise InputError(f"No earlier step has the id {shortened(step)}, or it has failed.{hint}")
     return results[step]
 
 

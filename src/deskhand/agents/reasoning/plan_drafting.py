@@ -8,10 +8,11 @@ from deskhand.agents.choosing import Choosing
 from deskhand.agents.constrained import Constrained
 from deskhand.agents.menu import on_the_menu
 from deskhand.agents.picking import Choice
+from deskhand.agents.reading import says
 from deskhand.agents.reasoning.plan_check import columns_of
 from deskhand.agents.reasoning.plan_steps import ITEM, RUN_PLAN
 from deskhand.agents.setup import AgentSetup
-from deskhand.agents.task import Earlier, Task, task_for
+from deskhand.agents.task import PARTS, Earlier, Task, task_for
 from deskhand.agents.tools import AGENT, TEXT
 from deskhand.agents.turn import Turn
 from deskhand.core.action import Action, Columns
@@ -30,6 +31,10 @@ _EACH_ROW = re.compile(
     r"|(?:those|these) [a-z]+s\b|each(?=\W*$|,)|them|their)(?:,|\b)",
     re.IGNORECASE,
 )
+_SOME_ROWS = re.compile(
+    r"(?<!\beach)(?<!\ball)(?<!\bevery one) of (?:them|those|these)\b", re.IGNORECASE
+)
+_PICKS_SOME = r"(none|one|two|three|some|any|half|first|last|most|few|either|worst|\w+est|\d+) of"
 _NAMING = stems("id key name")
 
 
@@ -45,7 +50,7 @@ class Drafting:
         for number, part in enumerate(turn.parts, 1):
             name = f"step{number}"
             tries = [each for each in turn.outcomes if each.error and each.step in (name, None)]
-            if name in turn.results and not any(each in tries for each in turn.last_step):
+            if name in turn.results:
                 done = turn.results[name]
                 before = Earlier(part, done[0].action, done[0].given) if done else None
                 continue
@@ -56,7 +61,8 @@ class Drafting:
                 return self._constrained.declining(turn)
             if drafted.tool.kind in (AGENT, TEXT) and len(turn.parts) == 1:
                 return await self._constrained.decide(self._model, turn)
-            steps.append({"id": name, "action": drafted.tool.name, "input": drafted.given})
+            given = {PARTS: [number - 1, number]} if drafted.tool.kind == AGENT else drafted.given
+            steps.append({"id": name, "action": drafted.tool.name, "input": given})
             steps[-1] |= {"each": f"step{number - 1}"} if placeholders(drafted.given) else {}
             before = Earlier(part, drafted.tool, drafted.given)
         return (
@@ -81,7 +87,9 @@ class Drafting:
         choosing = Choosing(self._context, self._agent, self._model, alone)
         if (choice := await choosing.choose_among(takers)) is None:
             return None
-        references = _references(choice.tool, columns)
+        text, references = task.request.text, _references(choice.tool, columns)
+        if _SOME_ROWS.search(text) and (choice.tool.writes or says(_PICKS_SOME, text)):
+            return None
         is_about_one = task.spoken_of and any(choice.tool.inputs[n].lookup for n in choice.given)
         if is_about_one and not placeholders(before.given):
             return choice

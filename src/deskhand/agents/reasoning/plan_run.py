@@ -20,15 +20,16 @@ from deskhand.agents.reasoning.plan_steps import (
     rows_of,
     steps_in,
 )
-from deskhand.agents.repeats import remembering
+from deskhand.agents.repeats import Repeated, remembering
 from deskhand.agents.setup import AgentSetup
+from deskhand.agents.task import words_for_a_child
 from deskhand.agents.tools import AGENT
 from deskhand.agents.turn import Outcome, Turn
 from deskhand.core.action import Actions
 from deskhand.core.context import Context
 from deskhand.core.errors import DeskhandError, InputError
 from deskhand.core.types import Input
-from deskhand.core.values import Json
+from deskhand.core.values import Json, to_text
 from deskhand.llm.messages import ToolCall
 
 PLAN = "plan"
@@ -63,7 +64,8 @@ class PlanRun:
             await self._context.step(PLAN, self._agent.name, given, partial(self._check, given))
             steps = steps_in(given)
             for position, step in enumerate(steps):
-                trying = self._outcome(step, step.input)
+                if (trying := self._outcome(step, step.input)).action.kind == AGENT:
+                    continue
                 asked = await completed(self._context, trying.action, step.input, self._agent.today)
                 steps[position] = replace(step, input=asked)
         except DeskhandError as error:
@@ -102,25 +104,29 @@ class PlanRun:
 
     async def _take(self, wave: Sequence[Step]) -> None:
         """Every call of the wave is prepared first, so that a name that fails stops all of them."""
-        calls = list(chain.from_iterable([await self._prepared(step) for step in wave]))
-        if mistakes := [each for each in calls if each.error and each.error.code != "repeated"]:
+        with remembering([each for each in self._turn.outcomes if each.is_delegated]):
+            calls = list(chain.from_iterable([await self._prepared(step) for step in wave]))
+        for step in wave:
+            self._turn.results.pop(step.id, None)
+        if mistakes := [each for each in calls if each.error and not _is_done_already(each)]:
             self._turn.outcomes.append(mistakes[0])
             self._told.append(f"{mistakes[0].step}: {told_of(mistakes[0])}")
             return
         first = len(self._turn.outcomes)
         await self._perform([each for each in calls if not each.error], self._goes_alone(wave[0]))
         for step in wave:
-            repeats = [each for each in calls if each.step == step.id and each.error]
+            own = [each for each in calls if each.step == step.id]
             made = [each for each in self._turn.outcomes[first:] if each.step == step.id]
-            kept = self._turn.results.get(step.id, []) if repeats else []
-            self._turn.results[step.id] = kept + [each for each in made if not each.error]
+            if (result := _whole_result(own, made)) is not None:
+                self._turn.results[step.id] = result
+            repeats = [each for each in own if each.error]
             self._told.append(f"{step.id}: {_told_of_a_step(step, made, repeats)}")
 
     async def _perform(self, calls: Sequence[Outcome], in_turn: bool) -> None:
         context, agent, outcomes = self._context, self._agent, self._turn.outcomes
         size = 1 if in_turn else READS_AT_ONCE
         for batch in (calls[start : start + size] for start in range(0, len(calls), size)):
-            with remembering([each for each in outcomes if each.is_delegated]):
+            with remembering(outcomes):
                 started = (performed(context, agent, each) for each in batch)
                 # All are waited for, so that none goes on behind a pause or a failure.
                 ended = await asyncio.gather(*started, return_exceptions=True)
@@ -138,14 +144,16 @@ class PlanRun:
         calls: list[Outcome] = []
         for given in inputs:
             calls.append(await prepared(self._context, self._agent, self._outcome(step, given)))
-            if calls[-1].error and calls[-1].error.code != "repeated":
+            if calls[-1].error and not _is_done_already(calls[-1]):
                 break
         return calls
 
     def _inputs(self, step: Step) -> list[Json]:
         tool = self._tools[step.action]
         if tool.kind == AGENT:
-            return [{"message": self._turn.request}]
+            return [{"message": words_for_a_child(self._turn, to_text(step.input))}]
+        if lacking := sorted(step.needs - self._turn.results.keys()):
+            raise InputError(f"Another agent has done '{lacking[0]}', so it has no result here.")
         declared = Input(type="object", fields=dict(tool.inputs))
         rows = {name: rows_of(name, self._turn.results[name]) for name in step.needs}
         if step.each is None:
@@ -157,12 +165,32 @@ class PlanRun:
                 code="too_many_rows",
             )
         inputs = [resolved(step.input, declared, rows | {ITEM: [row]}) for row in rows[step.each]]
-        # Two rows that give the same input give one call, as two orders of one customer do.
-        return [each for position, each in enumerate(inputs) if each not in inputs[:position]]
+        distinct = [each for position, each in enumerate(inputs) if each not in inputs[:position]]
+        if tool.writes and not tool.may_answer and len(distinct) < len(inputs):
+            raise InputError(
+                f"Several rows of '{step.each}' give {tool.name} the same input, and it is not "
+                "plain whether to write once or for each. Give one row for each write."
+            )
+        return distinct
 
     def _outcome(self, step: Step, given: Json) -> Outcome:
         tool = self._tools[step.action]
         return Outcome(self._call, tool, given, step=step.id, varying=step.varying)
+
+
+def _is_done_already(call: Outcome) -> bool:
+    return isinstance(call.error, Repeated) and call.error.was_done
+
+
+def _whole_result(calls: Sequence[Outcome], made: Sequence[Outcome]) -> list[Outcome] | None:
+    """A repeat counts with what it gave the first time. None unless every call has a result."""
+    fresh = iter(made)
+    found = [
+        each.error.outcome if isinstance(each.error, Repeated) else next(fresh, None)
+        for each in calls
+    ]
+    whole = [each for each in found if each and not each.error]
+    return whole if len(whole) == len(calls) else None
 
 
 def _told_of_a_step(step: Step, made: Sequence[Outcome], repeats: Sequence[Outcome]) -> str:
