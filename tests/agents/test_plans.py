@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from deskhand.testing import ScriptedModel, call, say
@@ -208,3 +210,12 @@ def test_independent_reads_run_side_by_side(office):
         [{"value": "left"}],
         [{"value": "right"}],
     ]
+
+
+def test_a_follow_up_and_a_pronoun_reach_back_into_a_plan_from_any_agent(library):
+    ask = partial(library.ask, decoding="constrained")
+    first = ask("Planner", "Show the loans of Bo Lind", pick("Loans", member="Bo Lind"))
+    ask = partial(ask, conversation=first.conversation)
+    ask("Planner", "and Ada Quill?", pick("Loans", member="Ada Quill").expecting("of Bo Lind"))
+    ask("Desk", "Fine her 5", pick("Fine", amount=5))
+    assert library.fines() == [(1, 5)]

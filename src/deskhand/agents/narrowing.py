@@ -35,7 +35,9 @@ def stays_with(child: Action, agent: AgentSetup, part: Request) -> bool:
     """Whether the next part of a message goes to the child that has the one before it."""
     if part.follows_up or part.refers_back or part.subject - part.names <= known_words(child):
         return True
-    others = _with_a_word_of_their_own(on_the_menu(agent), part)
+    menu = on_the_menu(agent)
+    knowing = [each for each in menu if part.subject - part.names <= known_words(each)]
+    others = _with_a_word_of_their_own(menu, part) or knowing
     return not others or child in others
 
 

@@ -13,7 +13,8 @@ from deskhand.agents.menu import (
     worked_turn,
 )
 from deskhand.agents.setup import AgentSetup
-from deskhand.agents.task import Earlier, Task
+from deskhand.agents.task import Task
+from deskhand.agents.turn import Earlier
 from deskhand.core.action import Action
 from deskhand.core.errors import InputError, ModelError
 from deskhand.core.types import open_to_callers

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from deskhand.agents.attached import announced
+from deskhand.agents.attached import announced, for_a_model
 from deskhand.agents.conversations import Conversations
 from deskhand.agents.outputs.chart_wishes import without_the_chart
 from deskhand.agents.outputs.declared import CHART
-from deskhand.agents.request import parts_of
+from deskhand.agents.request import Request, parts_of
 from deskhand.agents.routing.router import ROUTE, Router
 from deskhand.agents.routing.scenario import Scenario
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.skill import Skill
 from deskhand.agents.tools import AGENT, TEXT, actions_of, tools_of
 from deskhand.agents.toolset import Tool, flattened
-from deskhand.agents.turn import SCENARIO, Exchange, Turn
+from deskhand.agents.turn import SCENARIO, Earlier, Exchange, Turn
 from deskhand.agents.variables import facts_for, filled
 from deskhand.core.action import Actions
 from deskhand.core.context import NOTE, Context
@@ -50,7 +50,22 @@ class Preparing:
             text=announced(self._message, self._attached),
             opaque={SCENARIO: setup.scenario} if setup.scenario else None,
         )
-        return setup, Turn(self._message, parts, earlier, [opening])
+        return setup, Turn(self._message, parts, earlier, [opening], await self._lately(setup))
+
+    async def _lately(self, setup: AgentSetup) -> Earlier | None:
+        """None where the last action was called several times, since any of them may be meant."""
+        context, request = self._context, Request(self._message, setup.today)
+        points_back = request.follows_up or request.refers_back
+        if not (points_back and context.conversation and self._agent.memory):
+            return None
+        said, calls = await asyncio.to_thread(context.services[Conversations].last_calls, context)
+        done = [each for each in calls if each["status"] == "done"]
+        action = self._workspace.actions.get(done[-1]["action"]) if done else None
+        if action is None or sum(each["action"] == action.name for each in done) > 1:
+            return None
+        own = (tool for tool in setup.tools.values() if tool.real_name == action.name)
+        tool = next(own, None) or for_a_model(action, (), are_new=False)
+        return Earlier(" ".join(said.split()), tool, done[-1]["input"])
 
     async def _scenarios(self, earlier: Sequence[Exchange]) -> list[Scenario]:
         agent = self._agent

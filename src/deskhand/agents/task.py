@@ -10,23 +10,13 @@ from deskhand.agents.asking import Unread
 from deskhand.agents.request import Request
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.tools import AGENT
-from deskhand.agents.turn import Exchange, Outcome, Turn
-from deskhand.core.action import Action
+from deskhand.agents.turn import Earlier, Exchange, Outcome, Turn
 from deskhand.core.errors import InputError
-from deskhand.core.values import Json, from_text
+from deskhand.core.values import from_text
 from deskhand.llm.messages import Message
 
 PARTS = "parts"
 """In the call of a child: the first part of the message that is for it, and the end."""
-
-
-@dataclass(frozen=True)
-class Earlier:
-    """A request, and the call that answered it."""
-
-    text: str
-    tool: Action
-    given: Json
 
 
 @dataclass(frozen=True)
@@ -89,13 +79,16 @@ def task_for(
     request, last = Request(part, agent.today), turn.earlier[-1] if turn.earlier else ()
     was_asked = bool(last) and not before and last[-1].text.endswith("?")
     is_answer = was_asked and (request.withdraws or not request.is_new)
-    before = before or last_call(last, agent)
+    lately = None if agent.only_leads else turn.lately
+    spoken_of = before or lately or last_call(last, agent)
+    is_own = lately is not None and lately.tool.name in agent.tools
+    before = before or last_call(last, agent) or (lately if is_own else None)
     return Task(
         request,
         failures=[each for each in failures if each.error][::-1],
         earlier=before if request.follows_up or is_answer else None,
         reply=Request(replies[-1][1], agent.today) if replies else None,
-        spoken_of=before if request.refers_back else None,
+        spoken_of=spoken_of if request.refers_back else None,
         passed_back=[each.call.name for each in tries if each.was_passed_back],
     )
 

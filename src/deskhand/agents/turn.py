@@ -84,6 +84,15 @@ def _relabelled(value: Any, labels: Mapping[str, str]) -> Any:
     return labels.get(value, value) if isinstance(value, str) else value
 
 
+@dataclass(frozen=True)
+class Earlier:
+    """A request, and the call that answered it."""
+
+    text: str
+    tool: Action
+    given: Json
+
+
 @dataclass
 class Turn:
     request: str
@@ -91,6 +100,8 @@ class Turn:
     """The things that the request asks for, one after another."""
     earlier: Sequence[Exchange]
     messages: list[Message]
+    lately: Earlier | None = None
+    """The last call for the message before, by whichever agent, and inside a plan too."""
     outcomes: list[Outcome] = field(default_factory=list)
     results: dict[str, list[Outcome]] = field(default_factory=dict)
     """What each step of a plan gave, by its id."""

@@ -1,12 +1,12 @@
 """The real embedded model. The first run downloads it."""
 
 import json
-import os
 
 import pytest
 
 from deskhand.llm.embedded.weights import DEFAULTS
 from tests.support.garage import ids_in, set_up_garage
+from tests.support.missing import do_without
 from tests.support.workspaces import failure_of
 
 pytestmark = pytest.mark.embedded
@@ -17,7 +17,7 @@ def garage(office, sqlite_db):
     set_up_garage(office, sqlite_db).write("{kind: agent, name: Talker}", "talker.yaml")
     greeting = office.open().ask("Say only: hello", agent="Talker")
     if greeting.error and "No embedded model" in greeting.error["message"]:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(greeting.error["message"])
+        do_without(greeting.error["message"])
     return office
 
 

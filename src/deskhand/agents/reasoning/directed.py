@@ -11,9 +11,9 @@ from deskhand.agents.picking import pick, records_of, stated
 from deskhand.agents.reading import Reading
 from deskhand.agents.reasoning.chain import Chain
 from deskhand.agents.request import Request
-from deskhand.agents.task import Earlier, Task, task_for, tries_at_the_end
+from deskhand.agents.task import Task, task_for, tries_at_the_end
 from deskhand.agents.tools import AGENT, TEXT
-from deskhand.agents.turn import DECLINED, Turn
+from deskhand.agents.turn import DECLINED, Earlier, Turn
 from deskhand.core.action import Action, Actions
 from deskhand.core.errors import InputError, QueryError, Refused
 from deskhand.core.types import open_to_callers

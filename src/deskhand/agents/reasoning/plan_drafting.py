@@ -12,9 +12,9 @@ from deskhand.agents.reading import says
 from deskhand.agents.reasoning.plan_check import columns_of
 from deskhand.agents.reasoning.plan_steps import ITEM, RUN_PLAN
 from deskhand.agents.setup import AgentSetup
-from deskhand.agents.task import PARTS, Earlier, Task, task_for
+from deskhand.agents.task import PARTS, Task, task_for
 from deskhand.agents.tools import AGENT, TEXT
-from deskhand.agents.turn import Turn
+from deskhand.agents.turn import Earlier, Turn
 from deskhand.core.action import Action, Columns
 from deskhand.core.context import Context
 from deskhand.core.errors import QueryError
