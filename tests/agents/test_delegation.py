@@ -5,7 +5,7 @@ import pytest
 
 from deskhand import Deskhand
 from deskhand.testing import ScriptedModel, call, say
-from tests.llm.hosted.servers import KEY, CompatibleServer
+from tests.llm.hosted.servers import KEY, CompatibleServer, Failure
 from tests.support.library import calls_in, pick
 from tests.support.workspaces import failure_of
 
@@ -225,6 +225,12 @@ def test_an_external_agent_gets_the_users_words_and_its_own_exchanges(outside):
     assert (said, body["model"]) == (["My laptop is stuck", "Restart it.", "I did"], "Desk")
     assert (second.output["text"], "tools" in body) == ("Then call us.", False)
     assert KEY not in str(desk.trace(second.run))
+
+
+def test_a_message_to_an_external_agent_is_not_sent_again(outside):
+    with CompatibleServer(Failure(503)) as server:
+        result = outside(server.url).ask("Order me a laptop")
+    assert (failure_of(result)[0], len(server.requests)) == ("model_unavailable", 1)
 
 
 def test_check_names_a_circle_through_a_tool_and_a_wrong_prompt(office):

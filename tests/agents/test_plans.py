@@ -219,3 +219,9 @@ def test_a_follow_up_and_a_pronoun_reach_back_into_a_plan_from_any_agent(library
     ask("Planner", "and Ada Quill?", pick("Loans", member="Ada Quill").expecting("of Bo Lind"))
     ask("Desk", "Fine her 5", pick("Fine", amount=5))
     assert library.fines() == [(1, 5)]
+
+
+def test_a_users_answer_is_never_read_as_a_reference(library):
+    waiting = library.ask("Planner", "Go", plan(OSLO, step("one", "Pick")))
+    done = library.answer(waiting, say("So."), text="${oslo.id}")
+    assert done.output["calls"][1]["input"] == {"id": "${oslo.id}"}

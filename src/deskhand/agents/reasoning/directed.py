@@ -40,16 +40,14 @@ class Directed(Chain):
 
     async def _natively(self, model: Asker, turn: Turn) -> Message:
         tries, left = tries_at_the_end(turn), self._left(turn)
-        if tries and not isinstance(tries[-1].error, InputError | QueryError):
+        has_inputs = bool(left and open_to_callers(left[0].inputs))
+        if tries and not (has_inputs and isinstance(tries[-1].error, InputError | QueryError)):
             return _given_up(await self._in_words(model, turn, _STOPPED))
         if not left:
             return await self._in_words(model, turn, _ALL_DONE)
-        if not open_to_callers((tool := left[0]).inputs):
-            return (
-                _given_up(self._constrained.declining(turn))
-                if tries
-                else turn.calling(tool.name, {})
-            )
+        tool = left[0]
+        if not has_inputs:
+            return turn.calling(tool.name, {})
         order = f"Your next step is {tool.name}. Call it now, unless the user does not want that."
         decision = await self._native.instruct(model, turn, order, await self._native.specs([tool]))
         if decision.calls:
@@ -77,10 +75,9 @@ class Directed(Chain):
             known |= records_of(Earlier(turn.request, each.action, each.given), tool)
         if tool.guide:
             return (await Choosing(self._context, self._agent, model, task).composed(tool)).given
-        is_settled = open_to_callers(tool.inputs).keys() <= known.keys()
-        if tool.answers_in_words or (
-            is_settled and not (known and _unused_names(turn, task, [tool], known))
-        ):
+        is_known = open_to_callers(tool.inputs).keys() <= known.keys()
+        is_in_doubt = known and _unused_names(turn, task, [tool], known)
+        if tool.answers_in_words or (is_known and not is_in_doubt):
             return known | stated(tool, {}, task).given
         choice = await pick(model, self._agent, replace(task, earlier=None), [tool], must=True)
         return known | (choice.given if choice else {})

@@ -1,5 +1,6 @@
 """Checks a plan's actions, references and types, before any step of it runs."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -42,23 +43,19 @@ def columns_of(caller: Caller, tool: Action, given: Json) -> Columns | None:
     actions = caller.workspace.actions
     action = actions[tool.uses[0]] if tool.kind == AGENT_TOOL else tool
     rows = action.outputs.get("rows")
-    declared = {
-        name: each.type for name, each in ((rows.fields or {}) if rows else action.outputs).items()
-    }
+    fields = (rows.fields or {}) if rows else action.outputs
+    declared = {name: each.type for name, each in fields.items()}
     if action.kind == AGENT:
         return {"text": "string"} | declared
     if action.guide and (placeholders(given) or not all(given.get(n) for n in action.inputs)):
         return None
-    found = action.columns(caller, given) if action.columns else None
-    return (
-        {name: declared.get(name, each) for name, each in found.items()}
-        if found
-        else declared or None
-    )
+    if found := action.columns and action.columns(caller, given):
+        return {name: declared.get(name, each) for name, each in found.items()}
+    return declared or None
 
 
 def _check_id(step: Step, before: Sequence[Step]) -> None:
-    if step.id == ITEM or (not step.id.replace("-", "_").isalnum() and not step.id.isidentifier()):
+    if step.id == ITEM or not re.fullmatch(r"[\w-]+", step.id):
         raise InputError(f"An id is letters, digits and '_', and not '{ITEM}'.")
     if step.id in (each.id for each in before):
         raise InputError("An earlier step has this id.")
@@ -110,11 +107,8 @@ def _check_value(name: str, declared: Input, value: Any, results: Results) -> No
     else:
         for path in placeholders(value):
             _type_at(path, results)
-        convert(
-            declared.model_copy(update={"options": None} if placeholders(value) else {}),
-            value,
-            name,
-        )
+        is_open = placeholders(value)
+        convert(declared.model_copy(update={"options": None}) if is_open else declared, value, name)
 
 
 def _check_reference(name: str, declared: Input, path: str, results: Results) -> None:

@@ -67,7 +67,8 @@ class PlanRun:
                 if (trying := self._outcome(step, step.input)).action.kind == AGENT:
                     continue
                 asked = await completed(self._context, trying.action, step.input, self._agent.today)
-                steps[position] = replace(step, input=asked)
+                answers = {name: asked[name] for name in asked if step.input.get(name) is None}
+                steps[position] = replace(step, answers=answers)
         except DeskhandError as error:
             self._turn.outcomes.append(outcome := failed(trying, error))
             self._told.append(told_of(outcome))
@@ -143,7 +144,11 @@ class PlanRun:
             return [replace(self._outcome(step, step.input), error=error)]
         calls: list[Outcome] = []
         for given in inputs:
-            calls.append(await prepared(self._context, self._agent, self._outcome(step, given)))
+            calls.append(
+                await prepared(
+                    self._context, self._agent, self._outcome(step, given | step.answers)
+                )
+            )
             if calls[-1].error and not _is_done_already(calls[-1]):
                 break
         return calls

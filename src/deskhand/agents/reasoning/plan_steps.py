@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from deskhand.agents.answer import rows_in
@@ -35,6 +35,8 @@ class Step:
     action: str
     input: Json
     each: str | None
+    answers: Json = field(default_factory=dict)
+    """What the user gave when asked. It is never read for references."""
 
     @property
     def needs(self) -> set[str]:
@@ -99,9 +101,9 @@ def resolved(value: Any, declared: Input | None, rows: Mapping[str, Sequence[Jso
 
 
 def _referred_to(path: str, declared: Input | None, rows: Mapping[str, Sequence[Json]]) -> Any:
-    step, _, field = path.partition(".")
+    step, _, name = path.partition(".")
     wanted = declared.fields if declared else None
-    values = [_field(row, field, path) if field else _projected(row, wanted) for row in rows[step]]
+    values = [_field(row, name, path) if name else _projected(row, wanted) for row in rows[step]]
     if declared and declared.is_list and not (len(values) == 1 and isinstance(values[0], list)):
         return values
     if len(values) != 1:
@@ -115,13 +117,13 @@ def _referred_to(path: str, declared: Input | None, rows: Mapping[str, Sequence[
     return values[0]
 
 
-def _field(row: Json, field: str, path: str) -> Any:
-    if field in row:
-        return row[field]
+def _field(row: Json, name: str, path: str) -> Any:
+    if name in row:
+        return row[name]
     try:
-        return Scope({"row": row}).get(f"row.{field}")
+        return Scope({"row": row}).get(f"row.{name}")
     except DefinitionError:
-        raise InputError(f"In ${{{path}}} there is no {shortened(field)}.") from None
+        raise InputError(f"In ${{{path}}} there is no {shortened(name)}.") from None
 
 
 def _projected(row: Json, fields: Mapping[str, Input] | None) -> Json:
