@@ -129,8 +129,9 @@ class Deskhand:
             visitor, expires = self._visitor(user), checked_expiry(expires)
             attached = {"files": with_uploads(visitor, [*map(Path, files)])} if files else {}
             given, texts = {"message": message} | attached, checked_texts(visitor, texts)
+            may_answer = conversation is not None and not files
             agent, conversation = front_desk.addressed(visitor, message, agent, conversation)
-            if not files and (asked := front_desk.question_for(visitor, message, conversation)):
+            if may_answer and (asked := front_desk.question_for(visitor, message, conversation)):
                 run, pause = asked
                 return self.answer(run, text=message, pause=pause, user=user, on_event=on_event)
             request = self._runner.request(agent, given, user, conversation, texts, expires=expires)

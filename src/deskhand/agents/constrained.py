@@ -15,7 +15,7 @@ from deskhand.agents.request import Request
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.task import PARTS, Task, last_call, next_task, parts_done, tries_at_the_end
 from deskhand.agents.tools import AGENT, TEXT
-from deskhand.agents.turn import DECLINED, OUT_OF_SCOPE, Outcome, Turn
+from deskhand.agents.turn import OUT_OF_SCOPE, Outcome, Turn, given_up
 from deskhand.core.context import Context
 from deskhand.core.errors import InputError, QueryError
 from deskhand.core.values import Json
@@ -66,7 +66,7 @@ class Constrained:
         if tried and (tried[0].call.name == ANSWER or tried[0].was_passed_back):
             return _given_up(turn, replies.report(tried))
         declined = _answer(turn, replies.decline(on_the_menu(self._agent)))
-        return declined.model_copy(update={"opaque": {DECLINED: OUT_OF_SCOPE}})
+        return given_up(declined, OUT_OF_SCOPE)
 
     def _input(self, choice: Choice, turn: Turn) -> Json:
         if choice.tool.kind != AGENT or len(turn.parts) == 1:
@@ -112,7 +112,7 @@ def _answer(turn: Turn, closing: str = "") -> Message:
 
 
 def _given_up(turn: Turn, why: str) -> Message:
-    return _answer(turn, why).model_copy(update={"opaque": {DECLINED: True}})
+    return given_up(_answer(turn, why))
 
 
 def _can_be_mended(failures: Sequence[Outcome]) -> bool:

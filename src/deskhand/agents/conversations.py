@@ -55,8 +55,9 @@ class Conversations:
             connection.execute(conversations.insert(), row)
         return row["id"]
 
-    def last_run(self, conversation: str) -> str | None:
-        query = sa.select(runs.c.id).where(runs.c.conversation == conversation)
+    def last_run(self, conversation: str, user: str) -> str | None:
+        """Runs have an index by user, and none by conversation."""
+        query = sa.select(runs.c.id).filter_by(conversation=conversation, user_name=user)
         with self._state.transaction() as connection:
             run: str | None = connection.scalar(query.order_by(runs.c.started_at.desc()).limit(1))
         return run

@@ -57,7 +57,7 @@ def addressed(
 
 def question_for(caller: Caller, message: str, conversation: str) -> tuple[str, str] | None:
     """The run and the pause, where the conversation's last run waits for these words."""
-    run = caller.services[Conversations].last_run(conversation)
+    run = caller.services[Conversations].last_run(conversation, caller.principal.name)
     waiting = caller.services[RunLog].result(run).waiting if run else None
     if run is None or waiting is None or waiting["type"] != "question":
         return None

@@ -9,7 +9,7 @@ from pydantic import field_validator
 from deskhand.core.context import Caller
 from deskhand.core.definition import ACTION, ActionDefinition
 from deskhand.core.problems import Report
-from deskhand.core.settings import Many
+from deskhand.core.settings import Many, as_list
 from deskhand.core.types import Input, Inputs
 from deskhand.core.workspace import Workspace
 
@@ -33,8 +33,7 @@ class Member(ActionDefinition):
     @field_validator("examples", mode="before")
     @classmethod
     def _the_request_is_the_input(cls, raw: Any) -> Any:
-        entries = raw if isinstance(raw, list | tuple) else [raw]
-        written = [{"ask": each} if isinstance(each, str) else each for each in entries]
+        written = [{"ask": each} if isinstance(each, str) else each for each in as_list(raw)]
         return [
             {"input": {"message": each.get("ask")}} | each if isinstance(each, dict) else each
             for each in written

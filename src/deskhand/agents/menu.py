@@ -15,7 +15,7 @@ from deskhand.llm.messages import Message
 NO_ACTION = "none"
 _EXAMPLES_AN_ACTION = 4
 _EXAMPLES_AN_AGENT = 8
-_OUT_OF_SCOPE = ("Tell me a joke", "What will the weather be tomorrow?")
+UNRELATED_REQUESTS = ("Tell me a joke", "What will the weather be tomorrow?")
 # A grammar would force a wrong value where these forbid the right one, and nobody would be told.
 _LEFT_TO_VALIDATION = ("minimum", "maximum", "description", "default")
 
@@ -122,7 +122,7 @@ def _hint(declared: Input) -> str:
 
 def _worked_examples(tools: Sequence[Action]) -> Iterator[tuple[str, str]]:
     """Taken from each action in turn, since a small model favours whichever it saw last."""
-    declined = [(ask, to_text({"action": NO_ACTION})) for ask in _OUT_OF_SCOPE]
+    declined = [(ask, to_text({"action": NO_ACTION})) for ask in UNRELATED_REQUESTS]
     by_tool = [
         [(each.ask, decision_text(tool, each.input)) for each in _taught(tool)] for tool in tools
     ]

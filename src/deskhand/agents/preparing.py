@@ -17,9 +17,10 @@ from deskhand.agents.skill import Skill
 from deskhand.agents.tools import AGENT, TEXT, actions_of, tools_of
 from deskhand.agents.toolset import Tool, flattened
 from deskhand.agents.turn import SCENARIO, Earlier, Exchange, Turn
-from deskhand.agents.variables import facts_for, filled
+from deskhand.agents.variables import facts_for
 from deskhand.core.action import Actions
 from deskhand.core.context import NOTE, Context
+from deskhand.core.templates import written_in
 from deskhand.core.values import Json, plain
 from deskhand.data.clock import local_now
 from deskhand.data.glossary import definitions_for, fiscal_year
@@ -122,7 +123,7 @@ class Preparing:
         skills = [await asyncio.to_thread(each.text, folder) for each in self._skills]
         written = "\n\n".join(filter(None, [agent.persona or agent.description, *skills]))
         facts = await facts_for(step, agent.variables, [written])
-        lines = [(line, filled(line, facts)) for line in written.split("\n")]
+        lines = [(line, written_in(line, facts)) for line in written.split("\n")]
         texts = [tool for tool in tools.values() if tool.kind == TEXT]
         return {
             "instructions": "\n".join(now for _, now in lines),

@@ -9,6 +9,7 @@ from deskhand.core.errors import DefinitionError, suggestion
 from deskhand.core.problems import Report
 from deskhand.core.settings import Many
 from deskhand.core.values import Json
+from deskhand.core.words import as_spelt_in
 from deskhand.core.workspace import Workspace
 from deskhand.files.documents.reader import read_workspace_text
 
@@ -59,7 +60,7 @@ class Skill(Definition):
             action = caller.workspace.actions.get(name)
             if action and action.columns and not action.guide and action.offered_to(caller):
                 known = action.columns(caller, {})
-                for column in (each for each in wanted if known and not _among(each, known)):
+                for column in (each for each in wanted if known and not as_spelt_in(known, each)):
                     message = f"{name} has no column '{column}'.{suggestion(column, known or ())}"
                     report.at("columns", name).error(message)
 
@@ -72,11 +73,6 @@ def laid_out(table: Json, layouts: Layouts) -> Json:
     wanted, rows = layouts.get(table["action"]), table["rows"]
     if not wanted or not rows:
         return table
-    columns = [found for each in wanted if (found := _among(each, rows[0]))]
+    columns = [found for each in wanted if (found := as_spelt_in(rows[0], each))]
     kept = [{name: row.get(name) for name in columns} for row in rows]
     return table | {"rows": kept} if columns else table
-
-
-def _among(name: str, columns: Mapping[str, object]) -> str | None:
-    alike = (each for each in columns if each.casefold() == name.casefold())
-    return name if name in columns else next(alike, None)

@@ -80,9 +80,10 @@ def task_for(
     was_asked = bool(last) and not before and last[-1].text.endswith("?")
     is_answer = was_asked and (request.withdraws or not request.is_new)
     lately = None if agent.only_leads else turn.lately
-    spoken_of = before or lately or last_call(last, agent)
+    own_last = last_call(last, agent)
+    spoken_of = before or lately or own_last
     is_own = lately is not None and lately.tool.name in agent.tools
-    before = before or last_call(last, agent) or (lately if is_own else None)
+    before = before or own_last or (lately if is_own else None)
     return Task(
         request,
         failures=[each for each in failures if each.error][::-1],

@@ -1,6 +1,5 @@
 """The `toolset` kind, and one entry of a list of tools."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -33,10 +32,7 @@ class Tool(Settings):
     @field_validator("name")
     @classmethod
     def _well_formed(cls, name: str) -> str:
-        pattern, rule = ActionDefinition.name_pattern
-        if not re.fullmatch(pattern, name):
-            raise ValueError(f"'{name}' cannot be a tool's name. Use {rule}.")
-        return name
+        return ActionDefinition.checked_name(name)
 
     @classmethod
     def __get_pydantic_json_schema__(

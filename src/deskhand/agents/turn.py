@@ -70,6 +70,10 @@ class Outcome:
         return dict(_relabelled(self.given, self.labels))
 
 
+def given_up(answer: Message, why: bool | str = True) -> Message:
+    return answer.model_copy(update={"opaque": {DECLINED: why}})
+
+
 def by_step(outcomes: Sequence[Outcome]) -> list[list[Outcome]]:
     """The calls of one step of one plan go together, and any other stands alone."""
     steps = groupby(outcomes, lambda each: (id(each.call), each.step) if each.step else id(each))

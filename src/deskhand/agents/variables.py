@@ -1,7 +1,6 @@
 """Prompt variables: the live facts that a persona or a skill names as `${NAME}`."""
 
 import asyncio
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -24,7 +23,6 @@ from deskhand.data.source import Source
 from deskhand.data.table import Table
 
 MOST_COLUMN_CHARACTERS = 20_000
-_PLACEHOLDER = re.compile(r"\$\{\s*([^{}]*?)\s*\}")
 _UNAVAILABLE = "(not available to this user)"
 
 
@@ -98,11 +96,6 @@ async def facts_for(
             value = plain(scope.values.get(name, _UNAVAILABLE))
             facts[name] = value if isinstance(value, str) else to_text(value)
     return facts
-
-
-def filled(text: str, facts: Mapping[str, str]) -> str:
-    """Any other `${…}` stays, as in a sample of code."""
-    return _PLACEHOLDER.sub(lambda found: facts.get(found[1], found[0]), text)
 
 
 def _described(view: View) -> str:

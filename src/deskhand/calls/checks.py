@@ -13,10 +13,9 @@ from deskhand.data.condition import rehearse
 def check_live(definition: Definition, caller: Caller, report: Report) -> None:
     if not isinstance(definition, ActionDefinition):
         return
-    for action in caller.workspace.actions.values():
-        if action.owner == definition.name:
-            _check_when(action, caller, report.at("approval", "when"))
-            _check_shared_fields(action, caller, report.at("share"))
+    for action in caller.workspace.actions_by_owner.get(definition.name, ()):
+        _check_when(action, caller, report.at("approval", "when"))
+        _check_shared_fields(action, caller, report.at("share"))
 
 
 def _check_when(action: Action, caller: Caller, report: Report) -> None:

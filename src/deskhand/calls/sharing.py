@@ -11,6 +11,7 @@ from deskhand.core.context import NOTE, Context
 from deskhand.core.errors import Refused
 from deskhand.core.share import SHARED
 from deskhand.core.values import Json, plain
+from deskhand.core.words import as_spelt_in
 from deskhand.runs.shared_values import Shared, SharedValues
 from deskhand.runs.state import State
 
@@ -80,7 +81,7 @@ def _value(action: Action, name: str, field: str, output: Json) -> Any:
     is_only_rows = output.keys() == {"rows", "truncated"}
     named = output.get("outputs") if action.kind == "agent" else None
     for holder in (named, None if is_only_rows else output):
-        if isinstance(holder, Mapping) and (spelt := _spelt(field, holder)):
+        if isinstance(holder, Mapping) and (spelt := as_spelt_in(holder, field)):
             return holder[spelt]
     rows = output.get("rows")
     if not isinstance(rows, list):
@@ -92,12 +93,7 @@ def _value(action: Action, name: str, field: str, output: Json) -> Any:
             code="too_many_rows",
         )
     row = rows[0] if rows and isinstance(rows[0], Mapping) else {}
-    return row.get(_spelt(field, row))
-
-
-def _spelt(field: str, holder: Mapping[str, Any]) -> str | None:
-    alike = (key for key in holder if str(key).casefold() == field.casefold())
-    return field if field in holder else next(alike, None)
+    return row.get(as_spelt_in(row, field))
 
 
 def _store(context: Context) -> SharedValues:

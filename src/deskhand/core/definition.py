@@ -42,6 +42,10 @@ class Definition(Settings):
     @field_validator("name")
     @classmethod
     def _well_formed(cls, name: str) -> str:
+        return cls.checked_name(name)
+
+    @classmethod
+    def checked_name(cls, name: str) -> str:
         pattern, rule = cls.name_pattern
         if not re.fullmatch(pattern, name):
             raise ValueError(f"'{name}' cannot be a name here. Use {rule}.")

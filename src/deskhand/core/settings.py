@@ -46,9 +46,9 @@ class _AlsoAlone:
         return {"anyOf": [listed, listed["items"]]}
 
 
-def _as_list(raw: Any) -> Any:
+def as_list(raw: Any) -> Any:
     return raw if isinstance(raw, list | tuple) else [raw]
 
 
 # A list in which a single entry may be written without brackets.
-Many = Annotated[tuple[T, ...], BeforeValidator(_as_list), _AlsoAlone()]
+Many = Annotated[tuple[T, ...], BeforeValidator(as_list), _AlsoAlone()]

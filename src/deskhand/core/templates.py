@@ -22,6 +22,17 @@ def placeholders(template: Any) -> list[str]:
     return []
 
 
+def lone_placeholder(template: Any) -> str | None:
+    """The path, where the template is one placeholder and nothing else."""
+    whole = _PLACEHOLDER.fullmatch(template) if isinstance(template, str) else None
+    return whole[1].strip() if whole else None
+
+
+def written_in(text: str, values: Mapping[str, Any]) -> str:
+    """The text, with each of these paths' values as text. Any other placeholder stays."""
+    return _PLACEHOLDER.sub(lambda found: _as_text(values.get(found[1].strip(), found[0])), text)
+
+
 def fill(template: Any, scope: Scope) -> Any:
     """Fill a template. One placeholder alone keeps its type; an absent input gives ABSENT."""
     if isinstance(template, Mapping):
@@ -34,11 +45,11 @@ def fill(template: Any, scope: Scope) -> Any:
 
 def _fill_text(template: str, scope: Scope) -> Any:
     values = {path: _value(path, scope) for path in placeholders(template)}
-    if whole := _PLACEHOLDER.fullmatch(template):
-        return values[whole[1].strip()]
+    if (path := lone_placeholder(template)) is not None:
+        return values[path]
     if any(value is ABSENT for value in values.values()):
         return ABSENT
-    return _PLACEHOLDER.sub(lambda found: _as_text(values[found[1].strip()]), template)
+    return written_in(template, values)
 
 
 def _value(path: str, scope: Scope) -> Any:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 
 _WORD = re.compile(r"[^\W_]+")
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
@@ -40,3 +41,9 @@ def stem(word: str) -> str:
 def stems(text: str) -> set[str]:
     """The words that carry meaning, in a form that singular and plural share."""
     return {stem(word) for word in name_words(text) if word not in FILLER}
+
+
+def as_spelt_in(names: Collection[str], name: str) -> str | None:
+    """The name itself, or else the one that differs from it only in case."""
+    alike = (each for each in names if str(each).casefold() == name.casefold())
+    return name if name in names else next(alike, None)

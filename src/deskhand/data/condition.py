@@ -48,7 +48,7 @@ def source_for(workspace: Workspace, action: Action, condition: str) -> str | No
 
 def inputs_for(workspace: Workspace, action: Action) -> Inputs:
     """One condition serves all of a definition's actions. Another's input counts as left out."""
-    siblings = [each for each in workspace.actions.values() if each.owner == action.owner]
+    siblings = workspace.actions_by_owner[action.owner]
     return {name: each for one in (*siblings, action) for name, each in one.inputs.items()}
 
 

@@ -1,7 +1,5 @@
 """The `role` kind."""
 
-from collections.abc import Iterator
-
 from deskhand.core.action import Action
 from deskhand.core.context import Caller, Visitor
 from deskhand.core.definition import Definition
@@ -29,6 +27,11 @@ class Role(Definition):
     """The actions and agents that it may call: names, or `*` for all."""
     tables: dict[str, Grant] = {}
     """What it may do with each table. A table that is not listed does not exist for it."""
+
+    def granted(self, workspace: Workspace) -> set[str]:
+        """Its `actions`, and those of the toolsets among them."""
+        named = [each for each in workspace if each.name in self.actions]
+        return set(self.actions).union(*(each.actions_within(workspace) for each in named))
 
     def check(self, workspace: Workspace, report: Report) -> None:
         for position, name in enumerate(self.actions):
@@ -65,18 +68,12 @@ def _writes_through_the_star(role: Role, caller: Caller) -> list[str]:
     grants: dict[str, tuple[Grant, ...]] = {name: (each,) for name, each in role.tables.items()}
     holder = Principal(f"role {role.name}", actions=frozenset({"*"}), grants=grants)
     visitor = Visitor(caller.workspace, holder, caller.now, caller.services)
-    named = {*role.actions, *_in_toolsets(role, caller.workspace)}
+    named = role.granted(caller.workspace)
     return [
         action.name
         for action in caller.workspace.actions.values()
         if named.isdisjoint({action.name, action.owner}) and _can_write(role, action, visitor)
     ]
-
-
-def _in_toolsets(role: Role, workspace: Workspace) -> Iterator[str]:
-    for each in workspace:
-        if each.name in role.actions and (within := getattr(each, "actions_within", None)):
-            yield from within(workspace)
 
 
 def _can_write(role: Role, action: Action, visitor: Caller) -> bool:

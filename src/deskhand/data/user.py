@@ -49,7 +49,5 @@ def find_principal(workspace: Workspace, name: str) -> Principal:
     for role in roles:
         for table, grant in role.tables.items():
             grants[table] = (*grants.get(table, ()), grant)
-    named = {action for role in roles for action in role.actions}
-    sets = [each for each in workspace if each.name in named]
-    actions = frozenset(named.union(*(each.actions_within(workspace) for each in sets)))
+    actions = frozenset(action for role in roles for action in role.granted(workspace))
     return Principal(name, user.attributes, user.roles, actions, grants)

@@ -11,7 +11,7 @@ from deskhand.core.errors import DefinitionError, InputError, QueryError, shorte
 from deskhand.core.principal import Operation
 from deskhand.core.scope import ABSENT, Scope
 from deskhand.core.settings import Many, Settings
-from deskhand.core.templates import fill, placeholders
+from deskhand.core.templates import fill, lone_placeholder, placeholders
 from deskhand.core.types import Input
 from deskhand.core.values import Json
 from deskhand.data.changes import Change, Changes
@@ -67,7 +67,9 @@ class ChangeSettings(Settings):
         return [self.operation]
 
     def apply(self, changes: Changes, scope: Scope) -> list[Json]:
-        pairs = zip(self._scopes(scope), self._scopes(with_stand_ins(scope)), strict=True)
+        scopes = list(self._scopes(scope))
+        foreseen = self._scopes(with_stand_ins(scope)) if changes.draft else scopes
+        pairs = zip(scopes, foreseen, strict=True)
         return [row for pair in pairs for row in self._apply_once(changes, *pair)]
 
     def item_declaration(self, scope: Scope) -> Input | None:
@@ -143,9 +145,8 @@ def _insist_on(paths: list[str], scope: Scope) -> None:
 
 def _search_behind(template: Any, scope: Scope) -> str | None:
     """Where a template is one input with a `lookup`, and so a record's key."""
-    paths = placeholders(template)
-    is_whole = len(paths) == 1 and template == f"${{{paths[0]}}}"
-    declared = scope.declaration(paths[0]) if is_whole else None
+    path = lone_placeholder(template)
+    declared = scope.declaration(path) if path else None
     return declared.lookup if declared else None
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlglot import exp
 
-from deskhand.core.templates import placeholders
+from deskhand.core.templates import lone_placeholder
 from deskhand.data.gate import Gate
 from deskhand.data.rewriting import select_from
 from deskhand.data.sql.names import Names
@@ -31,7 +31,7 @@ def uses_in(definition: Any, gate: Gate) -> Iterator[Use]:
         yield from _compared(gate.language.query(query), gate)
     for step in getattr(definition, "steps", None) or [definition]:
         if isinstance(getattr(step, "table", None), str):
-            repeated_over = _lone_placeholder(getattr(step, "each", None))
+            repeated_over = lone_placeholder(getattr(step, "each", None)) or ""
             for use in _uses_in_step(step, gate):
                 root, dot, rest = use.path.partition(".")
                 is_an_entry = root == _ITEM and getattr(step, "each", None) is not None
@@ -41,7 +41,7 @@ def uses_in(definition: Any, gate: Gate) -> Iterator[Use]:
 def _uses_in_step(step: Any, gate: Gate) -> Iterator[Use]:
     view = gate.sight.declared(step.table)
     expressions = {f: gate.language.expression(e) for f, e in getattr(step, "set", {}).items()}
-    written = {f: _lone_placeholder(each) for f, each in getattr(step, "values", {}).items()}
+    written = {f: lone_placeholder(each) for f, each in getattr(step, "values", {}).items()}
     written |= {field: _bound(each) for field, each in expressions.items()}
     for field, path in written.items():
         if path:
@@ -78,9 +78,3 @@ def _bound(expression: exp.Expr) -> str:
     while isinstance(expression, exp.Paren | exp.Coalesce):
         expression = expression.this
     return expression.name if isinstance(expression, exp.Placeholder) else ""
-
-
-def _lone_placeholder(template: Any) -> str:
-    paths = placeholders(template) if isinstance(template, str) else []
-    is_alone = len(paths) == 1 and template.startswith("${") and template.endswith("}")
-    return paths[0] if is_alone else ""

@@ -62,7 +62,7 @@ class Overview:
     @cached_property
     def is_whole(self) -> bool:
         """Whether every action and agent could be loaded, so that what is missing is missing."""
-        owners = {action.owner for action in self.workspace.actions.values()}
+        owners = set(self.workspace.actions_by_owner)
         toolsets = {each.name for each in self.workspace if each.kind == "toolset"}
         return set(self.workspace.names(ACTION)) <= owners | toolsets
 

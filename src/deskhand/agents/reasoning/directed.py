@@ -13,7 +13,7 @@ from deskhand.agents.reasoning.chain import Chain
 from deskhand.agents.request import Request
 from deskhand.agents.task import Task, task_for, tries_at_the_end
 from deskhand.agents.tools import AGENT, TEXT
-from deskhand.agents.turn import DECLINED, Earlier, Turn
+from deskhand.agents.turn import Earlier, Turn, given_up
 from deskhand.core.action import Action, Actions
 from deskhand.core.errors import InputError, QueryError, Refused
 from deskhand.core.types import open_to_callers
@@ -42,7 +42,7 @@ class Directed(Chain):
         tries, left = tries_at_the_end(turn), self._left(turn)
         has_inputs = bool(left and open_to_callers(left[0].inputs))
         if tries and not (has_inputs and isinstance(tries[-1].error, InputError | QueryError)):
-            return _given_up(await self._in_words(model, turn, _STOPPED))
+            return given_up(await self._in_words(model, turn, _STOPPED))
         if not left:
             return await self._in_words(model, turn, _ALL_DONE)
         tool = left[0]
@@ -53,7 +53,7 @@ class Directed(Chain):
         if decision.calls:
             return decision.model_copy(update={"calls": decision.calls[:1]})
         turn_down = f"I did not run {', '.join(each.real_name for each in left)}."
-        return _given_up(Message(role="assistant", text=f"{decision.text}\n{turn_down}".strip()))
+        return given_up(Message(role="assistant", text=f"{decision.text}\n{turn_down}".strip()))
 
     async def _under_a_grammar(self, model: Asker, turn: Turn) -> Message:
         if not (left := self._left(turn)):
@@ -102,7 +102,3 @@ def _unused_names(turn: Turn, task: Task, left: Sequence[Action], given: Json) -
         return []
     calls = [*((each.action, each.given) for each in turn.done), (left[0], given)]
     return names_left_out([Reading(*call, task.request) for call in calls], task.request)
-
-
-def _given_up(answer: Message) -> Message:
-    return answer.model_copy(update={"opaque": {DECLINED: True}})

@@ -4,14 +4,14 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from deskhand.agents.reasoning.plan_steps import ITEM, Step, reference_in
+from deskhand.agents.reasoning.plan_steps import ITEM, Step
 from deskhand.agents.tools import AGENT, AGENT_TOOL
 from deskhand.core.action import Action, Actions, Columns
 from deskhand.core.context import Caller
 from deskhand.core.conversion import convert
 from deskhand.core.errors import InputError, QueryError, shortened, suggestion
 from deskhand.core.scalars import SCALARS
-from deskhand.core.templates import placeholders
+from deskhand.core.templates import lone_placeholder, placeholders
 from deskhand.core.types import Input, Inputs, open_to_callers
 from deskhand.core.values import Json
 
@@ -97,7 +97,7 @@ def _check_fields(inputs: Inputs, given: Json, results: Results) -> None:
 
 
 def _check_value(name: str, declared: Input, value: Any, results: Results) -> None:
-    if path := reference_in(value):
+    if path := lone_placeholder(value):
         _check_reference(name, declared, path, results)
     elif isinstance(value, list) and declared.is_list:
         for entry in value:

@@ -1,6 +1,5 @@
 """The steps of a plan, and the references by which their inputs take earlier results."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,7 +9,7 @@ from deskhand.agents.turn import Outcome
 from deskhand.core.conversion import convert_all
 from deskhand.core.errors import DefinitionError, InputError, shortened
 from deskhand.core.scope import Scope
-from deskhand.core.templates import fill, placeholders
+from deskhand.core.templates import lone_placeholder, placeholders, written_in
 from deskhand.core.types import Input
 from deskhand.core.values import Json, plain
 
@@ -26,7 +25,6 @@ _STEP = {
     "each": Input(description="An earlier step's id: repeat for each of its rows.", required=False),
 }
 INPUTS = {"steps": Input(type="object[]", fields=_STEP)}
-_REFERENCE = re.compile(r"\$\{\s*([^{}]*?)\s*\}")
 
 
 @dataclass(frozen=True)
@@ -63,13 +61,7 @@ def steps_in(given: Json) -> list[Step]:
 
 
 def _id_in(each: str | None) -> str | None:
-    return (reference_in(each) or each).removesuffix(".rows") if each else None
-
-
-def reference_in(value: Any) -> str | None:
-    """The path, where the value is one reference and nothing else."""
-    found = _REFERENCE.fullmatch(value) if isinstance(value, str) else None
-    return found[1] if found else None
+    return (lone_placeholder(each) or each).removesuffix(".rows") if each else None
 
 
 def rows_of(step: str, outcomes: Sequence[Outcome]) -> list[Json]:
@@ -88,7 +80,7 @@ def result_rows(outcome: Outcome) -> list[Json]:
 
 def resolved(value: Any, declared: Input | None, rows: Mapping[str, Sequence[Json]]) -> Any:
     """The value, with the results in place of its references."""
-    if path := reference_in(value):
+    if path := lone_placeholder(value):
         return _referred_to(path, declared, rows)
     if isinstance(value, list):
         return [resolved(each, declared and declared.entry, rows) for each in value]
@@ -96,7 +88,7 @@ def resolved(value: Any, declared: Input | None, rows: Mapping[str, Sequence[Jso
         fields = (declared and declared.fields) or {}
         return {name: resolved(each, fields.get(name), rows) for name, each in value.items()}
     if isinstance(value, str):
-        return _REFERENCE.sub(lambda found: _as_text(_referred_to(found[1], None, rows)), value)
+        return written_in(value, {p: _referred_to(p, None, rows) for p in placeholders(value)})
     return value
 
 
@@ -131,7 +123,3 @@ def _projected(row: Json, fields: Mapping[str, Input] | None) -> Json:
         return row
     alike = {name.casefold(): value for name, value in row.items()}
     return {name: alike[name.casefold()] for name in fields if name.casefold() in alike}
-
-
-def _as_text(value: Any) -> str:
-    return str(fill(" ${value}", Scope({"value": value})))[1:]

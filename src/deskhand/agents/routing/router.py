@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Self
 
+from deskhand.agents.menu import UNRELATED_REQUESTS, worked_turn
 from deskhand.agents.request import Request, parts_of
 from deskhand.agents.routing.classifier import Classifier, Topic, Verdict
 from deskhand.agents.routing.scenario import Scenario
@@ -115,13 +116,12 @@ class Router:
         lines = ["Say which scenario the request belongs to, and reply in JSON."]
         lines += [f"- {name}: {self._topics[name].description}" for name in names]
         lines.append(f"- {_NONE}: The request is about something else.")
-        taught = [("Tell me a joke", _NONE), ("What will the weather be tomorrow?", _NONE)]
+        taught = [(ask, _NONE) for ask in UNRELATED_REQUESTS]
         for position in range(_EXAMPLES_A_SCENARIO):
             taught += [(e, n) for n in names for e in self._topics[n].examples[position:][:1]]
         messages = [Message(role="system", text="\n".join(lines))]
         for ask, name in taught:
-            messages.append(Message(role="user", text=ask))
-            messages.append(Message(role="assistant", text=to_text({"scenario": name})))
+            messages += worked_turn(ask, to_text({"scenario": name}))
         return messages
 
 

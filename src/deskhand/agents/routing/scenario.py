@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import field_validator
 
 from deskhand.agents.toolset import Tool
-from deskhand.core.settings import Many, Settings
+from deskhand.core.settings import Many, Settings, as_list
 
 
 class Scenario(Settings):
@@ -23,5 +23,4 @@ class Scenario(Settings):
     @field_validator("examples", mode="before")
     @classmethod
     def _written_like_an_actions(cls, raw: Any) -> Any:
-        entries = raw if isinstance(raw, list | tuple) else [raw]
-        return [each.get("ask", each) if isinstance(each, dict) else each for each in entries]
+        return [each.get("ask", each) if isinstance(each, dict) else each for each in as_list(raw)]
