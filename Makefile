@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup test test-model lint demo reference lock
+SERVICES := postgres mariadb mongodb trino
+
+.PHONY: setup test test-model lint demo reference lock stop-services $(SERVICES)
 
 setup: .venv/ready
 
@@ -21,6 +23,13 @@ test: setup
 # The embedded chat model needs every core, so its tests run alone.
 test-model: setup
 	$(BIN)/pytest -m embedded
+
+# Each installs and starts a server that the tests then use. Without one, its tests are skipped.
+$(SERVICES): setup
+	.ci/service start $@
+
+stop-services:
+	.ci/service stop $(SERVICES)
 
 lint: setup
 	$(BIN)/ruff check .

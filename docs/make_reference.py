@@ -1,6 +1,5 @@
 """Writes reference.md from the kinds' models and the command line: make reference"""
 
-import json
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from pathlib import Path
@@ -14,7 +13,8 @@ from pydantic.fields import FieldInfo
 from deskhand.cli.main import app
 from deskhand.core.definition import ActionDefinition, Definition
 from deskhand.core.kinds import kinds
-from deskhand.data.sql.functions import POSTGRES_FUNCTIONS, SQLITE_FUNCTIONS
+from deskhand.core.values import to_text
+from deskhand.data.backends.products import PRODUCTS, backend_of
 from deskhand.llm.hosted.presets import PRESETS
 
 PAGE = Path(__file__).with_name("reference.md")
@@ -137,7 +137,7 @@ def _default(field: FieldInfo) -> str:
         return "required"
     if field.default in (None, "", (), {}):
         return ""
-    return f"`{field.default if isinstance(field.default, str) else json.dumps(field.default)}`"
+    return f"`{field.default if isinstance(field.default, str) else to_text(field.default)}`"
 
 
 def _commands() -> Iterator[str]:
@@ -177,11 +177,8 @@ def _help(parameter: Any) -> str:
 
 
 def _functions() -> Iterator[str]:
-    groups = {
-        "Both": SQLITE_FUNCTIONS & POSTGRES_FUNCTIONS,
-        "SQLite": SQLITE_FUNCTIONS - POSTGRES_FUNCTIONS,
-        "PostgreSQL": POSTGRES_FUNCTIONS - SQLITE_FUNCTIONS,
-    }
+    languages = (backend_of(product).language for product in PRODUCTS)
+    groups = {each.title: each.functions for each in languages}
     yield "## SQL functions"
     yield "The gate lets these through. An older database may not have them all."
     yield _table(("Database", "Functions"), [(k, _names(sorted(v))) for k, v in groups.items()])

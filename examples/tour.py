@@ -2,6 +2,7 @@
 
 import json
 import os
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -30,6 +31,12 @@ QUESTIONS = [
         "maya",
         "How many customers are there in each city?",
     ),
+    (
+        "A segment is found by its name, and counted among her customers.",
+        "maya",
+        "How many big spenders do I have?",
+    ),
+    ("The carrier's REST service answers, or here its stand-in.", "walt", "Where is parcel 4471?"),
 ]
 MISSPELT = ("maya", "Show the orders of Junipr Caffe")
 LARGE_ORDER = {"customer": "Juniper Cafe", "lines": [{"item": "Napkins", "quantity": 110}]}
@@ -60,6 +67,14 @@ def step(remark: str, *arguments: str) -> int:
 def quietly(*arguments: str):
     printed = subprocess.run([DESKHAND, *arguments, "--json"], check=True, capture_output=True)
     return json.loads(printed.stdout)
+
+
+def ask_the_questions(folder: str) -> None:
+    carrier = runpy.run_path(str(Path(__file__).with_name("wholesale") / "carrier_service.py"))
+    with carrier["running"]() as address:
+        os.environ["CARRIER_URL"] = address
+        for remark, user, question in QUESTIONS:
+            step(remark, "-C", folder, "ask", question, "--as", user)
 
 
 def choose_a_customer(folder: str) -> None:
@@ -112,8 +127,7 @@ def tour(folder: str) -> None:
         step("Make the demo company.", "-C", folder, "init", "--demo")
     if not os.environ.get("DESKHAND_MODEL"):
         print("\nThe answers come from a model on this machine, which the first run downloads.")
-    for remark, user, question in QUESTIONS:
-        step(remark, "-C", folder, "ask", question, "--as", user)
+    ask_the_questions(folder)
     choose_a_customer(folder)
     step("Every run can be read. This is the last one.", "-C", folder, "trace")
     # They change the data, so they are told once.

@@ -10,7 +10,7 @@ from tests.support.databases import PostgresDatabase, SQLiteDatabase
 from tests.support.visits import Visits
 from tests.support.workspaces import Office
 
-_KEPT_FROM_THE_ENVIRONMENT = ("DESKHAND_CACHE", "DESKHAND_THREADS", "DESKHAND_TEST_POSTGRES")
+_KEPT_SETTINGS = ("DESKHAND_CACHE", "DESKHAND_THREADS", "DESKHAND_TEST_")
 
 
 def pytest_configure():
@@ -27,7 +27,7 @@ def pytest_collection_finish():
 @pytest.fixture(autouse=True)
 def _no_settings_from_outside(monkeypatch):
     for name in list(os.environ):
-        is_setting = name.startswith("DESKHAND_") and name not in _KEPT_FROM_THE_ENVIRONMENT
+        is_setting = name.startswith("DESKHAND_") and not name.startswith(_KEPT_SETTINGS)
         if is_setting or name.endswith("_API_KEY"):
             monkeypatch.delenv(name)
 

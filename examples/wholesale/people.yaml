@@ -9,7 +9,7 @@ actions:
   [Sales, ListCustomers, ListOrders, ShowOrder, SalesByMonth, MyTargets, PlaceOrder, SalesData,
    Finance, ListInvoices, ListPayments, ListHolds, FinanceData, AccountReview, AccountSteps,
    Inventory, ListItems, CheckStock, LowStock, InventoryData, Policies, Handbook,
-   LatePayment, ContactType, Return]
+   LatePayment, ContactType, Return, Marketing, Clientele]
 tables:
   customers:
     allow: [read]
@@ -60,7 +60,8 @@ name: warehouse
 description: Looks after the stock, and sees no customers or invoices.
 actions:
   [Inventory, ListItems, CheckStock, LowStock, ListSuppliers, ListQuotes, ReceiveStock,
-   InventoryData, Policies, Handbook, Restock, Shortfall, Buyer, DraftPurchaseOrder]
+   InventoryData, Policies, Handbook, Restock, Shortfall, Buyer, DraftPurchaseOrder,
+   Shipping, TrackParcel]
 tables:
   items: {allow: [read]}
   suppliers: {allow: [read]}

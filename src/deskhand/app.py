@@ -11,7 +11,6 @@ from deskhand.accounts.people import principal_named
 from deskhand.accounts.tokens import new_token
 from deskhand.agents import front_desk
 from deskhand.agents.conversations import Conversations
-from deskhand.agents.outputs.artifacts import Artifacts
 from deskhand.calls.checks import check_live
 from deskhand.calls.dispatch import dispatch, find_action
 from deskhand.calls.handing_in import with_uploads
@@ -30,6 +29,7 @@ from deskhand.llm.messages import Client
 from deskhand.llm.models import Models
 from deskhand.llm.usage.report import USUAL_GROUPS, usage_report
 from deskhand.runs.answers import Said
+from deskhand.runs.artifacts import Artifacts
 from deskhand.runs.heartbeat import DEAD_AFTER_SECONDS
 from deskhand.runs.inbox import Inbox
 from deskhand.runs.log import RunLog

@@ -5,10 +5,10 @@ makes an expression fail.
 """
 
 import random
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 
-from tests.support.databases import PostgresDatabase, SQLiteDatabase
+from tests.support.databases import new_database
 from tests.support.workspaces import Office, failure_of, rows_of
 
 PRODUCTS = ("sqlite", "postgres")
@@ -119,15 +119,22 @@ def seen_by(user):
 
 def load(db, tables):
     def literal(value):
-        return "NULL" if value is None else repr(value)
+        if not isinstance(value, str):
+            return "NULL" if value is None else repr(value)
+        text = value.replace("\\", "\\\\") if db.product == "mariadb" else value
+        return "'" + text.replace("'", "''") + "'"
 
     script = []
     for table, rows in tables.items():
-        columns = [each for each in COLUMNS[table].split(", ") if each.split()[0] in rows[0]]
+        columns = COLUMNS.get(table, "id int").split(", ")
+        columns = [each for each in columns if each.split()[0] in rows[0]]
         values = ", ".join(f"({', '.join(map(literal, row.values()))})" for row in rows)
-        script.append(f"CREATE TABLE {table} ({', '.join(columns)}, PRIMARY KEY (id))")
+        declared = ", ".join([*columns, "PRIMARY KEY (id)"])
+        if db.product == "trino":
+            declared = ", ".join(columns).replace("text", "varchar")
+        script.append(f"CREATE TABLE {table} ({declared})")
         script.append(f"INSERT INTO {table} VALUES {values}")
-    db.run(";\n".join([*script, "ANALYZE"]))
+    db.run(";\n".join([*script, *["ANALYZE"] * (db.product in PRODUCTS)]))
 
 
 @dataclass
@@ -136,7 +143,6 @@ class Site:
 
     db: object
     office: Office
-    new_database: object
     desk: object = None
 
     def open(self):
@@ -162,24 +168,14 @@ class Site:
 @contextmanager
 def empty_site(request, product):
     folders = request.getfixturevalue("tmp_path_factory")
-    with ExitStack() as stack:
-
-        def new_database():
-            if product == "sqlite":
-                return SQLiteDatabase(folders.mktemp("data") / "company.db")
-            db = PostgresDatabase(request.getfixturevalue("postgres_server"))
-            stack.callback(db.drop)
-            return db
-
-        db = new_database()
-        yield Site(db, stack.enter_context(Office(folders.mktemp("workspace"))), new_database)
+    with new_database(request, product) as db, Office(folders.mktemp("workspace")) as office:
+        yield Site(db, office)
 
 
 @contextmanager
 def company(request, product, more_definitions=None):
     with empty_site(request, product) as site:
-        load(site.db, EVERYTHING)
-        site.db.run("CREATE TABLE undeclared (id int); INSERT INTO undeclared VALUES (42)")
+        load(site.db, EVERYTHING | {"undeclared": [{"id": 42}]})
         site.office.connect(site.db, *COLUMNS).write(DEFINITIONS)
         if more_definitions:
             site.office.write(more_definitions, "more.yaml")

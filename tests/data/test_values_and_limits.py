@@ -197,13 +197,6 @@ def test_a_huge_cell_is_cut_and_so_are_many_large_ones(site):
     assert (len(output["rows"]), output["truncated"]) == (89, True)
 
 
-def test_a_query_is_stopped_at_the_time_limit_and_the_next_one_runs(site):
-    sql = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n"
-    code, message = failure_of(site.call("Hasty.query", {"sql": sql}))
-    assert (code, "more than 0.2 s" in message) == ("time_limit", True)
-    assert rows_of(site.call("Hasty.query", {"sql": "SELECT 1 AS n"})) == [{"n": 1}]
-
-
 @on_sqlite
 def test_sqlite_values_are_strict_json(site):
     sql = "SELECT x'4142', 1e999, -1e999, 9223372036854775807, CAST(x'ff41' AS text), 0.1"

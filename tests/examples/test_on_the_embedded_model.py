@@ -61,3 +61,11 @@ def test_a_directed_grandchild_takes_its_steps_for_one_customer(desk):
     account, _, unpaid = answer["tables"]
     assert account["rows"][0]["Customer"] == "Juniper Cafe"
     assert answer["outputs"]["owed"] == pytest.approx(sum(row["Owed"] for row in unpaid["rows"]))
+
+
+def test_a_segment_is_found_by_name_and_counted_among_the_users_customers(desk):
+    [table] = ask(desk, "Count the customers in Spring Offer").output["tables"]
+    [expected] = desk.call(
+        "Clientele.get_segment", {"segment": "Spring Offer"}, user="maya"
+    ).output["rows"]
+    assert expected["customers"] in table["rows"][0].values()

@@ -10,7 +10,8 @@ TOUR = Path(__file__).parents[2] / "examples" / "tour.py"
 
 
 @pytest.fixture
-def tour():
+def tour(monkeypatch):
+    monkeypatch.setenv("CARRIER_URL", "")  # The tour sets it, and this puts it back.
     script = runpy.run_path(str(TOUR))
     # Each question costs a process, and the others take the same path as the first.
     del script["QUESTIONS"][1:]

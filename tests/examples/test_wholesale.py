@@ -107,10 +107,18 @@ def test_the_data_depends_only_on_the_day(tmp_path):
     assert first == later
 
 
-def test_every_example_gives_a_result_and_leaves_the_books_balanced(desk, books):
+@pytest.fixture
+def carrier(desk, monkeypatch):
+    with runpy.run_path(str(desk.folder / "carrier_service.py"))["running"]() as address:
+        monkeypatch.setenv("CARRIER_URL", address)
+        yield
+
+
+def test_every_example_gives_a_result_and_leaves_the_books_balanced(desk, books, carrier):
     actions = [each for each in desk.actions() if each["examples"]]
     actions = [each for each in actions if each["kind"] not in ("agent", "documents")]
-    assert {each["kind"] for each in actions} == {"retrieve", "sql", "write", "python", "explore"}
+    kinds = {"retrieve", "sql", "write", "python", "explore", "rest", "audience"}
+    assert {each["kind"] for each in actions} == kinds
     for action in actions:
         for example in action["examples"]:
             user = {"MyTargets": "maya", "DraftPurchaseOrder": "walt"}.get(action["name"], "admin")
@@ -163,6 +171,14 @@ def test_the_reps_rows_add_up_to_the_managers(desk, explore, table):
         for u in ("maya", "tom", "morgan")
     )
     assert maya and tom and maya.isdisjoint(tom) and maya | tom == morgan
+
+
+def test_the_reps_segments_add_up_to_the_managers(desk):
+    sizes = [
+        column(desk.call("Clientele.get_segment", {"segment": "VIPs"}, user=user), "customers")
+        for user in ("maya", "tom", "morgan")
+    ]
+    assert sizes == [[3], [1], [4]]
 
 
 def test_holds_payments_and_targets_follow_the_rep(desk):

@@ -2,10 +2,12 @@
 
 import sqlite3
 import uuid
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import psycopg
 import sqlalchemy as sa
+
+from tests.support.servers import url_of
 
 
 class SQLiteDatabase:
@@ -56,3 +58,105 @@ class PostgresDatabase:
     def _on_server(self, statement):
         with psycopg.connect(self._server, autocommit=True) as connection:
             connection.execute(statement)
+
+
+class _Statements:
+    """A driver's connection that runs statements itself, as those of SQLite and psycopg do."""
+
+    def __init__(self, connection):
+        self._connection, self.close = connection, connection.close
+
+    def execute(self, statement, values=None):
+        cursor = self._connection.cursor()
+        cursor.execute(statement, values)
+        return cursor
+
+
+class _OneStatementAtATime:
+    def run(self, script):
+        with closing(self.connect()) as connection:
+            for statement in filter(str.strip, script.split(";")):
+                connection.execute(statement).fetchall()
+
+    def rows(self, query):
+        with closing(self.connect()) as connection:
+            return [tuple(row) for row in connection.execute(query).fetchall()]
+
+
+class DuckDatabase(_OneStatementAtATime):
+    """While a connection is open, the gate cannot open the file."""
+
+    product = "duckdb"
+    serial_key = "INTEGER PRIMARY KEY DEFAULT nextval('keys')"
+
+    def __init__(self, file):
+        self.file, self.url = file, f"duckdb:///{file}"
+        self.run("CREATE SEQUENCE keys START 1000")
+
+    def connect(self):
+        import duckdb
+
+        return duckdb.connect(self.file, config={"autoinstall_known_extensions": False})
+
+
+class MariaDatabase(_OneStatementAtATime):
+    product = "mariadb"
+    serial_key = "INTEGER AUTO_INCREMENT PRIMARY KEY"
+
+    def __init__(self, server):
+        self._server, self.name = sa.make_url(server), None
+        name = f"test_{uuid.uuid4().hex[:12]}"
+        self.run(f"CREATE DATABASE {name}")
+        self.name = name
+        self.url = self._server.set(database=name).render_as_string(hide_password=False)
+
+    def connect(self):
+        import pymysql
+
+        address = self._server.translate_connect_args(username="user") | {"database": self.name}
+        mode = "ANSI_QUOTES,STRICT_ALL_TABLES"
+        return _Statements(
+            pymysql.connect(**address, autocommit=True, sql_mode=mode, ssl_disabled=True)
+        )
+
+    def drop(self):
+        self.run(f"DROP DATABASE {self.name}")
+
+
+class TrinoDatabase(_OneStatementAtATime):
+    product = "trino"
+
+    def __init__(self, server):
+        self._server, self.name = sa.make_url(server), f"test_{uuid.uuid4().hex[:12]}"
+        self.url = f"{server}/{self.name}"
+        self.run(f"CREATE SCHEMA {self.name}")
+
+    def connect(self):
+        import trino
+
+        url = self._server
+        return _Statements(
+            trino.dbapi.connect(
+                url.host, url.port, url.username, catalog=url.database, schema=self.name
+            )
+        )
+
+    def drop(self):
+        self.run(f"DROP SCHEMA {self.name} CASCADE")
+
+
+@contextmanager
+def new_database(request, product):
+    """An empty database, which is dropped afterwards."""
+    if product in ("sqlite", "duckdb"):
+        file = request.getfixturevalue("tmp_path_factory").mktemp("data") / "company.db"
+        yield (SQLiteDatabase if product == "sqlite" else DuckDatabase)(file)
+        return
+    if product == "postgres":
+        db = PostgresDatabase(request.getfixturevalue("postgres_server"))
+    else:
+        db = {"mariadb": MariaDatabase, "trino": TrinoDatabase}[product](url_of(product))
+    try:
+        yield db
+    finally:
+        db.drop()

@@ -1,4 +1,4 @@
-"""A real PostgreSQL server: the one in DESKHAND_TEST_POSTGRES, or a throwaway one."""
+"""A real PostgreSQL server: one that was named or started, or a throwaway one."""
 
 import os
 import shutil
@@ -9,11 +9,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tests.support.missing import do_without
+from tests.support.servers import known_url
 
 
 @contextmanager
 def server():
-    if url := os.environ.get("DESKHAND_TEST_POSTGRES"):
+    if url := known_url("postgres"):
         yield url
         return
     programs = _programs()

@@ -7,9 +7,10 @@ from authlib.integrations.base_client import OAuthError
 from authlib.integrations.httpx_client import OAuth2Client
 from authlib.oidc.core import CodeIDToken
 
-from deskhand.accounts.issuers import TIMEOUT_SECONDS, Issuer, certificates, fetch_object
+from deskhand.accounts.issuers import TIMEOUT_SECONDS, Issuer, fetch_object
 from deskhand.accounts.jwts import LEEWAY_SECONDS, Jwt, refusing_wrong_claims
 from deskhand.core.errors import Refused, shortened
+from deskhand.core.outgoing import certificates
 from deskhand.core.values import Json
 
 

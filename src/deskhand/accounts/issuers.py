@@ -2,13 +2,11 @@
 
 import logging
 import math
-import ssl
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import httpx2
@@ -19,6 +17,7 @@ from deskhand.accounts.places import Places
 from deskhand.accounts.provider import IdentityProvider, is_protected
 from deskhand.core.context import Services
 from deskhand.core.errors import DefinitionError, DeskhandError, shortened
+from deskhand.core.outgoing import certificates
 from deskhand.core.values import Json
 
 TIMEOUT_SECONDS = 5
@@ -123,12 +122,6 @@ class Issuer:
             if (key in needed or found.get(key)) and not is_protected(str(found.get(key))):
                 raise ValueError(f"Its `{key}` is missing, or is no https:// address.")
         return found
-
-
-@cache
-def certificates() -> ssl.SSLContext:
-    """Loading them costs more than the rest of a sign-in."""
-    return httpx2.create_ssl_context()
 
 
 def fetch_object(address: str, headers: dict[str, str] | None = None) -> Json:

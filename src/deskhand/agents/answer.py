@@ -8,6 +8,7 @@ from deskhand.agents.setup import AgentSetup
 from deskhand.agents.skill import laid_out
 from deskhand.agents.turn import DECLINED, OUT_OF_SCOPE, RECORDS, Outcome, Turn, by_step
 from deskhand.core.values import Json
+from deskhand.runs.artifacts import holds_only_images, images_in
 from deskhand.runs.context import status_of
 
 
@@ -30,7 +31,7 @@ def answer_of(agent: AgentSetup, turn: Turn, receipts: list[Json]) -> Json:
         "calls": [call for each in turn.outcomes for call in _calls(each)],
         "citations": [citation for each in turn.outcomes for citation in _citations(each)],
         "receipts": receipts,
-        "artifacts": [each for child in children for each in child["artifacts"]] + turn.artifacts,
+        "artifacts": [each for o in turn.outcomes for each in _artifacts(o)] + turn.artifacts,
         "outputs": {k: v for each in children for k, v in each["outputs"].items()} | turn.outputs,
         "out_of_scope": is_outside,
         "declined": is_outside or DECLINED in marks or bool(last.get(DECLINED)),
@@ -56,6 +57,8 @@ def _tables(outcomes: Sequence[Outcome]) -> list[Json]:
     if outcomes[0].is_delegated:
         return [table for each in outcomes for table in each.output["tables"]]
     if action.informs_only or action.answers_in_words or not any(o.output for o in outcomes):
+        return []
+    if any(holds_only_images(each.output) for each in outcomes):
         return []
     rows = [_origin(each, row) | row for each in outcomes for row in rows_in(each.output)]
     truncated = any(is_rows(each.output) and each.output.get("truncated") for each in outcomes)
@@ -87,6 +90,10 @@ def _calls(outcome: Outcome) -> list[Json]:
         return [call | {"status": "done"}]
     error = {"code": outcome.error.code, "message": outcome.error.message}
     return [call | {"status": status_of(outcome.error), "error": error}]
+
+
+def _artifacts(outcome: Outcome) -> list[Json]:
+    return list(outcome.output["artifacts"]) if outcome.is_delegated else images_in(outcome.output)
 
 
 def _citations(outcome: Outcome) -> list[Json]:

@@ -26,8 +26,8 @@ def announced(message: str, files: Files) -> str:
 def for_a_model(action: Action, files: Files, *, are_new: bool) -> Action:
     """A model writes names, of records and of files. It is not asked where there is no choice."""
     inputs = in_words(action.inputs)
-    for name, declared in _file_inputs(action).items() if files else ():
-        if _goes_without_saying(action, declared, files, are_new):
+    for name in _file_inputs(action) if files else ():
+        if _goes_without_saying(action, name, files, are_new):
             del inputs[name]
         else:
             names = tuple(each["name"] for each in files)
@@ -46,15 +46,18 @@ def with_files(action: Action, given: Json, files: Files, *, are_new: bool) -> J
         said = filled.pop(name, None)
         if not files and (declared.required or said):
             raise InputError(f"{action.name} needs a file. Attach one.", code="unknown_file")
-        if files and _goes_without_saying(action, declared, files, are_new):
+        if files and _goes_without_saying(action, name, files, are_new):
             filled[name] = list(files) if declared.is_list else files[0]
         elif said:
             filled[name] = _named(said, files)
     return filled
 
 
-def _goes_without_saying(action: Action, declared: Input, files: Files, are_new: bool) -> bool:
+def _goes_without_saying(action: Action, name: str, files: Files, are_new: bool) -> bool:
     """The file of an earlier message may have nothing to do with this one, so none is stored."""
+    declared = action.inputs[name]
+    if not declared.required and name != next(iter(_file_inputs(action))):
+        return False  # Or a photo would be its own mask.
     is_meant = are_new or (declared.required and not action.writes)
     return is_meant and (declared.is_list or len(files) == 1)
 

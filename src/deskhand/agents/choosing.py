@@ -29,7 +29,7 @@ class Choosing:
     async def choose(self) -> Choice | None:
         """None where no action answers the request."""
         if query := self._query_under_way():
-            return await self.composed(query)
+            return await self._composed(*await self._closest_to(query))
         tools = likely_tools(self._agent, self._task)
         if self._agent.only_leads and len(tools) > 1:
             tools = await self._the_best_informed(tools)
@@ -86,7 +86,7 @@ class Choosing:
         if open_ended is None:
             # With nothing better on offer a near read will do, since the answer names its inputs.
             return None if choice and reverses(self._reading(choice)) else choice
-        guide = await self._guide(open_ended)
+        open_ended, guide = await self._closest_to(open_ended)
         for candidate in (choice, *self._named_outright()):
             if candidate and not candidate.tool.guide and fits(self._reading(candidate), guide):
                 return candidate
@@ -103,6 +103,12 @@ class Choosing:
         chosen = [choice.tool] if choice else []
         return next((tool for tool in (*chosen, *self._menu) if tool.guide), None)
 
+    async def _closest_to(self, query: Action) -> tuple[Action, Guide]:
+        """Of one definition's queries, the one that takes most from the request and lacks least."""
+        others = [t for t in self._menu if t.guide and t.owner == query.owner and t is not query]
+        guided = [(tool, await self._guide(tool)) for tool in (query, *others)]
+        return max(guided, key=lambda pair: _inputs_met(*pair))
+
     def _reading(self, choice: Choice) -> Reading:
         return Reading(choice.tool, choice.given, self._request)
 
@@ -112,6 +118,10 @@ class Choosing:
 
     async def _composed(self, tool: Action, guide: Guide) -> Choice:
         return await compose(self._model, self._agent, self._task, tool, guide)
+
+
+def _inputs_met(tool: Action, guide: Guide) -> int:
+    return len(guide.given) - len(missing_inputs(tool, guide.given))
 
 
 def _is_knowledge(tools: Sequence[Action]) -> bool:

@@ -22,7 +22,7 @@ async def compose(
     opening = [Message(role="system", text=guide.instructions)]
     for example in (*tool.examples, *guide.examples):
         opening += worked_turn(example.ask, example.input[name])
-    question = "\n".join(filter(None, [task.whole_question, guide.notes]))
+    question = "\n".join(filter(None, [guide.question or task.whole_question, guide.notes]))
     tries = [str(each.given.get(name, "")) for each in task.failures]
     request = ModelRequest(
         messages=(*opening, *task.with_failures(question, tries)),
@@ -32,7 +32,8 @@ async def compose(
     )
     text = await _asked_twice_if_it_runs_on(model, request)
     fenced = _FENCED.search(text)
-    return Choice(tool, {name: guide.mend((fenced[1] if fenced else text).strip().rstrip(";"))})
+    written = guide.mend((fenced[1] if fenced else text).strip().rstrip(";"))
+    return Choice(tool, {name: written, **guide.given})
 
 
 async def _asked_twice_if_it_runs_on(model: Asker, request: ModelRequest) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 
 from deskhand.agents.grounding import is_alike
 from deskhand.agents.request import Request
+from deskhand.agents.tools import AGENT
 from deskhand.core.action import Action
 from deskhand.core.values import Json
 from deskhand.core.words import name_words, stems
@@ -31,7 +32,8 @@ def known_words(tool: Action) -> set[str]:
     nested = [" ".join(each.fields or ()) for each in tool.inputs.values()]
     sample_values = stems(" ".join(str(v) for each in tool.examples for v in _leaves(each.input)))
     asked = stems(" ".join(each.ask for each in tool.examples)) - sample_values
-    return asked | stems(" ".join([tool.name, tool.description, *declared, *nested]))
+    own = asked | stems(" ".join([tool.name, tool.description, *declared, *nested]))
+    return own | tool.topics if tool.kind == AGENT else own
 
 
 @dataclass(frozen=True)

@@ -31,9 +31,10 @@ def _report(outcome: Outcome) -> str:
         f"{name} {value if isinstance(value, str) else to_text(value)}"
         for name, value in outcome.as_understood.items()
     ]
+    said = said[1:] if tool.guide else said
     used = f", with {', '.join(said)}" if said else ""
     if tool.guide:
-        used = f": {' '.join(str(next(iter(outcome.given.values()))).split())}"
+        used += f": {' '.join(str(next(iter(outcome.given.values()))).split())}"
     if tool.writes or not is_rows(outcome.output):
         return f"Ran {tool.real_name}{used}."
     count = len(outcome.output["rows"])

@@ -78,5 +78,8 @@ def _as_a_child(caller: Caller, agent: Action, known: dict[str, Action]) -> Acti
         in_turn = chain.from_iterable(zip_longest(*(tool.examples for tool in tools)))
         own = (Example(ask=each.ask) for each in agent.examples)
         examples = {each.ask: each for each in (*own, *in_turn) if each}
-        known[agent.name] = replace(agent, inputs={}, examples=tuple(examples.values()))
+        topics = frozenset(word for tool in tools for word in tool.topics)
+        known[agent.name] = replace(
+            agent, inputs={}, examples=tuple(examples.values()), topics=topics
+        )
     return known[agent.name]

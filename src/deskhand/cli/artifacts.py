@@ -1,4 +1,4 @@
-"""`artifact`, and the saving of the charts that an answer holds."""
+"""`artifact`, and the saving of the charts and images that a result holds."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -23,14 +23,14 @@ def artifact(
     user: As = None,
     as_json: AsJson = False,
 ) -> None:
-    """Fetch an artifact that an agent made."""
+    """Fetch an artifact that an agent or an image model made."""
     from deskhand.cli.display import out, printable
 
     options = Options.of(context, user, as_json)
     with options.desk() as desk:
         found = desk.artifact(key, user=options.user)
         if save is not None:
-            _save(found, save.expanduser())
+            _save(desk, options, found, save.expanduser())
     if options.as_json:
         print_json(found)
     elif save is None:
@@ -38,31 +38,41 @@ def artifact(
 
 
 def show_artifacts(desk: "Deskhand", options: Options, result: "Result") -> None:
-    """A terminal cannot draw a chart, so each is saved as a page in the current folder."""
+    """A terminal cannot draw a chart, so each is saved as a page in the current folder. So is an
+    image, under its own name."""
     from deskhand.agents.outputs.declared import CHART
     from deskhand.cli.display import out, printable, show_error
+    from deskhand.runs.artifacts import images_in, is_image
 
-    for each in result.output.get("artifacts", ()) if "calls" in result.output else ():
+    output = result.output
+    for each in output.get("artifacts", ()) if "calls" in output else images_in(output):
         said = f"{each['name']}: {options.command('artifact', each['id'])}"
-        if each["name"] == CHART:
-            page = Path(f"chart-{each['id']}.html").resolve()
+        if is_image(each) or each["name"] == CHART:
+            what = "Image" if is_image(each) else "Chart"
+            file = Path(each["name"] if is_image(each) else f"chart-{each['id']}.html").resolve()
             try:
-                _save(desk.artifact(each["id"], user=options.user), page)
-                said = f"Chart: {page}"
+                _save(desk, options, desk.artifact(each["id"], user=options.user), file)
+                said = f"{what}: {file}"
             except InputError as error:
                 show_error(error.message)
-                said = f"Chart: {options.command('artifact', each['id'], '--save', 'FILE')}"
+                said = f"{what}: {options.command('artifact', each['id'], '--save', 'FILE')}"
         out.print(printable(said), soft_wrap=True)
 
 
-def _save(found: "Json", file: Path) -> None:
+def _save(desk: "Deskhand", options: Options, found: "Json", file: Path) -> None:
     from deskhand.agents.outputs.declared import CHART
     from deskhand.agents.outputs.page import chart_page
+    from deskhand.app import visitor_of
+    from deskhand.runs.artifacts import Artifacts, is_image
 
-    text = (chart_page if found["name"] == CHART else _as_text)(found["content"])
+    if is_image(found):
+        viewer = visitor_of(desk, options.user)
+        content = viewer.services[Artifacts].file(found["id"], viewer.principal.name).content
+    else:
+        content = (chart_page if found["name"] == CHART else _as_text)(found["content"]).encode()
     try:
-        with file.open("x", encoding="utf-8") as opened:
-            opened.write(text)
+        with file.open("xb") as opened:
+            opened.write(content)
     except OSError as error:
         raise InputError(f"{file} cannot be written: {error.strerror}.") from None
 

@@ -13,6 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from deskhand.core.values import Json, to_text
+from deskhand.runs.artifacts import holds_only_images
 from deskhand.runs.result import Result, receipt_in_words
 
 MOST_ROWS_SHOWN = 100
@@ -73,6 +74,9 @@ def _show_output(output: Json, text_was_shown: bool) -> None:
         out.print(printable(f"{output['reply']}\n"), soft_wrap=True)
         _show_table(output)
         out.print(Text(counted(len(output["rows"]), "record"), style="dim"))
+    elif holds_only_images(output):
+        if "note" in output:
+            show_note(str(output["note"]))
     elif output:
         out.print(printable(to_text(output)), soft_wrap=True)
 

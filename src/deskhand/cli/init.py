@@ -18,15 +18,14 @@ _MOST_FILES_NAMED = 12
 def init(
     context: typer.Context,
     url: Annotated[
-        str | None, typer.Argument(metavar="[URL]", help="A database's URL, or a SQLite file.")
+        str | None,
+        typer.Argument(metavar="[URL]", help="A database's URL, or a SQLite or DuckDB file."),
     ] = None,
     folder: Annotated[
         str | None, typer.Argument(metavar="[FOLDER]", help="Where to write, in place of -C.")
     ] = None,
     demo: Annotated[bool, typer.Option("--demo", help="Write the demo company instead.")] = False,
-    schema: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The PostgreSQL schema to read.")
-    ] = None,
+    schema: Annotated[str | None, typer.Option(metavar="NAME", help="The schema to read.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Write a read-only workspace for an existing database, or the demo company."""

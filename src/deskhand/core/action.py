@@ -30,7 +30,7 @@ class Example(Settings):
 
 @dataclass(frozen=True)
 class Guide:
-    """What a model needs to write the one text input of an open-ended action, such as SQL."""
+    """What a model needs to write the first input of an open-ended action, such as SQL."""
 
     instructions: str
     examples: tuple[Example, ...] = ()
@@ -44,6 +44,10 @@ class Guide:
     """The stems of the names of what the action can reach."""
     stored: Mapping[str, frozenset[str]] = field(default_factory=dict)
     """The request's phrases that are stored values, with the stems of where they are stored."""
+    given: Json = field(default_factory=dict)
+    """The action's other inputs, where the request states them."""
+    question: str = ""
+    """The request as the model should read it, where those inputs take care of a part of it."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,8 @@ class Action:
     need the system."""
     unavailable: str | None = None
     """In an agent's tool: why that system could not describe it."""
+    topics: frozenset[str] = frozenset()
+    """The stems of names that its inputs take, which lead a request to the agent that has it."""
     guide: Callable[["Caller", str], Guide] | None = None
     columns: Callable[["Caller", Json], Columns | None] | None = None
     """For an action that gives rows: what they will hold, for this caller and this input."""

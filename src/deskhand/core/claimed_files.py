@@ -1,4 +1,8 @@
-"""Files that are no YAML, and that a kind claims by their suffix, such as diagrams."""
+"""Files that hold no definitions, and that a kind claims, such as diagrams.
+
+A kind claims them by their suffix. It may also have `file_keys`, and then claims any YAML file that
+has one of those keys and no `kind`.
+"""
 
 import base64
 import re
@@ -9,10 +13,14 @@ from pathlib import Path, PurePosixPath
 from deskhand.core.errors import shortened, suggestion
 from deskhand.core.kinds import kinds
 from deskhand.core.problems import Document, Problem
+from deskhand.core.values import to_text
 from deskhand.core.yaml_files import YAML_SUFFIXES, files_ending_in, read_bytes
 from deskhand.core.yaml_values import Unreadable
 
 _LONGEST_NAME = 48
+
+Files = Mapping[str, Path | Document]
+"""One that was claimed by its keys has been read already."""
 
 
 def definition_files(folder: Path) -> list[Path]:
@@ -32,11 +40,13 @@ def with_claimed_files(
     named = [each.data.get("file") for each, _ in documents if _kind_with_a_file(each)]
     taken = {_normal(each) for each in named}
     alone = [(_document_for(file), True) for file in files if file not in taken]
-    return [*_filled([*documents, *alone], files, problems)]
+    by_keys = {each.file: each for each, _ in documents if _kind_by_keys(each)}
+    definitions = [(each, whole) for each, whole in documents if not _kind_by_keys(each)]
+    return [*_filled([*definitions, *alone], {**files, **by_keys}, problems)]
 
 
 def _filled(
-    documents: list[tuple[Document, bool]], files: Mapping[str, Path], problems: list[Problem]
+    documents: list[tuple[Document, bool]], files: Files, problems: list[Problem]
 ) -> Iterator[tuple[Document, bool]]:
     for document, whole in documents:
         if not (whole and _kind_with_a_file(document) and document.data.get("file")):
@@ -48,28 +58,42 @@ def _filled(
             yield _with_content(document, files, problems)
 
 
-def _misnamed(document: Document, files: Mapping[str, Path]) -> Problem | None:
+def _misnamed(document: Document, files: Files) -> Problem | None:
     kind, file = document.data["kind"], _normal(document.data["file"])
-    own = [each for each in files if claimant(each) == kind]
+    own = [name for name, each in files.items() if (_kind_by_keys(each) or claimant(name)) == kind]
     if "content" in document.data:
         return document.problem(("content",), "`content` is read from the `file`. Take it out.")
     if file in own:
         return None
-    rule = f" Give its path from the workspace. It ends in {kinds()[kind].file_suffixes[0]}."
+    suffixes = kinds()[kind].file_suffixes
+    suffix = next((each for each in suffixes if each.endswith(Path(file).suffix)), suffixes[0])
+    rule = f" Give its path from the workspace. It ends in {suffix}."
     cause = f"The workspace has no {kind} file {shortened(file)}."
     return document.problem(("file",), cause + (suggestion(file, own) or rule))
 
 
 def _with_content(
-    document: Document, files: Mapping[str, Path], problems: list[Problem]
+    document: Document, files: Files, problems: list[Problem]
 ) -> tuple[Document, bool]:
     file = _normal(document.data["file"])
     try:
-        content = base64.b64encode(read_bytes(files[file])).decode()
+        content = base64.b64encode(_bytes_of(files[file])).decode()
     except Unreadable as error:
         problems.append(Problem(file, error.line, error.message))
         return document, False
     return replace(document, data=document.data | {"file": file, "content": content}), True
+
+
+def _bytes_of(source: Path | Document) -> bytes:
+    return read_bytes(source) if isinstance(source, Path) else to_text(source.data).encode()
+
+
+def _kind_by_keys(source: Path | Document) -> str | None:
+    data = source.data if isinstance(source, Document) else None
+    if not isinstance(data, dict) or "kind" in data:
+        return None
+    claims = ((name, getattr(kind, "file_keys", ())) for name, kind in kinds().items())
+    return next((name for name, keys in claims if not data.keys().isdisjoint(keys)), None)
 
 
 def _document_for(file: str) -> Document:

@@ -87,7 +87,8 @@ class Attachments:
     def _content(self, stored: _Stored) -> bytes:
         field = stored.place.field
         if stored.place.folder is None:
-            size = exp.Anonymous(this="length", expressions=[cell(field)])
+            measure = stored.holder.table.database(self._caller).backend.length_of_bytes
+            size = exp.Anonymous(this=measure, expressions=[cell(field)])
             refuse_large(stored.name, self._value(stored, size))
         value = self._value(stored, cell(field))
         if stored.place.folder is not None:

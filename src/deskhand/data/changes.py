@@ -55,9 +55,7 @@ class Changes:
 
     def holds(self, rule: exp.Expr) -> bool:
         """Whether a bound condition is true. As a rule, it sees whole tables."""
-        query = exp.select("1").where(rule, copy=False)
-        self.session.rewriter.unrestricted(query)
-        return bool(self.session.execute(query))
+        return self.session.holds(exp.select("1").where(rule, copy=False))
 
     def create(self, change: Change) -> list[Json]:
         return _Operation(self, "create", change).create()
@@ -103,6 +101,7 @@ class _Operation:
         self._stored = StoredRows(self._session, self._view)
         self._permits = Permits(self._session.sight.principal, self._view, changes.action)
         self._permits.grants(operation)
+        self._stored.require_writable()
         given = self._permits.by_field(change.values)
         self._computed = self._permits.by_field(change.computed)
         self._grants: Sequence[Grant] = self._permits.grants(operation, [*given, *self._computed])

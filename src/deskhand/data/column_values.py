@@ -24,7 +24,8 @@ def read_for(column: Column, value: Any) -> Any:
     """It accepts whatever a result shows for the column, such as ISO text for a date."""
     value = value.value if isinstance(value, Enum) else value
     try:
-        return None if value is None else _read(column, value)
+        is_kept = value is None or (column.type == "json" and column.keeps_types)
+        return value if is_kept else _read(column, value)
     except ValueError:
         raise InputError(_misfit(column, value)) from None
 

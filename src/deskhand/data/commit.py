@@ -14,7 +14,7 @@ from deskhand.core.values import Json, plain
 from deskhand.data.change_feed import Changed, publish
 from deskhand.data.changes import Changes
 from deskhand.data.gate import Gate
-from deskhand.data.ledger import LEDGER, Ledger
+from deskhand.data.ledger import LEDGER
 from deskhand.data.session import Session
 from deskhand.data.troubles import CONFLICT
 from deskhand.runs.crash_points import crash_point
@@ -121,8 +121,8 @@ class _Commit:
             raise
 
     def _recorded(self) -> Json | None:
-        with self._gate.session() as session:
-            return Ledger(session).recorded(self._step.run_id, self._step.path)
+        with self._gate.session() as session, session.role.set_aside():
+            return session.ledger().recorded(self._step.run_id, self._step.path)
 
     def _until_no_conflict(self) -> Json:
         deadline = time.monotonic() + self._gate.database.source.timeout
@@ -138,13 +138,15 @@ class _Commit:
 
     def _attempt(self) -> Json:
         with self._gate.session(writing=True) as session:
-            ledger, changes = Ledger(session), Changes(session, self._action)
-            ledger.create_if_missing()
+            ledger, changes = session.ledger(), Changes(session, self._action)
+            with session.role.set_aside():
+                ledger.create_if_missing()
             value = self._work(changes)
             receipts = _receipts(self._action, changes.made)
             made = [vars(change) for change in changes.made]
             result: Json = plain({"value": value, "receipts": receipts, "changes": made})
-            ledger.record(self._step.run_id, self._step.path, result)
+            with session.role.set_aside():
+                ledger.record(self._step.run_id, self._step.path, result)
             crash_point("before_commit")
             _commit(session)
             return result

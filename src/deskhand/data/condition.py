@@ -75,8 +75,7 @@ def may_hold(session: Session, condition: str, given: Json, declared: Inputs) ->
         return True
     if session.language.loosely_typed:
         read_text_as_numbers(query, session.language)
-    session.rewriter.unrestricted(query)
-    return bool(session.execute(query))
+    return session.holds(query)
 
 
 def rehearse(caller: Caller, action: Action, condition: str, source: str | None = None) -> None:

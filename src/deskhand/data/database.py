@@ -11,27 +11,41 @@ from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
+from deskhand.core import environment
 from deskhand.core.errors import DefinitionError, DeskhandError, SourceError, suggestion
 from deskhand.data.backends.base import Connecting
-from deskhand.data.shape import Shape, reflect, table_names
+from deskhand.data.backends.settings import misplaced_keys, why_read_only
+from deskhand.data.shape import Shape
 from deskhand.data.sql.names import exact, spelling
 from deskhand.data.troubles import explained
 
 if TYPE_CHECKING:
+    from deskhand.data.session import Session
     from deskhand.data.source import Source
 
 _SHAPES_KEPT_SECONDS = 60
+_DRIVER_ERRORS: tuple[type[Exception], ...] = (
+    sa.exc.DBAPIError,
+    sa.exc.TimeoutError,
+    OverflowError,
+)
 
 D = TypeVar("D", bound="Database")
 
 
 class Database:
+    session_class: "type[Session] | None" = None
+    """For a product that does not take the gate's SQL as it is."""
+
     def __init__(self, source: "Source", folder: Path) -> None:
         self.source = source
         zone = ZoneInfo(source.timezone)
+        token, key = (s and environment.resolve(s) for s in (source.token, source.private_key))
         settings = Connecting(
-            source.resolved_url(), folder, zone, source.timeout, source.lock_timeout
+            source.resolved_url(), folder, zone, source.timeout, source.lock_timeout, token, key
         )
+        for _, mistake in misplaced_keys(source):
+            raise DefinitionError(mistake, code="invalid_source")
         self.backend = source.backend()(settings)
         self._engine = self.backend.create_engine()
         self._shapes: dict[tuple[str | None, str], tuple[float, Shape]] = {}
@@ -45,15 +59,18 @@ class Database:
     @contextmanager
     def bare_transaction(self, *, writing: bool = False) -> Iterator[sa.Connection]:
         """Like `transaction`, but it raises the driver's own errors."""
-        with self._engine.connect() as connection:
+        if writing:
+            self.require_writable()
+        with self.backend.connect(self._engine, writing=writing) as connection:
             self.backend.begin(connection, writing=writing)
             yield connection
 
     @contextmanager
     def explaining(self, hidden: Collection[str] | None = None) -> Iterator[None]:
+        errors = _DRIVER_ERRORS + self.backend.other_errors
         try:
             yield
-        except (sa.exc.DBAPIError, sa.exc.TimeoutError, OverflowError) as error:
+        except errors as error:
             trouble, cause = self.backend.diagnose(getattr(error, "orig", error))
             raise explained(
                 trouble, cause, self.source.name, self.backend.settings, hidden
@@ -66,31 +83,36 @@ class Database:
 
     def require_writable(self) -> None:
         """Refuse early where no write could ever succeed."""
+        if reason := why_read_only(self.source):
+            raise SourceError(f"Nothing was written. {reason}", code="source_read_only")
 
     def require_readable(self, shape: Shape) -> None:
-        table = sa.table(sa.quoted_name(shape.physical, True), schema=shape.schema)
+        nothing = sa.select(sa.text("1")).limit(sa.literal_column("0"))
         with self.transaction() as connection:
-            connection.execute(sa.select(sa.literal_column("1")).select_from(table).limit(0))
+            connection.execute(nothing.select_from(shape.table)).all()
 
     @cached_property
     def _first_trouble(self) -> str | None:
         try:
             with self.transaction() as connection:
-                known, schema = sa.inspect(connection).get_schema_names(), self.source.schema_
-                if schema and schema not in known:
+                catalog, schema = self.backend.catalog, self.source.schema_
+                known = catalog.schemas_beside(connection, self.schema_in_use(connection))
+                if schema and catalog.place(schema)[1] not in known:
                     missing = f"The database '{self.source.name}' has no schema '{schema}'."
                     return missing + suggestion(schema, known)
-                table_names(connection, self.schema_in_use(connection))
+                catalog.table_names(connection, self.schema_in_use(connection))
         except DeskhandError as error:
             return error.message
         return None
 
     def schema_in_use(self, connection: sa.Connection, schema: str | None = None) -> str:
-        return schema or self.source.schema_ or connection.dialect.default_schema_name or "public"
+        return schema or self.source.schema_ or self.backend.catalog.default_schema(connection)
 
     def table_names(self, schema: str | None = None) -> list[str]:
         with self.transaction() as connection:
-            return table_names(connection, self.schema_in_use(connection, schema))
+            return self.backend.catalog.table_names(
+                connection, self.schema_in_use(connection, schema)
+            )
 
     def shape(self, schema: str | None, name: str, within: sa.Connection | None = None) -> Shape:
         """`within` is a transaction that is open already, and that a new one would wait for."""
@@ -107,7 +129,7 @@ class Database:
         self._shapes.clear()
 
     def _reflect(self, connection: sa.Connection, schema: str, name: str) -> Shape:
-        known = table_names(connection, schema)
+        known = self.backend.catalog.table_names(connection, schema)
         physical = spelling(exact(name), known)
         if physical is None:
             raise DefinitionError(
@@ -115,7 +137,7 @@ class Database:
                 + suggestion(name, known),
                 code="missing_table",
             )
-        return reflect(connection, schema, physical)
+        return self.backend.catalog.shape(connection, schema, physical)
 
     def close(self) -> None:
         self._engine.dispose()

@@ -40,7 +40,10 @@ class Gate:
     @contextmanager
     def session(self, *, writing: bool = False) -> Iterator[Session]:
         with self.database.transaction(writing=writing) as connection:
-            yield Session(self._caller, self.database, connection, self.scope, self._narrowing)
+            session_class = self.database.session_class or Session
+            yield session_class(
+                self._caller, self.database, connection, self.scope, self._narrowing
+            )
 
     def query(self, sql: str, scope: Scope | None = None, loose: Collection[str] = ()) -> Json:
         query = self.language.query(sql)

@@ -1,28 +1,40 @@
 """The table in a business database that says which steps have written there."""
 
 import json
+from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
 from deskhand.core.errors import SourceError
 from deskhand.core.values import Json, to_text
-from deskhand.data.session import Session
+from deskhand.data.shape import quoted
 from deskhand.runs.state import timestamp
+
+if TYPE_CHECKING:
+    from deskhand.data.session import Session
 
 LEDGER = "deskhand_ledger"
 
+# MySQL cannot index TEXT, stops it at 64 kB, and would compare the keys without their case.
+_KEY = sa.Text().with_variant(sa.String(1500, collation="ascii_bin"), "mysql")
+_RESULT = sa.Text().with_variant(sa.Text(2**28, collation="utf8mb4_bin"), "mysql")
+
 
 class Ledger:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: "Session") -> None:
         self._session, self._connection = session, session.connection
+        self._schema = session.database.schema_in_use(session.connection)
+        catalog, schema = session.backend.catalog.place(self._schema)
         self._table = sa.Table(
             LEDGER,
-            sa.MetaData(schema=session.database.schema_in_use(session.connection)),
-            sa.Column("run", sa.Text, primary_key=True),
-            sa.Column("step", sa.Text, primary_key=True),
+            sa.MetaData(schema=quoted(catalog, schema) if catalog else schema),
+            sa.Column("run", _KEY, primary_key=True),
+            sa.Column("step", _KEY, primary_key=True),
             sa.Column("written_at", sa.Text, nullable=False),
-            sa.Column("result", sa.Text, nullable=False),
+            sa.Column("result", _RESULT, nullable=False),
         )
+        if self._connection.dialect.name == "mysql":
+            self._table.dialect_kwargs["mysql_engine"] = "InnoDB"
 
     def recorded(self, run: str, step: str) -> Json | None:
         if not self._exists():
@@ -38,7 +50,9 @@ class Ledger:
         self._connection.execute(self._table.insert(), row)
 
     def create_if_missing(self) -> None:
-        """In the write's own transaction, so that a refused write leaves no trace."""
+        """In the write's own transaction, so that a refused write leaves no trace.
+
+        MySQL commits at a CREATE, so this comes before anything else."""
         if self._exists():
             return
         self._session.backend.wait_to_create_tables(self._connection)
@@ -57,4 +71,4 @@ class Ledger:
             ) from None
 
     def _exists(self) -> bool:
-        return sa.inspect(self._connection).has_table(LEDGER, self._table.schema)
+        return self._session.backend.catalog.has_table(self._connection, self._schema, LEDGER)

@@ -2,10 +2,12 @@
 
 import base64
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from sqlglot import exp
 
+from deskhand.core.scalars import SCALARS
 from deskhand.core.values import Json, plain, to_text
 from deskhand.data.rewriting import physical_table, select_from
 from deskhand.data.scan import Scan
@@ -32,7 +34,21 @@ def seen_then(scan: Scan, condition: str, rows: Sequence[Json]) -> list[Json | N
                 row = dict(zip(scan.view.fields, plain(list(values)), strict=True))
                 if (position := batch.get(key_text(scan, row))) is not None:
                     seen[position] = row
+            for position in _kept_back_by_the_database(scan, session, batch, rows):
+                seen[position] = None
     return seen
+
+
+def _kept_back_by_the_database(
+    scan: Scan, session: Session, batch: dict[str, int], rows: Sequence[Json]
+) -> list[int]:
+    """Row security can be asked only about rows that are stored."""
+    if session.role.name is None:
+        return []
+    keys = [[rows[position].get(name) for name in scan.key] for position in batch.values()]
+    query = select_from(scan.view.name, list(map(cell, scan.key))).where(scan.among(keys))
+    stored = {to_text(list(row)) for row in session.execute(session.restricted(query))}
+    return [position for key, position in batch.items() if key not in stored]
 
 
 def _without_repeated_keys(scan: Scan, rows: Sequence[Json]) -> Iterator[dict[str, int]]:
@@ -76,6 +92,10 @@ def _as_stored(column: Column, value: Any, *, loosely_typed: bool) -> Any:
         return None
     if column.type == "json" and not loosely_typed:
         return to_text(value)
+    if column.type in ("date", "datetime", "decimal") and not loosely_typed:
+        # Beside text, some products would turn the whole column into text.
+        with suppress(ValueError):
+            return SCALARS[column.type].read(value)
     if column.type != "binary":
         return value
     try:

@@ -89,4 +89,4 @@ class Permits:
         if None in listed:
             raise broken_rule(self.view.name)
         allowed = columns if grant.writable is None else filter(None, listed)
-        return set(allowed) - self._hidden(grant)
+        return set(allowed) - self.view.shape.holding(self._hidden(grant))

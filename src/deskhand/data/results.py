@@ -44,8 +44,8 @@ def distinct_names(columns: Sequence[str]) -> list[str]:
 
 
 def label_unnamed_columns(query: exp.Query, language: Language) -> None:
-    """SQLite names an expression by its text, which must be the caller's and not the gate's."""
-    if not language.loosely_typed:
+    """Where an expression is named by its text, that must be the caller's and not the gate's."""
+    if not language.names_results_by_text:
         return
     tables = [each.this for each in query.find_all(exp.From, exp.Join, exp.CTE)]
     for select in filter(None, map(first_select, [query, *tables])):
@@ -62,6 +62,6 @@ def _label(result: exp.Expr, position: int) -> None:
     elif not isinstance(result, exp.Alias | exp.Star):
         is_call = isinstance(result, exp.Anonymous) and not result.find(exp.Query)
         text = result.sql(comments=False, normalize_functions=False) if is_call else ""
-        alias = exp.Alias(alias=exact(text[:_LONGEST_LABEL] or f"column{position}"))
+        alias = exp.Alias(alias=exact(text[:_LONGEST_LABEL].strip() or f"column{position}"))
         result.replace(alias)
         alias.set("this", result)

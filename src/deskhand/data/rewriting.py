@@ -8,11 +8,11 @@ from deskhand.core.errors import QueryError
 from deskhand.core.principal import Grant
 from deskhand.core.scope import Scope
 from deskhand.data.backends.base import Backend
+from deskhand.data.shape import Column
 from deskhand.data.sight import Sight, View, broken_rule
 from deskhand.data.sql.binding import bind_condition
 from deskhand.data.sql.fence import can_fail, harmless_tests
 from deskhand.data.sql.grouping import group_by_what_the_key_decides
-from deskhand.data.sql.moments import compare_as_moments
 from deskhand.data.sql.names import Names, Relation, exact
 
 
@@ -44,10 +44,10 @@ class Rewriter:
         view = self.sight.view(str(relation.table))
         rows = self.visible_rows(view)
         if fenced and any(grant.rows is not None for grant in view.grants):
-            for field, test in harmless_tests(relation, names):
+            for field, test in harmless_tests(relation, names, self.backend.language):
                 if not view.is_masked(field):
                     rows.where(test, copy=False)
-            rows.offset(0, copy=False)
+            self.backend.fence(rows)
         return rows
 
     def swap(self, relation: Relation, rows: exp.Select) -> None:
@@ -81,12 +81,11 @@ class Rewriter:
     def _names(self, query: exp.Query, sight: Sight) -> Names:
         names = Names(query, self.backend.language, sight.find)
 
-        def type_of(column: exp.Column) -> str | None:
+        def column_of(column: exp.Column) -> Column | None:
             origin = names.origin(column)
-            return sight.view(str(origin.table)).shape.columns[column.name].type if origin else None
+            return sight.view(str(origin.table)).shape.columns[column.name] if origin else None
 
-        if self.backend.language.loosely_typed:
-            compare_as_moments(query, type_of)
+        self.backend.adapt(query, column_of)
         return names
 
     def _cell(self, view: View, field: str) -> exp.Expr:
@@ -115,10 +114,12 @@ def select_from(table: str, columns: Sequence[exp.Expr] = ()) -> exp.Select:
 
 def physical_table(view: View) -> exp.Table:
     """With its schema, so that no CTE and no search path can stand in for it."""
-    return exp.Table(this=exact(view.shape.physical), db=exact(view.shape.schema))
+    shape = view.shape
+    catalog = exact(shape.catalog) if shape.catalog else None
+    return exp.Table(this=exact(shape.physical), db=exact(shape.schema), catalog=catalog)
 
 
 def _name_physically(relation: Relation, view: View) -> None:
     assert relation.node is not None
-    relation.node.set("this", exact(view.shape.physical))
-    relation.node.set("db", exact(view.shape.schema))
+    for part, name in physical_table(view).args.items():
+        relation.node.set(part, name)

@@ -46,8 +46,12 @@ class Role(Definition):
             at = report.at("tables", table)
             is_there = workspace.expect(Table.namespace, table, at)
             writes = set(grant.allow) - {"read"}
-            if is_there and writes and workspace.get(Table, table).is_read_only(workspace):
-                at.at("allow").error(f"{table} is a dataset, which can only be read.")
+            if (
+                is_there
+                and writes
+                and (why := workspace.get(Table, table).why_read_only(workspace))
+            ):
+                at.at("allow").error(why)
             for position, name in enumerate(grant.via or ()):
                 workspace.expect_action(name, at.at("via", position))
             if "read" not in grant.allow and {"update", "delete"} & set(grant.allow):
@@ -102,11 +106,13 @@ def _check_grant(caller: Caller, table: Table, grant: Grant, report: Report) -> 
             rule = gate.language.expression(grant.rows)
             gate.rehearse(select_from(table.name).where(rule.copy(), copy=False), gate.scope)
             _check_attributes(caller.workspace, bound_names(rule), report.at("rows"))
-    columns = table.shape(gate.database).columns
-    for key, fields in (("hide", grant.hide), ("writable", grant.writable or ())):
-        for position, field in enumerate(fields):
-            with report.at(key, position).catching():
-                table.field_named(field, columns)
+    shape = table.shape(gate.database)
+    for position, field in enumerate(grant.hide):
+        with report.at("hide", position).catching():
+            shape.hidden_by([field], table.field_named)
+    for position, field in enumerate(grant.writable or ()):
+        with report.at("writable", position).catching():
+            table.field_named(field, shape.columns)
 
 
 def _check_attributes(workspace: Workspace, bound: list[str], report: Report) -> None:

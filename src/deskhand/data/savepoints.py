@@ -33,6 +33,8 @@ class Savepoints:
 
     def _undone(self) -> bool:
         """Some errors make SQLite roll back everything. It would commit each later statement."""
+        if not self._session.backend.has_savepoints:
+            return False
         try:
             self._send("ROLLBACK TO SAVEPOINT")
             self._send("RELEASE SAVEPOINT")
@@ -41,6 +43,8 @@ class Savepoints:
         return True
 
     def _send(self, command: str) -> None:
+        if not self._session.backend.has_savepoints:
+            return
         self._session.backend.start_clock(self._session.connection)
         with self._session.database.explaining():
             self._session.connection.exec_driver_sql(f"{command} deskhand")

@@ -15,6 +15,8 @@ from deskhand.core.principal import ADMIN, Principal
 from deskhand.core.scope import Scope
 from deskhand.core.values import Json
 from deskhand.data.database import Database
+from deskhand.data.database_role import DatabaseRole
+from deskhand.data.ledger import Ledger
 from deskhand.data.matching import match_stored_values
 from deskhand.data.results import capped, label_unnamed_columns
 from deskhand.data.rewriting import Rewriter
@@ -44,6 +46,11 @@ class Session:
         self.sight = Sight(caller.workspace, caller.principal, database, narrowing, connection)
         whole = Sight(caller.workspace, Principal(ADMIN), database, within=connection)
         self.rewriter = Rewriter(self.backend, self.sight, whole, scope)
+        self.role = DatabaseRole(database.source, caller.principal, scope, connection)
+        self.role.assume()
+
+    def ledger(self) -> Ledger:
+        return Ledger(self)
 
     def read(self, query: exp.Query, most: int | None = None, loose: Collection[str] = ()) -> Json:
         """The rows of a caller's bound query. Inputs in `loose` match stored text in any case."""
@@ -53,7 +60,7 @@ class Session:
             names = self.rewriter.resolve(query)
             match_stored_values(query, names, loose, self)
             self.rewriter.restrict(query, names)
-        if not query.args.get("limit") and not isinstance(query, exp.Subquery):
+        if _may_give_more(query, most + 1) and not isinstance(query, exp.Subquery):
             query.limit(most + 1, copy=False)
         with self._executing(query, _STREAMING) as result:
             return capped(list(result.keys()), self._in_time(result), most)
@@ -72,20 +79,27 @@ class Session:
         with self._executing(statement, {}) as result:
             return list(result) if result.returns_rows else []
 
+    def holds(self, rule: exp.Query) -> bool:
+        """Whether a bound query finds a row. As a rule, it sees whole tables."""
+        self.rewriter.unrestricted(rule)
+        with self.role.set_aside():
+            return bool(self.execute(rule))
+
     def rehearse(self, statement: exp.Expr) -> None:
         """Have the database plan a statement, without running it."""
-        with self._executing(statement, {}, prefix="EXPLAIN "):
-            pass
+        with self._executing(statement, {}, form=self.backend.rehearsal) as result:
+            result.all()
 
     @contextmanager
     def _executing(
-        self, statement: exp.Expr, options: Json, prefix: str = ""
+        self, statement: exp.Expr, options: Json, form: str = "{}"
     ) -> Iterator[sa.CursorResult[Any]]:
         text, values = self._rendered(statement)
         self.backend.start_clock(self.connection)
         with (
+            self.role.refusing(),
             self.database.explaining(self.sight.unmentionable()),
-            closing(self.connection.exec_driver_sql(prefix + text, values, options)) as result,
+            closing(self.connection.exec_driver_sql(form.format(text), values, options)) as result,
         ):
             yield result
 
@@ -118,6 +132,13 @@ class Session:
             if time.monotonic() > deadline:
                 raise explained("time_limit", "", self.database.source.name, settings, None)
             yield row
+
+
+def _may_give_more(query: exp.Query, most: int) -> bool:
+    """Some drivers cannot leave a result unread, so the database itself is told the cap."""
+    limit = query.args.get("limit")
+    is_plain = isinstance(limit, exp.Limit) and not limit.args.get("limit_options")
+    return not limit or (is_plain and limit.expression.is_int and limit.expression.to_py() > most)
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -47,6 +47,10 @@ class Column:
     """The values of a `choice`."""
     untyped: bool = False
     """Whether it is one of SQLite's whose declaration leaves open if it holds text or numbers."""
+    keeps_types: bool = False
+    """Whether its objects hold typed values, and so do not travel as JSON text."""
+    counted: bool = False
+    """Whether the database gives it the next number, where none is given."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,33 @@ class Shape:
     foreign_keys: tuple[ForeignKey, ...]
     has_conflict_clause: bool = False
     """Whether SQLite would settle a broken constraint itself, as by deleting the other row."""
+    catalog: str | None = None
+    """What holds the schema, where the database needs that said."""
+    can_roll_back: bool = True
+
+    @property
+    def table(self) -> sa.TableClause:
+        schema = quoted(self.catalog, self.schema) if self.catalog else self.schema
+        return sa.table(sa.quoted_name(self.physical, True), schema=schema)
+
+    def hidden_by(
+        self, names: Iterable[str], spelt: Callable[[str, Iterable[str]], str]
+    ) -> set[str]:
+        return {spelt(name, self.columns) for name in names}
+
+    def holding(self, hidden: Iterable[str]) -> set[str]:
+        """The fields whose writing would overwrite one of these."""
+        return set(hidden)
+
+
+def quoted(*names: str, then: str | None = None) -> str:
+    """A dotted name that SQLAlchemy writes as it is."""
+    parts = ['"' + name.replace('"', '""') + '"' for name in names]
+    return sa.quoted_name(".".join([*parts, *filter(None, [then])]), False)
+
+
+def is_constant(default: str | None) -> bool:
+    return default is None or bool(_CONSTANT.fullmatch(default))
 
 
 def table_names(connection: sa.Connection, schema: str) -> list[str]:
@@ -142,6 +173,7 @@ def _column(reflected: sa.engine.interfaces.ReflectedColumn, is_sqlite: bool) ->
         derived="computed" in reflected or bool(identity and identity["always"]),
         options=tuple(getattr(stored, "enums", ())),
         untyped=is_sqlite and name == "other",
+        counted=reflected.get("autoincrement") is True,
     )
 
 
@@ -149,5 +181,5 @@ def _is_generated(reflected: sa.engine.interfaces.ReflectedColumn, type_name: st
     if "computed" in reflected:
         # Text may be made from a new key. An amount follows from the other amounts.
         return type_name == "string"
-    default = reflected.get("default")
-    return "identity" in reflected or not (default is None or _CONSTANT.fullmatch(default))
+    is_numbered = "identity" in reflected or reflected.get("autoincrement") is True
+    return is_numbered or not is_constant(reflected.get("default"))

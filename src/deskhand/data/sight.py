@@ -76,6 +76,9 @@ class Sight:
             table = self._tables[name]
             shape = table.shape(self._database, self._within)
             grants = self.principal.grants_on(name, "read")
+            if self._database.source.database_role and not self.principal.is_admin:
+                # The database keeps rows back too, so nobody may take a grant to cover them all.
+                grants = tuple(g.model_copy(update={"rows": g.rows or "TRUE"}) for g in grants)
             hidden = [hidden_fields(table, shape, grant) for grant in grants]
             shown_by = {
                 field: tuple(
@@ -136,7 +139,7 @@ class Sight:
 
 def hidden_fields(table: Table, shape: Shape, grant: Grant) -> set[str]:
     try:
-        return {table.field_named(field, shape.columns) for field in grant.hide}
+        return shape.hidden_by(grant.hide, table.field_named)
     except DefinitionError:
         # Carrying on would show the field that the misspelt name was meant to hide.
         raise broken_rule(table.name) from None

@@ -16,19 +16,14 @@ from deskhand.core.problems import Report
 from deskhand.core.workspace import Workspace
 from deskhand.core.zones import checked_zone
 from deskhand.data.backends.base import Backend
-from deskhand.data.backends.postgres import Postgres
-from deskhand.data.backends.sqlite import SQLite
+from deskhand.data.backends.products import PRODUCTS, backend_of
+from deskhand.data.backends.settings import check_product_keys
 from deskhand.data.database import Database, Databases
-
-_BACKENDS: dict[str, type[Backend]] = {
-    "sqlite": SQLite,
-    "postgresql": Postgres,
-    "postgres": Postgres,
-}
+from deskhand.data.mongo import address
 
 
 class Source(Definition):
-    """A SQLite or PostgreSQL database."""
+    """A database: SQLite, PostgreSQL, MySQL, MariaDB, DuckDB, Trino, Snowflake or MongoDB."""
 
     namespace = "source"
     read_afresh = True
@@ -36,9 +31,10 @@ class Source(Definition):
     """True only of the built-in source of datasets."""
 
     url: str
-    """A SQLAlchemy URL. A SQLite path is relative to the workspace. May use `${env:NAME}`."""
+    """A SQLAlchemy or MongoDB URL. A file's path is relative to the workspace. May use
+    `${env:NAME}`."""
     schema_: str | None = Field(None, alias="schema")
-    """The schema of its tables, where it is not the connection's own."""
+    """The schema of its tables, where it is not the connection's own. On MongoDB, a database."""
     timezone: str = "UTC"
     """The time zone of `now`, `today` and times stored without one, such as `Europe/Oslo`."""
     timeout: float = Field(30, ge=0.001)
@@ -47,6 +43,13 @@ class Source(Definition):
     """Seconds to wait for another program's lock."""
     max_rows: int = Field(10_000, gt=0)
     """The most rows that a query returns. With more, `truncated` is true."""
+    database_role: str | None = None
+    """On PostgreSQL, the role that each user's SQL runs as, such as `${user_db_role}`. A user
+    without one is refused. `admin` stays the user in `url`."""
+    token: str | None = None
+    """For Trino a JWT, and for Snowflake an access token. Use `${env:NAME}`."""
+    private_key: str | None = None
+    """For Snowflake, the user's key as PEM. The password in `url` unlocks it. Use `${env:NAME}`."""
 
     @field_validator("timezone")
     @classmethod
@@ -55,7 +58,8 @@ class Source(Definition):
 
     def resolved_url(self) -> sa.URL:
         try:
-            return sa.make_url(environment.resolve(self.url, within_url=True).strip())
+            url = environment.resolve(self.url, within_url=True).strip()
+            return address.parts_of(url) if address.is_mongodb(url) else sa.make_url(url)
         except DefinitionError as error:
             raise DefinitionError(error.message, code="invalid_source") from None
         except (sa.exc.ArgumentError, ValueError):
@@ -67,24 +71,31 @@ class Source(Definition):
 
     def backend(self) -> type[Backend]:
         product = self.resolved_url().get_backend_name()
-        if product not in _BACKENDS:
+        if product == address.PRODUCT:
+            return address.product()[0]
+        if product not in PRODUCTS:
             raise DefinitionError(
                 f"The source '{self.name}' is a '{product}' database, which is not supported."
-                + suggestion(product, ["sqlite", "postgresql"]),
+                + suggestion(product, [*PRODUCTS, address.PRODUCT]),
                 code="invalid_source",
             )
-        return _BACKENDS[product]
+        return backend_of(product)
 
     def open(self, caller: Caller) -> Database:
-        return caller.services[Databases].open(self)
+        databases, url = caller.services[Databases], self.resolved_url()
+        if url.get_backend_name() == address.PRODUCT:
+            return databases.keep((self, url), lambda folder: address.product()[1](self, folder))
+        return databases.open(self)
 
     def secrets(self) -> Iterable[str]:
-        yield from environment.values_in(self.url)
+        for text in filter(None, (self.url, self.token, self.private_key)):
+            yield from environment.values_in(text)
         with suppress(DeskhandError):
             if password := self.resolved_url().password:
                 yield from (password, quote(password, safe=""))
 
     def check(self, workspace: Workspace, report: Report) -> None:
+        check_product_keys(self, report)
         if "${env:" not in self.url:
             try:
                 self.backend()

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlglot import exp
 
-from deskhand.core.errors import Refused
+from deskhand.core.errors import DefinitionError, Refused
 from deskhand.core.values import Json
 from deskhand.data.column_values import read_for
 from deskhand.data.rewriting import physical_table
@@ -22,15 +22,29 @@ Identity = tuple[Any, ...]
 class StoredRows:
     def __init__(self, session: Session, view: View) -> None:
         self._session, self._view = session, view
-        self.identity_fields = view.shape.key or (session.backend.row_identity,)
+        self.identity_fields = view.shape.key or tuple(filter(None, [session.backend.row_identity]))
+
+    def require_writable(self) -> None:
+        if not self._view.shape.can_roll_back:
+            raise DefinitionError(
+                f"{self._view.name} is a view, or its storage engine has no transactions, so a "
+                "write could be left half done. Write to a table that uses InnoDB."
+            )
+        if not self.identity_fields:
+            raise DefinitionError(
+                f"{self._view.name} has no key, and {self._session.language.title} has no other "
+                "way to tell its rows apart. Give it a primary key, or name the table's `key`."
+            )
 
     def insert(self, values: Json) -> Identity:
         table: exp.Expr = physical_table(self._view)
         if values:
             table = exp.Schema(this=table, expressions=[exact(field) for field in values])
             row = exp.Tuple(expressions=[self._stored(*pair) for pair in values.items()])
-            return self._one(exp.Insert(this=table, expression=exp.Values(expressions=[row])))
-        return self._one(exp.Insert(this=table, default=True))
+            return self._one(
+                exp.Insert(this=table, expression=exp.Values(expressions=[row])), values
+            )
+        return self._one(exp.Insert(this=table, default=True), values)
 
     def update(self, identity: Identity, values: Json) -> Identity:
         assignments = [
@@ -38,9 +52,10 @@ class StoredRows:
             for field, value in values.items()
         ]
         where = exp.Where(this=self._among([identity]))
-        return self._one(
-            exp.Update(this=physical_table(self._view), expressions=assignments, where=where)
+        statement = exp.Update(
+            this=physical_table(self._view), expressions=assignments, where=where
         )
+        return self._one(statement, dict(zip(self.identity_fields, identity, strict=True)) | values)
 
     def delete(self, identities: Sequence[Identity]) -> None:
         """Together, since the rows may refer to each other."""
@@ -111,16 +126,33 @@ class StoredRows:
     def _stored(self, field: str, value: Any) -> exp.Expr:
         return parameter(self._session.backend.for_column(value, self._view.shape.columns[field]))
 
-    def _one(self, statement: exp.Expr) -> Identity:
-        returning = [cell(field) for field in self.identity_fields]
-        statement.set("returning", exp.Returning(expressions=returning))
+    def _one(self, statement: exp.Expr, values: Json) -> Identity:
+        """`values` holds what is known of the row's key after the statement."""
         if self._view.shape.has_conflict_clause:
             # Not for every table, since this also overrides an OR REPLACE in its triggers.
             statement.set("alternative", "ABORT")
-        rows = self._session.execute(statement)
+        if isinstance(statement, self._session.backend.returning):
+            returning = [cell(field) for field in self.identity_fields]
+            statement.set("returning", exp.Returning(expressions=returning))
+            rows = self._session.execute(statement)
+        else:
+            found_again = [cell(f).eq(self._key_part(f, values)) for f in self.identity_fields]
+            self._session.execute(statement)
+            rows = self._session.execute(self._all_rows(self.identity_fields).where(*found_again))
         if len(rows) != 1:
             raise self._not_one_row() if rows else self._ignored()
         return tuple(rows[0])
+
+    def _key_part(self, field: str, values: Json) -> exp.Expr:
+        if field in values:
+            return self._stored(field, values[field])
+        if self._view.shape.columns[field].counted:
+            return exp.Anonymous(this="LAST_INSERT_ID")
+        raise Refused(
+            f"A new row of {self._view.name} needs a value for {field}, since the database does "
+            "not say which it would make up. Nothing was written.",
+            code="constraint",
+        )
 
     def _not_one_row(self) -> Refused:
         return Refused(

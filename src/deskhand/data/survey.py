@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from deskhand.core.errors import DeskhandError
 from deskhand.data.database import Database
 from deskhand.data.ledger import LEDGER
-from deskhand.data.shape import Column, Shape, reflect
+from deskhand.data.shape import Column, Shape
 from deskhand.data.source import Source
 from deskhand.data.sql.language import Language
 
@@ -74,6 +74,8 @@ def survey(source: Source, folder: Path, wanted: Wanted) -> Survey:
 def _parts_of_other_things(connection: sa.Connection, schema: str) -> list[str]:
     if connection.dialect.name == "postgresql":
         return list(connection.scalars(_PARTITIONS_AND_EXTENSIONS, {"schema": schema}))
+    if connection.dialect.name != "sqlite":
+        return []
     listed = connection.exec_driver_sql("PRAGMA table_list")
     # SQLite before 3.37 does not know this pragma, and answers nothing.
     return [row.name for row in listed if row.type == "shadow"] if listed.returns_rows else []
@@ -81,9 +83,8 @@ def _parts_of_other_things(connection: sa.Connection, schema: str) -> list[str]:
 
 def _look_at(database: Database, schema: str, name: str, wanted: Wanted) -> Surveyed:
     with database.transaction() as connection:
-        shape, comment = reflect(connection, schema, name), None
-        if connection.dialect.supports_comments:
-            comment = sa.inspect(connection).get_table_comment(name, schema)["text"]
+        shape = database.backend.catalog.shape(connection, schema, name)
+        comment = database.backend.catalog.comment(connection, schema, name)
     columns = [column for column in shape.columns.values() if wanted(name, column)]
     try:
         rows = _first_rows(database, shape, columns)
@@ -91,13 +92,16 @@ def _look_at(database: Database, schema: str, name: str, wanted: Wanted) -> Surv
         if error.code != "time_limit":
             raise
         rows = []
-    return Surveyed(shape, comment or "", rows)
+    return Surveyed(shape, comment, rows)
 
 
 def _first_rows(database: Database, shape: Shape, columns: list[Column]) -> list[dict[str, Any]]:
-    table = sa.table(sa.quoted_name(shape.physical, True), schema=shape.schema)
     cells = [_cell(column).label(f"c{position}") for position, column in enumerate(columns)]
-    query = sa.select(*cells, sa.null()).select_from(table).limit(SAMPLED_ROWS)
+    query = (
+        sa.select(*cells, sa.null())
+        .select_from(shape.table)
+        .limit(sa.literal_column(str(SAMPLED_ROWS)))
+    )
     names = [column.name for column in columns]
     with database.transaction() as connection:
         database.backend.start_clock(connection)

@@ -15,7 +15,9 @@ from deskhand.core.scope import CLOCK_NAMES, is_attribute
 from deskhand.core.settings import Many, Settings
 from deskhand.core.templates import placeholders
 from deskhand.core.workspace import Workspace
+from deskhand.data.backends.settings import why_read_only
 from deskhand.data.database import Database
+from deskhand.data.mongo.collection import Collection, FieldType
 from deskhand.data.shape import Shape
 from deskhand.data.source import Source
 from deskhand.data.sql.names import exact, spelling
@@ -26,6 +28,8 @@ class FieldNote(Settings):
 
     description: str = ""
     """What the field holds."""
+    type: FieldType | None = None
+    """On MongoDB, what it is stored as, where the documents so far do not show that."""
 
 
 class Attachment(Settings):
@@ -46,7 +50,7 @@ class Attachment(Settings):
 
 
 class Table(Definition):
-    """A table or view that Deskhand may use. One that is not declared does not exist for it."""
+    """A table, view or collection that Deskhand may use. Any other does not exist for it."""
 
     namespace = "table"
 
@@ -59,7 +63,8 @@ class Table(Definition):
     key: Many[str] = ()
     """The fields that identify a row, where the database declares no primary key."""
     fields: dict[str, FieldNote] = {}
-    """Notes on fields. A field that is not listed still exists."""
+    """Notes on fields. A field that is not listed still exists. On MongoDB, also the fields that
+    few documents have yet, and nested ones, such as `address.city`, to use like any other."""
     on_create: dict[str, Any] = {}
     """Values stamped on every new row, such as `${now}` or `${user_name}`."""
     on_update: dict[str, Any] = {}
@@ -67,14 +72,27 @@ class Table(Definition):
     attachments: Many[Attachment] = ()
     """Where a record's files are. Unless said, in its binary fields."""
 
+    def why_read_only(self, workspace: Workspace) -> str | None:
+        """A sentence, where no write to it could succeed."""
+        source = self._source_in(workspace)
+        if source and source.holds_files:
+            return (
+                f"{self.name} is a dataset, which can only be read. To change its rows, load its "
+                "file into a table with `deskhand import`."
+            )
+        return why_read_only(source) if source else None
+
     def is_read_only(self, workspace: Workspace) -> bool:
-        return any(each.holds_files and each.name == self.source for each in workspace.all(Source))
+        return self.why_read_only(workspace) is not None
+
+    def _source_in(self, workspace: Workspace) -> Source | None:
+        return next((each for each in workspace.all(Source) if each.name == self.source), None)
 
     def database(self, caller: Caller) -> Database:
         return caller.workspace.get(Source, self.source).open(caller)
 
     def shape(self, database: Database, within: sa.Connection | None = None) -> Shape:
-        shape = database.shape(self.schema_, self.physical or self.name, within)
+        shape = self._stored_shape(database, within)
         try:
             key = tuple(self.field_named(name, shape.columns) for name in self.key)
         except DefinitionError:
@@ -83,6 +101,13 @@ class Table(Definition):
                 code="broken_reference",
             ) from None
         return replace(shape, key=key or shape.key)
+
+    def _stored_shape(self, database: Database, within: sa.Connection | None = None) -> Shape:
+        shape = database.shape(self.schema_, self.physical or self.name, within)
+        if not isinstance(shape, Collection):
+            return shape
+        stamped = dict.fromkeys([*self.on_create, *self.on_update])
+        return shape.with_declared(stamped | {f: note.type for f, note in self.fields.items()})
 
     def field_named(self, name: str, known: Iterable[str]) -> str:
         """A field as the database spells it."""
@@ -93,7 +118,7 @@ class Table(Definition):
 
     def check(self, workspace: Workspace, report: Report) -> None:
         workspace.expect(Source.namespace, self.source, report.at("source"))
-        if self.is_read_only(workspace):
+        if (source := self._source_in(workspace)) and source.holds_files:
             report.at("source").error("Declare a file with `kind: dataset`, and not as a table.")
         for position, each in enumerate(self.attachments):
             at = report.at("attachments", position)
@@ -114,8 +139,10 @@ class Table(Definition):
             return
         database.require_usable()
         try:
-            shape = database.shape(self.schema_, self.physical or self.name)
+            shape = self._stored_shape(database)
         except DefinitionError as error:
+            if error.code == DefinitionError.code:
+                report.at("fields").error(error.message)
             if error.code == "missing_table":
                 report.at("physical" if self.physical else "name").error(error.message)
             return
@@ -125,6 +152,9 @@ class Table(Definition):
         for key, place, field in named:
             with report.at(key, place).catching():
                 self.field_named(field, shape.columns)
+        for field, note in self.fields.items():
+            if note.type and not isinstance(shape, Collection):
+                report.at("fields", field, "type").error("Only MongoDB needs a field's `type`.")
         with report.at("name").catching():
             database.require_readable(shape)
         for position, each in enumerate(self.attachments):

@@ -7,7 +7,14 @@ from deskhand.core.errors import DeskhandError, QueryError, Refused, SourceError
 from deskhand.data.backends.base import Connecting, Trouble
 
 CONFLICT = "write_conflict"
+_DETAIL = ". It said: "
 _QUOTED = re.compile(r"\".*\"|'.*'|(?<=: ).+", re.DOTALL)
+
+
+def with_detail(cause: str, detail: str) -> str:
+    """For a message that may hold a stored value or a rule, in no form that could be told apart.
+    Only someone who may see everything gets it."""
+    return f"{cause}{_DETAIL}{detail}"
 
 
 def explained(
@@ -55,6 +62,7 @@ def explained(
 
 
 def _discreet(trouble: Trouble, cause: str, hidden: Collection[str]) -> str:
+    cause = cause.partition(_DETAIL)[0]
     if trouble == "bad_value" or "JSON path" in cause:
         # A rule that fails does so on any row, and the message would quote that row's value.
         cause = _QUOTED.sub("a value", cause)

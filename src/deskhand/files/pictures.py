@@ -3,7 +3,7 @@
 import io
 import warnings
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 import pypdfium2 as pdfium
@@ -44,12 +44,33 @@ def is_image(content: bytes) -> bool:
 
 def pictures_of_image(content: bytes, name: str, most: int) -> list[Picture]:
     """Each page of a TIFF, and the first frame of anything else."""
+    with _reading(content, name) as image:
+        count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+        _refuse_many(name, count, most)
+        frames = ImageSequence.Iterator(image)
+        image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
+        return [_encoded(_upright(frames[number], name)) for number in range(count)]
+
+
+def upright_image(content: bytes, name: str) -> Image.Image:
+    """The first frame in its full size, as RGB or RGBA."""
+    with _reading(content, name) as image:
+        return _upright(image, name)
+
+
+def on_paper(image: Image.Image) -> Image.Image:
+    """Made anew, so that a photo's metadata, such as where it was taken, goes to no model."""
+    paper = Image.new("RGB", image.size, "white")
+    paper.paste(image, mask=image if image.mode == "RGBA" else None)
+    return paper
+
+
+@contextmanager
+def _reading(content: bytes, name: str) -> Iterator[Image.Image]:
     try:
         with _opened(content) as image:
-            count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
-            _refuse_many(name, count, most)
-            frames = ImageSequence.Iterator(image)
-            return [_encoded(_upright(frames[number], name)) for number in range(count)]
+            _refuse_large(image, name)
+            yield image
     except Image.DecompressionBombError:
         raise _too_large(name) from None
     except (OSError, ValueError, TypeError, SyntaxError, EOFError, IndexError):
@@ -85,22 +106,22 @@ def _rendered(pdf: pdfium.PdfDocument) -> Iterator[Picture]:
 
 
 def _upright(frame: Image.Image, name: str) -> Image.Image:
-    if frame.width * frame.height > MAX_PIXELS:
-        raise _too_large(name)
-    frame.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
-    return ImageOps.exif_transpose(frame)
+    _refuse_large(frame, name)
+    image = ImageOps.exif_transpose(frame)
+    if image.mode.startswith("I;16"):
+        image = image.convert("I").point(lambda level: level / 257)
+    return image.convert("RGBA" if image.has_transparency_data else "RGB")
 
 
 def _encoded(image: Image.Image) -> Picture:
-    """Made anew, so that a photo's metadata, such as where it was taken, goes to no model."""
-    if image.mode.startswith("I;16"):
-        image = image.convert("I").point(lambda level: level / 257)
-    image = image.convert("RGBA" if image.has_transparency_data else "RGB")
     image.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.LANCZOS)
-    paper = Image.new("RGB", image.size, "white")
-    paper.paste(image, mask=image if image.mode == "RGBA" else None)
-    paper.save(encoded := io.BytesIO(), "JPEG", quality=_QUALITY)
-    return Picture(encoded.getvalue(), *paper.size)
+    on_paper(image).save(encoded := io.BytesIO(), "JPEG", quality=_QUALITY)
+    return Picture(encoded.getvalue(), *image.size)
+
+
+def _refuse_large(frame: Image.Image, name: str) -> None:
+    if frame.width * frame.height > MAX_PIXELS:
+        raise _too_large(name)
 
 
 def _refuse_many(name: str, count: int, most: int) -> None:

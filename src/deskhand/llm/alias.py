@@ -108,6 +108,8 @@ def _from_environment(setting: str) -> Model:
         raise DefinitionError(
             f"Set {MODEL_VARIABLE}=openai-compatible:ID together with {URL_VARIABLE}=http://host/v1."
         )
+    if provider in ("azure", "bedrock") and not model_id:
+        raise DefinitionError(f"{provider} has no presets. Set {MODEL_VARIABLE}={provider}:ID.")
     try:
         keys = {"provider": provider, "id": model_id or None, "base_url": base_url}
         return Model.model_validate({"kind": "model", "name": MODEL_VARIABLE, **keys})

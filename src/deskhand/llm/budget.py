@@ -1,6 +1,6 @@
 """The `budget` kind."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Self
 
@@ -11,7 +11,7 @@ from deskhand.core.context import Caller
 from deskhand.core.definition import ACTION, Definition
 from deskhand.core.errors import DefinitionError, DeskhandError, nearest
 from deskhand.core.problems import Report
-from deskhand.core.settings import Many
+from deskhand.core.settings import Many, as_list
 from deskhand.core.workspace import Workspace
 from deskhand.llm.alias import check_model_name, every_model_for, models_for, price_of
 from deskhand.llm.model import Model
@@ -128,8 +128,7 @@ class Budget(Definition):
         reached = list(self.agents or workspace.actions)
         for action in (workspace.actions[name] for name in reached if name in workspace.actions):
             reached += [name for name in action.uses if name not in reached]
-            if name := _language_model_of(workspace, action.owner):
-                yield name
+            yield from _metered_models_of(workspace, action.owner)
 
     def _counted(self, workspace: Workspace, call: ModelCall) -> Iterator[sa.ColumnElement[bool]]:
         yield (tallies.c.per == self.per) & (tallies.c.period == call.periods[self.per])
@@ -167,6 +166,7 @@ def _check_agent(workspace: Workspace, name: str, report: Report) -> None:
         report.error(f"{name} is not an agent.")
 
 
-def _language_model_of(workspace: Workspace, name: str) -> str | None:
+def _metered_models_of(workspace: Workspace, name: str) -> Iterable[str]:
     definition = workspace.named(ACTION, name)
-    return None if definition.kind == "embedding" else getattr(definition, "model", None)
+    named = None if definition.kind == "embedding" else getattr(definition, "model", None)
+    return filter(None, as_list(named))

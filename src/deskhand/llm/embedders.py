@@ -50,7 +50,7 @@ def _embedder(model: Model, folder: Path) -> Embedder:
     if model.provider == "anthropic":
         raise DefinitionError(
             f"{model.name} cannot make embeddings, because its provider, anthropic, has no "
-            "embedding models. Use embedded, openai, google or openai-compatible."
+            "embedding models. Use embedded, openai, google, azure, bedrock or openai-compatible."
         )
     if not model.id:
         raise DefinitionError(

@@ -1,6 +1,8 @@
 """The `model` kind."""
 
+import importlib.util
 import os
+import re
 from collections.abc import Iterable
 from typing import Literal
 
@@ -14,38 +16,60 @@ from deskhand.core.workspace import Workspace
 from deskhand.llm.messages import Decoding
 from deskhand.llm.price import Price
 
-Provider = Literal["embedded", "openai", "anthropic", "google", "openai-compatible"]
+Provider = Literal[
+    "embedded", "openai", "anthropic", "google", "azure", "bedrock", "openai-compatible"
+]
 
 KEY_VARIABLES = {
     "openai": ("OPENAI_API_KEY",),
     "anthropic": ("ANTHROPIC_API_KEY",),
     "google": ("GOOGLE_API_KEY", "GEMINI_API_KEY"),
+    "azure": ("AZURE_OPENAI_API_KEY",),
+    "bedrock": ("AWS_BEARER_TOKEN_BEDROCK",),
     "openai-compatible": ("DESKHAND_MODEL_KEY",),
 }
+AZURE_ADDRESS = "AZURE_OPENAI_ENDPOINT"
+NO_AWS_SDK = 'Bedrock needs the AWS SDK. In Deskhand\'s folder, run: pip install ".[bedrock]"'
+
+_OTHER_SECRETS = (
+    "DESKHAND_MODEL_URL",
+    "HF_TOKEN",
+    "AWS_ACCESS_KEY_ID",
+    "AWS_SECRET_ACCESS_KEY",
+    "AWS_SESSION_TOKEN",
+)
+_BEDROCK_WITH_VISION = re.compile(r"anthropic\.|amazon\.nova-(?!micro)")
 
 
 class Model(Definition):
-    """A language model or an embedding model, hosted or on this machine."""
+    """A language, embedding or image model, hosted or on this machine."""
 
     namespace = "model"
     read_afresh = True
 
     provider: Provider
-    """Who runs it. `openai-compatible` needs `id` and `base_url`."""
+    """Who runs it. `azure` (Azure OpenAI) and `bedrock` (Amazon Bedrock) need `id`, and
+    `openai-compatible` needs `id` and `base_url`."""
     id: str | None = None
     """The provider's name for the model. For `embedded`, a GGUF file: a path, or
     `owner/repository/file.gguf` on huggingface.co. For `embedded` as an embedding model, a folder
-    or an `owner/repository` with `tokenizer.json` and `onnx/model.onnx`. Without it, the
-    provider's presets fill the built-in aliases."""
+    or an `owner/repository` with `tokenizer.json` and `onnx/model.onnx`. For `azure`, the name of
+    the deployment. Without it, the provider's presets fill the built-in aliases."""
     base_url: str | None = None
-    """The server's address, such as `http://localhost:11434/v1`. May use `${env:NAME}`."""
+    """The server's address, such as `http://localhost:11434/v1`. May use `${env:NAME}`. For
+    `azure`, the resource's endpoint, which is AZURE_OPENAI_ENDPOINT unless said."""
+    region: str | None = None
+    """For `bedrock`, such as `eu-west-1`. May use `${env:NAME}`. Unless said, AWS_REGION or the
+    AWS profile's."""
     api_key: str | None = None
-    """Usually `${env:NAME}`. Unless said, the provider's usual environment variable."""
+    """Usually `${env:NAME}`. Unless said, the provider's usual environment variable. Without any,
+    `bedrock` signs with the credentials that the AWS SDK finds."""
     decoding: Decoding | None = None
     """`native` uses the provider's tool calling, and `constrained` asks for JSON under a grammar.
     Unless said, `constrained` for `embedded` and `native` for the rest."""
     vision: bool | None = None
-    """Whether it reads images. Unless said, true for `openai`, `anthropic` and `google`."""
+    """Whether it reads images. Unless said, true for `openai`, `anthropic`, `google` and
+    `azure`, and for Claude and Nova on `bedrock`, except Nova Micro."""
     timeout: float = Field(120, gt=0)
     """Seconds that a hosted model may take over one reply."""
     retries: int = Field(2, ge=0, le=10)
@@ -58,9 +82,9 @@ class Model(Definition):
     """For `embedded`: the tokens that a prompt and its reply may take together. Say it also for
     a server that would cut a long prompt in silence: one that seems longer is then refused."""
     price: Price | None = None
-    """What its tokens cost. It also prices the model of this `provider` and `id` where a preset or
-    DESKHAND_MODEL names it. Unless said, a hosted model's cost is unknown, and an embedded one's
-    is 0."""
+    """What its tokens or images cost. It also prices the model of this `provider` and `id` where a
+    preset or DESKHAND_MODEL names it. Unless said, a hosted model's cost is unknown, and an
+    embedded one's is 0."""
 
     @property
     def label(self) -> str:
@@ -78,13 +102,15 @@ class Model(Definition):
 
     @property
     def has_vision(self) -> bool:
-        usual = self.provider in ("openai", "anthropic", "google")
+        usual = self.provider in ("openai", "anthropic", "google", "azure")
+        if self.provider == "bedrock":
+            usual = bool(_BEDROCK_WITH_VISION.search(self.id or ""))
         return usual if self.vision is None else self.vision
 
     @classmethod
     def ambient_secrets(cls) -> Iterable[str]:
         names = [name for names in KEY_VARIABLES.values() for name in names]
-        return filter(None, map(os.environ.get, [*names, "DESKHAND_MODEL_URL", "HF_TOKEN"]))
+        return filter(None, map(os.environ.get, [*names, *_OTHER_SECRETS]))
 
     def secrets(self) -> Iterable[str]:
         yield from environment.values_in(f"{self.api_key} {self.base_url}")
@@ -92,10 +118,7 @@ class Model(Definition):
             yield self.api_key
 
     def check(self, workspace: Workspace, report: Report) -> None:
-        if self.provider == "openai-compatible":
-            for key in ("id", "base_url"):
-                if getattr(self, key) is None:
-                    report.error(f"An openai-compatible model needs `{key}`.")
+        self._check_place(report)
         if self.provider == "embedded" and self.decoding == "native":
             report.at("decoding").error("An embedded model uses `constrained` decoding.")
         if self.provider == "embedded" and self.vision:
@@ -106,6 +129,20 @@ class Model(Definition):
             report.at("api_key").advise("Keep the key out of the file: write ${env:NAME}.")
 
     def check_live(self, caller: Caller, report: Report) -> None:
-        for key in ("base_url", "api_key"):
+        for key in ("base_url", "api_key", "region"):
             with report.at(key).catching():
                 environment.resolve(getattr(self, key) or "")
+        if self.provider == "azure" and not (self.base_url or os.environ.get(AZURE_ADDRESS)):
+            report.error(f"An azure model needs `base_url`, or the variable {AZURE_ADDRESS}.")
+        if self.provider == "bedrock" and not importlib.util.find_spec("boto3"):
+            report.at("provider").error(NO_AWS_SDK)
+
+    def _check_place(self, report: Report) -> None:
+        if self.provider == "openai-compatible":
+            for key in ("id", "base_url"):
+                if getattr(self, key) is None:
+                    report.error(f"An openai-compatible model needs `{key}`.")
+        if self.provider in ("azure", "bedrock") and not self.id:
+            report.error(f"The provider {self.provider} has no presets, so its model needs `id`.")
+        if self.region and self.provider != "bedrock":
+            report.at("region").error("Only a bedrock model has a `region`.")

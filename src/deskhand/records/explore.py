@@ -17,11 +17,11 @@ from deskhand.core.workspace import Workspace
 from deskhand.data.column_patterns import Pattern, is_like, parse_patterns
 from deskhand.data.gate import Gate
 from deskhand.data.glossary import touched
+from deskhand.data.guide.result_columns import query_columns
+from deskhand.data.guide.schema_search import column_rows, search_schema
+from deskhand.data.guide.sql_guide import sql_guide
 from deskhand.data.source import Source
 from deskhand.data.table import Table
-from deskhand.records.result_columns import query_columns
-from deskhand.records.schema_search import column_rows, search_schema
-from deskhand.records.sql_guide import sql_guide
 
 _SQL = {"sql": Input(description="One SELECT statement.")}
 _LIST = {

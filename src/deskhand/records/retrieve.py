@@ -22,6 +22,7 @@ from deskhand.core.types import Input
 from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
 from deskhand.data.gate import Gate
+from deskhand.data.guide.result_columns import query_columns, table_columns
 from deskhand.data.rewriting import select_from
 from deskhand.data.sql.binding import bind, bind_condition
 from deskhand.data.sql.fence import conjuncts
@@ -29,7 +30,6 @@ from deskhand.data.sql.language import bound_names
 from deskhand.data.sql.names import exact, spelling
 from deskhand.data.table import Table
 from deskhand.records.authored import naming_nothing_hidden, typed_by_people
-from deskhand.records.result_columns import query_columns, table_columns
 
 
 class Shown(Settings):

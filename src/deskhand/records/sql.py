@@ -11,9 +11,9 @@ from deskhand.core.problems import Report
 from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
 from deskhand.data.gate import Gate
+from deskhand.data.guide.result_columns import query_columns
 from deskhand.data.source import Source
 from deskhand.records.authored import naming_nothing_hidden, typed_by_people
-from deskhand.records.result_columns import query_columns
 
 
 class Sql(WithInputs):

@@ -19,12 +19,12 @@ from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
 from deskhand.data.changes import Changes
 from deskhand.data.gate import Gate
+from deskhand.data.guide.result_columns import table_columns
 from deskhand.data.permits import grants_through
 from deskhand.data.results import capped
 from deskhand.data.sql.binding import bind_condition
 from deskhand.data.table import Table
 from deskhand.records.authored import naming_nothing_hidden
-from deskhand.records.result_columns import table_columns
 from deskhand.records.write_checks import Located, check_steps, gate_of, rehearse_steps
 from deskhand.records.write_step import ChangeSettings, WriteStep
 
@@ -78,6 +78,9 @@ class Write(ChangeSettings, WithInputs):
     def check_live(self, caller: Caller, report: Report) -> None:
         if (gate := gate_of(self._changes, caller)) is None:
             return
+        with report.at("table").catching():
+            gate.database.require_usable()
+            gate.database.require_writable()
         scope = gate.scope.plus({}, expanded(self.inputs, caller.workspace))
         for position, requirement in enumerate(self.require):
             with report.at("require", position, "that").catching():

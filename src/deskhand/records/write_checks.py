@@ -38,11 +38,8 @@ def check_steps(steps: Located, inputs: Iterable[str], workspace: Workspace) -> 
         if step.table and workspace.expect(Table.namespace, step.table, report.at("table")):
             own = workspace.get(Table, step.table).source
             is_declared = own in workspace.names("source")
-            if workspace.get(Table, step.table).is_read_only(workspace):
-                report.at("table").error(
-                    f"{step.table} is a dataset, which can only be read. To change its rows, load "
-                    "its file into a table with `deskhand import`."
-                )
+            if reason := workspace.get(Table, step.table).why_read_only(workspace):
+                report.at("table").error(reason)
             elif is_declared and own != (source := source or own):
                 report.at("table").error(
                     "A write is one transaction, so its tables share one source."

@@ -18,11 +18,15 @@ _TYPED = ("integer", "decimal", "boolean", "date", "datetime")
 
 
 def is_one_of(field: str, stored_keys: Iterable[str], language: Language) -> exp.Expr:
-    """The keys travel as one value, so any number of them costs the gate as much as one."""
+    """On SQLite and PostgreSQL the keys travel as one value, so that many cost the gate as much
+    as one."""
     listed = f"[{','.join(stored_keys)}]"
     if language.loosely_typed:
         entries = exp.Table(this=_call("json_each", parameter(listed)))
         return exp.In(this=cell(field), query=exp.select("value").from_(entries).subquery())
+    if language.title != "PostgreSQL":
+        keys = list(map(parameter, json.loads(listed)))
+        return exp.In(this=cell(field), expressions=keys) if keys else exp.false()
     escaped = (str(key).replace("\\", "\\\\").replace('"', '\\"') for key in json.loads(listed))
     array = parameter("{" + ",".join(f'"{key}"' for key in escaped) + "}")
     return exp.EQ(this=cell(field), expression=exp.Any(this=exp.Paren(this=array)))
@@ -45,7 +49,7 @@ def is_equal(column: Column, text: str, language: Language) -> exp.Expr | None:
     # Under the C locale, lower() knows only the letters of English.
     lowered = "".join(_cases(letter)[0] for letter in text)
     pairs = {other: each for each in lowered if not each.isascii() for other in _cases(each)[1:]}
-    if pairs:
+    if pairs and "translate" in language.functions:
         capitals, small = parameter("".join(pairs)), parameter("".join(pairs.values()))
         stored = _call("translate", stored, capitals, small)
     wanted = _call("lower", exp.cast(parameter(lowered), "TEXT"))

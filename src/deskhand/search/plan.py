@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from deskhand.core.context import Caller, Visitor
-from deskhand.core.errors import DeskhandError
+from deskhand.core.errors import DefinitionError, DeskhandError
 from deskhand.core.principal import ADMIN, Grant, Principal
 from deskhand.core.scope import CLOCK_NAMES
 from deskhand.core.templates import placeholders
@@ -82,7 +82,8 @@ class Plan:
 
     def recipes_for(self, grants: Iterable[Grant]) -> list[Recipe]:
         """One for each set of fields that these grants show, the largest first."""
-        hidden = [hidden_fields(self._table, self._shape, grant) for grant in grants]
+        shape = self._shape
+        hidden = [shape.holding(hidden_fields(self._table, shape, grant)) for grant in grants]
         shown = {tuple(field for field in self.fields if field not in each) for each in hidden}
         return [self.recipe(each) for each in sorted(shown, key=lambda f: (-len(f), f)) if each]
 
@@ -116,7 +117,11 @@ class Plan:
             return None
 
     def _is_sound(self, grant: Grant) -> bool:
-        return all(self.records.visible([field]) for field in grant.hide)
+        try:
+            hidden_fields(self._table, self._shape, grant)
+        except DefinitionError:
+            return False
+        return True
 
 
 def _says_when_changed(name: str, type_name: str) -> bool:

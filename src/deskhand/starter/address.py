@@ -13,6 +13,8 @@ from deskhand.data.source import Source
 
 PASSWORD_VARIABLE = "DATABASE_PASSWORD"
 _KEY_PASSWORD_VARIABLE = "DATABASE_SSL_PASSWORD"
+_FILE_PRODUCTS = {"sqlite": ("SQLite", "mode=ro"), "duckdb": ("DuckDB", "access_mode=read_only")}
+_DUCKDB_ENDINGS = (".duckdb", ".ddb")
 _NOT_LITERAL_IN_A_PATH = re.compile(r"[%?$\x00-\x1f]|\s$")
 # No message repeats such an address, which may hold a password.
 _NOT_AN_ADDRESS = (
@@ -39,15 +41,17 @@ def read_address(typed: str, workspace: Path) -> Address:
     if "://" not in typed:
         if re.search("[=@]", typed) and not _is_file(Path(typed)):
             raise InputError(_NOT_AN_ADDRESS)
-        return _sqlite(typed, workspace)
+        return _file("duckdb" if typed.endswith(_DUCKDB_ENDINGS) else "sqlite", typed, workspace)
     try:
         url = sa.make_url(typed.strip())
     except (sa.exc.ArgumentError, ValueError):
         raise InputError(_NOT_AN_ADDRESS) from None
     if "@" in f"{url.host}{url.database}" and url.password is not None:
         raise InputError(_NOT_AN_ADDRESS)
-    if url.get_backend_name() == "sqlite":
-        return _sqlite((url.database or "").removeprefix("file:"), workspace, url.query.get("mode"))
+    if (product := url.get_backend_name()) in _FILE_PRODUCTS:
+        path = (url.database or "").removeprefix("file:")
+        is_read_only = _FILE_PRODUCTS[product][1] in (f"{k}={v}" for k, v in url.query.items())
+        return _file(product, path, workspace, is_read_only=is_read_only)
     return _without_passwords(url)
 
 
@@ -63,15 +67,15 @@ def _is_file(path: Path) -> bool:
         return False
 
 
-def _sqlite(typed: str, workspace: Path, mode: object = None) -> Address:
-    file = full_path(typed)
+def _file(product: str, typed: str, workspace: Path, *, is_read_only: bool = False) -> Address:
+    file, (title, read_only) = full_path(typed), _FILE_PRODUCTS[product]
     if not _is_file(file):
-        raise InputError(f"There is no SQLite file at {file}.", code="invalid_source")
+        raise InputError(f"There is no {title} file at {file}.", code="invalid_source")
     within = file.relative_to(workspace) if file.is_relative_to(workspace) else file
 
     def url(path: Path) -> str:
         escaped = _NOT_LITERAL_IN_A_PATH.sub(lambda found: quote(found[0]), path.as_posix())
-        return f"sqlite:///{escaped}{'?mode=ro' if mode == 'ro' else ''}"
+        return f"{product}:///{escaped}{f'?{read_only}' if is_read_only else ''}"
 
     return Address(file.stem, url(within), url(file))
 

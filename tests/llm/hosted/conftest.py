@@ -3,6 +3,7 @@ import os
 import pytest
 
 from tests.llm.hosted import servers
+from tests.llm.hosted.bedrock import BedrockServer, keep_aws_on_loopback
 
 
 @pytest.fixture(autouse=True)
@@ -10,6 +11,7 @@ def no_provider_variables(monkeypatch):
     for name in list(os.environ):
         if name.startswith(("OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "DESKHAND_MODEL")):
             monkeypatch.delenv(name)
+    keep_aws_on_loopback(monkeypatch, os.environ)
 
 
 @pytest.fixture(params=servers.SERVERS, ids=lambda kind: kind.provider)
@@ -38,6 +40,12 @@ def anthropic():
 @pytest.fixture
 def google():
     with servers.GoogleServer() as running:
+        yield running
+
+
+@pytest.fixture
+def bedrock():
+    with BedrockServer() as running:
         yield running
 
 

@@ -75,6 +75,7 @@ class Request:
     path: str
     headers: dict
     body: dict
+    sent: bytes
 
 
 def signature(text):
@@ -93,7 +94,7 @@ def _event(payload):
     return f"{name}data: {json.dumps(payload, ensure_ascii=False)}\n\n"
 
 
-def _pieces(text):
+def pieces(text):
     return re.findall(r".{1,6}", text, re.DOTALL)
 
 
@@ -103,8 +104,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         self.close_connection = True
-        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        request = Request(self.path, {k.lower(): v for k, v in self.headers.items()}, body)
+        sent = self.rfile.read(int(self.headers["content-length"]))
+        headers = {k.lower(): v for k, v in self.headers.items()}
+        request = Request(self.path, headers, json.loads(sent), sent)
         with suppress(ConnectionError):
             self._answer(self.server.owner, request)
 
@@ -114,6 +116,7 @@ class _Handler(BaseHTTPRequestHandler):
             owner.stopped.wait(0 if entry.hang_up else None)
         elif isinstance(entry, Failure):
             headers = {"retry-after": entry.retry_after} if entry.retry_after else {}
+            headers |= owner.error_headers(entry)
             self._send(Raw(json.dumps(owner.error(entry)), status=entry.status, headers=headers))
         elif isinstance(entry, Raw):
             self._send(entry)
@@ -129,9 +132,9 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
     def _stream(self, owner, reply):
-        self._begin(200, {"content-type": "text/event-stream", "transfer-encoding": "chunked"})
+        self._begin(200, {"content-type": owner.stream_type, "transfer-encoding": "chunked"})
         for payload in [*owner.opening(reply), *([] if reply.cut else owner.closing(reply))]:
-            data = _event(payload).encode()
+            data = owner.framed(payload)
             self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
         if reply.cut == "stall":
             owner.stopped.wait()
@@ -159,6 +162,7 @@ class Server:
     model_id = ""
     prefix = ""
     route = ""
+    stream_type = "text/event-stream"
 
     def __init__(self, *script):
         self.script = deque(script)
@@ -199,6 +203,12 @@ class Server:
         kind = "server_error" if failure.status >= 500 else "invalid_request_error"
         return {"error": {"message": failure.message, "type": kind, "code": failure.code}}
 
+    def error_headers(self, failure):
+        return {}
+
+    def framed(self, event):
+        return _event(event).encode()
+
     def call_id(self, reply, index):
         return reply.calls[index].id or f"call_{len(self.requests)}_{index}"
 
@@ -224,11 +234,11 @@ class CompatibleServer(Server):
 
     def opening(self, reply):
         yield self.chunk({"role": "assistant", "content": ""})
-        yield from (self.chunk({"reasoning_content": each}) for each in _pieces(reply.thinking))
-        yield from (self.chunk({"content": each}) for each in _pieces(reply.text))
+        yield from (self.chunk({"reasoning_content": each}) for each in pieces(reply.thinking))
+        yield from (self.chunk({"content": each}) for each in pieces(reply.text))
         for index, call in enumerate(reply.calls):
             yield self.chunk({"tool_calls": [{"index": index, **self._call(reply, index, "")}]})
-            for each in _pieces(call.arguments):
+            for each in pieces(call.arguments):
                 yield self.chunk(
                     {"tool_calls": [{"index": index, "function": {"arguments": each}}]}
                 )
@@ -331,8 +341,14 @@ class OpenAIServer(Server):
             kind, text, place = "output_text", item["content"][0]["text"], "content_index"
         else:
             kind, text, place = "function_call_arguments", item["arguments"], None
-        for each in _pieces(text):
+        for each in pieces(text):
             yield {"type": f"response.{kind}.delta", "delta": each} | ({place: 0} if place else {})
+
+
+class AzureServer(OpenAIServer):
+    provider = "azure"
+    prefix = ""
+    route = "/openai/v1/responses"
 
 
 class AnthropicServer(Server):
@@ -390,8 +406,8 @@ class AnthropicServer(Server):
 
     def _deltas(self, block):
         for kind in ("thinking", "text"):
-            yield from ({"type": f"{kind}_delta", kind: p} for p in _pieces(block.get(kind, "")))
-        for each in _pieces(block.get("input", "")):
+            yield from ({"type": f"{kind}_delta", kind: p} for p in pieces(block.get(kind, "")))
+        for each in pieces(block.get("input", "")):
             yield {"type": "input_json_delta", "partial_json": each}
         if "signature" in block:
             yield {"type": "signature_delta", "signature": block["signature"]}
@@ -415,7 +431,7 @@ class GoogleServer(Server):
         return self._finished(reply, list(self._parts(reply, lambda text: filter(None, [text]))))
 
     def opening(self, reply):
-        return [self._response([part]) for part in self._parts(reply, _pieces)]
+        return [self._response([part]) for part in self._parts(reply, pieces)]
 
     def closing(self, reply):
         return [self._finished(reply, [{"text": ""}])]

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 from deskhand.agents.answer import tables_of
-from deskhand.agents.outputs.artifacts import Artifacts
 from deskhand.agents.outputs.chart import figure
 from deskhand.agents.outputs.chart_wishes import likeliest_chart, wants_a_chart
 from deskhand.agents.outputs.declared import CHART, DEFINITIONS, Output
@@ -24,6 +23,7 @@ from deskhand.llm.models import Asker, Models
 from deskhand.llm.structured.finding import json_in
 from deskhand.llm.structured.replies import tidy_value
 from deskhand.llm.structured.shape import without_bounds
+from deskhand.runs.artifacts import Artifacts
 
 OUTPUT = "output"
 MOST_TRIES_AT_AN_OUTPUT = 3

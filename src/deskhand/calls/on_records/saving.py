@@ -93,8 +93,8 @@ def as_approved(definition: "OnRecords", caller: Caller, action: Action, key: In
 
 def check_saving(definition: "OnRecords", caller: Caller, report: Report) -> None:
     scan = Scan(caller, str(definition.table))
-    if scan.view.table.is_read_only(caller.workspace):
-        report.at("save").error(f"{definition.table} is a file, and cannot be written.")
+    if reason := scan.view.table.why_read_only(caller.workspace):
+        report.at("save").error(reason)
     elif not scan.has_key:
         report.at("save").error(f"{definition.table} has no key. Give the table a `key`.")
     for name, path in definition.save.items():

@@ -13,10 +13,10 @@ from deskhand.connectors.mcp.arguments import arguments_for
 from deskhand.connectors.mcp.asking import is_approved_by_a_person
 from deskhand.connectors.mcp.results import output_of
 from deskhand.connectors.mcp.schemas import inputs_in, on_one_line
+from deskhand.connectors.sending_once import send_once
 from deskhand.core.action import Action
 from deskhand.core.context import NOTE, Caller, Context
 from deskhand.core.errors import DeskhandError, SourceError, suggestion
-from deskhand.core.pause import Waiting
 from deskhand.core.types import Inputs
 from deskhand.core.values import Json
 from deskhand.data.clock import local_now
@@ -27,13 +27,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 SECONDS_BEFORE_OTHERS_START = 1
-SEND = "send"
-"""The kind of the step that sends a call which may write."""
-_OUTCOMES = (
-    {"key": "done", "label": "It was done"},
-    {"key": "not_done", "label": "It was not done"},
-    {"key": None, "label": "I cannot tell"},
-)
 
 
 @dataclass(frozen=True)
@@ -106,17 +99,10 @@ class RemoteTool:
         return await context.step(NOTE, "read", {}, lambda step: self._call(step, arguments))
 
     async def _write(self, context: Context, arguments: Json) -> Json:
-        try:
-            return await context.step(SEND, self.action_name, {}, partial(self._send, arguments))
-        except SourceError as error:
-            if error.code != "outcome_unknown":
-                raise
-            return await self._as_a_person_finds_it(context, arguments, error.message)
-
-    async def _send(self, arguments: Json, step: Context) -> Json:
-        if step.resumed:
-            raise SourceError("The run was interrupted in the call.", code="outcome_unknown")
-        return await self._call(step, arguments)
+        about = {"input": arguments}
+        return await send_once(
+            context, self.action_name, about, lambda step: self._call(step, arguments)
+        )
 
     async def _call(self, caller: Caller, arguments: Json) -> Json:
         result = await self._awaited(
@@ -129,19 +115,6 @@ class RemoteTool:
         # Secrets go first, since a result that is cut may end in a part of one.
         masked = await asyncio.to_thread(self.address().secrets.mask, spelt)
         return await asyncio.to_thread(output_of, self.action_name, masked)
-
-    async def _as_a_person_finds_it(self, context: Context, arguments: Json, cause: str) -> Json:
-        """No answer sends the call again. That takes a new request, with its own approval."""
-        doubt = f"{self.action_name} may or may not have been done. {cause}"
-        text = f"{doubt} It will not be sent again. Look in that system: was it done?"
-        details = {"code": "outcome_unknown", "action": self.action_name, "input": arguments}
-        answer = await context.pause(Waiting("choice", text, _OUTCOMES, details=details))
-        if answer["choose"] == "done":
-            return {"text": f"The reply was lost, and {answer['by']} found that it was done."}
-        if answer["choose"] == "not_done":
-            found = f"{cause} {answer['by']} found that it was not done."
-            raise DeskhandError(f"{self.action_name} failed. {found}", code="action_failed")
-        raise SourceError(f"{doubt} It was not sent again.", code="outcome_unknown")
 
     def _listing(self, caller: Caller) -> Future["Tools"]:
         return self._ask(caller, lambda server: server.tools(is_patient=False))

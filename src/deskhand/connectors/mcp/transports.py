@@ -14,6 +14,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from deskhand.connectors.mcp.address import Address
 from deskhand.connectors.mcp.failures import BadReply, is_a_refusal
+from deskhand.core.outgoing import certificates
 
 MAX_REPLY_BYTES = 16_000_000
 _LONGEST_LINE = 65_536
@@ -66,6 +67,7 @@ async def over_http(address: Address) -> AsyncIterator[Any]:
     client = httpx2.AsyncClient(
         headers=[("Accept-Encoding", "identity"), *address.headers],
         timeout=httpx2.Timeout(None, connect=address.connect_timeout),
+        verify=certificates(),
         event_hooks={"response": [_vet]},
     )
     transport = streamable_http_client(

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 from zoneinfo import ZoneInfo
@@ -10,9 +11,11 @@ from zoneinfo import ZoneInfo
 import sqlalchemy as sa
 from sqlglot import exp
 
+from deskhand.data.backends.catalog import Catalog
 from deskhand.data.shape import Column
 from deskhand.data.sql.binding import Bound
 from deskhand.data.sql.language import Language
+from deskhand.data.sql.value_types import ColumnOf
 
 Trouble = Literal[
     "down", "sign_in", "locked", "read_only", "denied", "time_limit", "conflict",
@@ -29,18 +32,43 @@ class Connecting:
     zone: ZoneInfo
     timeout: float
     lock_timeout: float
+    token: str | None = field(default=None, repr=False)
+    private_key: str | None = field(default=None, repr=False)
 
 
 class Backend(ABC):
     language: ClassVar[Language]
-    row_identity: ClassVar[str]
+    row_identity: ClassVar[str | None]
     """The hidden column that tells rows apart, in a table without a key."""
+    returning: ClassVar[tuple[type[exp.Expr], ...]] = (exp.Insert, exp.Update)
+    """The statements that can give back the key of their row."""
+    has_savepoints: ClassVar[bool] = True
+    writes: ClassVar[bool] = True
+    """False where a change and its ledger row cannot be relied on to commit together."""
+    own_keys: ClassVar[tuple[str, ...]] = ()
+    """Which it has of the keys of a source that only some products have."""
+    other_errors: tuple[type[Exception], ...] = ()
+    """What its driver raises beside the standard errors."""
+    rehearsal: ClassVar[str] = "EXPLAIN {}"
+    """Has a query planned, and not run."""
+    length_of_bytes: ClassVar[str] = "length"
+    catalog: Catalog = Catalog()
 
     def __init__(self, settings: Connecting) -> None:
         self.settings = settings
 
     @abstractmethod
     def create_engine(self) -> sa.Engine: ...
+
+    def connect(self, engine: sa.Engine, *, writing: bool) -> AbstractContextManager[sa.Connection]:
+        return engine.connect()
+
+    def adapt(self, query: exp.Query, column_of: ColumnOf) -> None:  # noqa: B027
+        """Make a resolved query's comparisons mean what they do on the other products."""
+
+    def fence(self, rows: exp.Select) -> None:
+        """Keep the planner from moving an outer expression into this subquery."""
+        rows.offset(0, copy=False)
 
     @abstractmethod
     def begin(self, connection: sa.Connection, *, writing: bool) -> None:

@@ -72,6 +72,7 @@ class Postgres(Backend):
         loosely_typed=False,
     )
     row_identity = "ctid"
+    own_keys = ("database_role",)
 
     def create_engine(self) -> sa.Engine:
         url = self.settings.url.set(drivername="postgresql+psycopg")

@@ -27,7 +27,8 @@ from deskhand.data.sql.functions import (
     SQLITE_MOMENT,
 )
 from deskhand.data.sql.language import Language
-from deskhand.data.sql.moments import moment_text
+from deskhand.data.sql.moments import compare_as_moments, moment_text
+from deskhand.data.sql.value_types import ColumnOf
 
 _LONGEST_VALUE_BYTES = 200_000_000
 _INSTRUCTIONS_BETWEEN_CLOCK_CHECKS = 20_000
@@ -58,6 +59,7 @@ class SQLite(Backend):
         SQLITE_FUNCTIONS,
         SQLITE_FUNCTIONS_THAT_CANNOT_FAIL,
         loosely_typed=True,
+        names_results_by_text=True,
     )
     row_identity = "_rowid_"
 
@@ -106,6 +108,9 @@ class SQLite(Backend):
 
     def wait_to_create_tables(self, connection: sa.Connection) -> None:
         """A writer is alone already."""
+
+    def adapt(self, query: exp.Query, column_of: ColumnOf) -> None:
+        compare_as_moments(query, lambda cell: getattr(column_of(cell), "type", None))
 
     def type_placeholder(self, placeholder: exp.Placeholder, bound: Bound) -> None:
         """A long decimal travels as text, which SQLite would sort after every number."""

@@ -10,7 +10,9 @@ from typing import Any, ClassVar
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import JSONB
 
+from deskhand.core.errors import InputError
 from deskhand.data.backends.base import Backend
+from deskhand.data.backends.postgres import Postgres
 from deskhand.data.backends.sqlite import SQLite
 from deskhand.data.shape import Column, Shape
 from deskhand.files.tables import verdicts
@@ -35,6 +37,11 @@ class Bulk(ABC):
 
     @staticmethod
     def of(backend: Backend) -> "Bulk":
+        if not isinstance(backend, SQLite | Postgres):
+            raise InputError(
+                f"`import` loads into SQLite and PostgreSQL, and not {backend.language.title}. "
+                "Declare the file as a dataset, or store its rows with a workflow's `save` step."
+            )
         return (_SQLiteBulk if isinstance(backend, SQLite) else _PostgresBulk)(backend)
 
     @abstractmethod

@@ -25,15 +25,15 @@ _INTERVAL_FIELDS = ("YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND", "TO")
 _BINDING = re.compile(r":([^\W\d]\w*(?:\.[^\W\d]\w*)*)")
 
 
-def _only(parsers: dict[str, Any], *names: str) -> dict[str, Any]:
+def only(parsers: dict[str, Any], *names: str) -> dict[str, Any]:
     return {name: parsers[name] for name in names}
 
 
-def _arrow(kind: type[exp.Expr]) -> Any:
+def arrow(kind: type[exp.Expr]) -> Any:
     return lambda _parser, this, path: kind(this=this, expression=path)
 
 
-_ARROW_WRITERS = {
+ARROW_WRITERS = {
     exp.JSONExtract: lambda self, node: self.binary(node, "->"),
     exp.JSONExtractScalar: lambda self, node: self.binary(node, "->>"),
 }
@@ -54,7 +54,7 @@ def _with_bindings_as_names(tokens: list[Token], sql: str) -> list[Token]:
     return kept
 
 
-class _FaithfulParser(Parser):
+class FaithfulParser(Parser):
     def parse(self, raw_tokens: list[Token], sql: str) -> list[exp.Expr | None]:
         return super().parse(_with_bindings_as_names(raw_tokens, sql), sql)
 
@@ -65,7 +65,7 @@ class _FaithfulParser(Parser):
         return negated
 
 
-class _FaithfulGenerator(Generator):
+class FaithfulGenerator(Generator):
     def placeholder_sql(self, expression: exp.Placeholder) -> str:
         number = expression.meta.get("number")
         text = f":{expression.name}" if number is None else f"{MARK}{number}{MARK}"
@@ -82,10 +82,10 @@ class _FaithfulGenerator(Generator):
         return f"({super().not_sql(expression)})"
 
 
-class _SQLiteParser(_FaithfulParser, SQLiteParser):
+class _SQLiteParser(FaithfulParser, SQLiteParser):
     FUNCTIONS = {}
     FUNCTION_PARSERS = {"CAST": lambda self: self._parse_cast_as_written()}
-    NO_PAREN_FUNCTION_PARSERS = _only(SQLiteParser.NO_PAREN_FUNCTION_PARSERS, "CASE")
+    NO_PAREN_FUNCTION_PARSERS = only(SQLiteParser.NO_PAREN_FUNCTION_PARSERS, "CASE")
     # With this set, a comma becomes CROSS JOIN, which stops SQLite from choosing the join order.
     JOINS_HAVE_EQUAL_PRECEDENCE = False
 
@@ -104,8 +104,8 @@ class _SQLiteParser(_FaithfulParser, SQLiteParser):
         return exp.Cast(this=value, to=exp.DataType(this=exp.DType.USERDEFINED, kind=written))
 
 
-class _SQLiteGenerator(_FaithfulGenerator, SQLiteGenerator):
-    TRANSFORMS = SQLiteGenerator.TRANSFORMS | _ARROW_WRITERS
+class _SQLiteGenerator(FaithfulGenerator, SQLiteGenerator):
+    TRANSFORMS = SQLiteGenerator.TRANSFORMS | ARROW_WRITERS
     SUPPORTS_TABLE_ALIAS_COLUMNS = True
     MULTI_ARG_DISTINCT = True
 
@@ -122,15 +122,15 @@ class GateSQLite(SQLite):
         return path
 
 
-class _PostgresParser(_FaithfulParser, PostgresParser):
+class _PostgresParser(FaithfulParser, PostgresParser):
     FUNCTIONS = {}
-    FUNCTION_PARSERS = _only(
+    FUNCTION_PARSERS = only(
         PostgresParser.FUNCTION_PARSERS, "CAST", "EXTRACT", "POSITION", "SUBSTRING", "TRIM"
     )
-    NO_PAREN_FUNCTION_PARSERS = _only(PostgresParser.NO_PAREN_FUNCTION_PARSERS, "ANY", "CASE")
+    NO_PAREN_FUNCTION_PARSERS = only(PostgresParser.NO_PAREN_FUNCTION_PARSERS, "ANY", "CASE")
     JSON_OPERATORS = PostgresParser.JSON_OPERATORS | {
-        TokenType.ARROW: _arrow(exp.JSONExtract),
-        TokenType.DARROW: _arrow(exp.JSONExtractScalar),
+        TokenType.ARROW: arrow(exp.JSONExtract),
+        TokenType.DARROW: arrow(exp.JSONExtractScalar),
     }
 
     def _parse_unnest(self, with_alias: bool = True) -> None:
@@ -145,8 +145,8 @@ class _PostgresParser(_FaithfulParser, PostgresParser):
         return exp.Interval(this=text, unit=exp.var(" ".join(fields)) if fields else None)
 
 
-class _PostgresGenerator(_FaithfulGenerator, PostgresGenerator):
-    TRANSFORMS = PostgresGenerator.TRANSFORMS | _ARROW_WRITERS
+class _PostgresGenerator(FaithfulGenerator, PostgresGenerator):
+    TRANSFORMS = PostgresGenerator.TRANSFORMS | ARROW_WRITERS
     MULTI_ARG_DISTINCT = True
 
     def neg_sql(self, expression: exp.Neg) -> str:

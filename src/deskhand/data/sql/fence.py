@@ -12,6 +12,9 @@ from deskhand.data.sql.functions import is_aggregate
 from deskhand.data.sql.language import Language
 from deskhand.data.sql.names import Names, Relation, implied_name
 
+SAME_TYPES = "same_types"
+"""Noted on a test whose values have its column's type."""
+
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE)
 _VALUES = (exp.Literal, exp.Placeholder, exp.Boolean)
 _NEVER_FAIL = (
@@ -37,6 +40,8 @@ _SORTS = (exp.Window, exp.Distinct, exp.Order)
 
 def can_fail(query: exp.Query, language: Language) -> bool:
     """Whether anything that could run before a rule might raise an error."""
+    if language.converts_to_compare:
+        return True
     return not all(_is_harmless(node, language) for node in _movable(query))
 
 
@@ -86,7 +91,9 @@ def _is_harmless(node: exp.Expr, language: Language) -> bool:
     return isinstance(node, exp.Subquery) and (holds_rows or node.arg_key == "query")
 
 
-def harmless_tests(relation: Relation, names: Names) -> Iterator[tuple[str, exp.Expr]]:
+def harmless_tests(
+    relation: Relation, names: Names, language: Language
+) -> Iterator[tuple[str, exp.Expr]]:
     """The WHERE's tests of one of this table's columns against values, with the column's name."""
     select = relation.node.find_ancestor(exp.Select) if relation.node else None
     where = select.args.get("where") if select else None
@@ -97,6 +104,8 @@ def harmless_tests(relation: Relation, names: Names) -> Iterator[tuple[str, exp.
         plain = isinstance(test, _COMPARISONS) or (
             isinstance(test, exp.In | exp.Between) and columns[:1] == [test.this]
         )
+        if language.converts_to_compare and not test.meta.get(SAME_TYPES):
+            continue
         if plain and len(columns) == 1 and names.origin(columns[0]) is relation:
             copy = test.copy()
             for column in copy.find_all(exp.Column):

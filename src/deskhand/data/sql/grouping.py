@@ -34,7 +34,7 @@ def _meant_by(term: exp.Expr, select: exp.Select, names: Names) -> exp.Expr:
 
 def _fields_used(select: exp.Select, relation: Relation, names: Names) -> Iterator[str]:
     for part in select.iter_expressions():
-        if part.arg_key not in ("expressions", "distinct", "having", "windows", "order"):
+        if part.arg_key not in ("expressions", "distinct", "having", "windows", "qualify", "order"):
             continue
         if isinstance(part, exp.Star | exp.Column) and part.is_star:
             yield from relation.columns if part.text("table") in ("", relation.alias) else ()
@@ -58,3 +58,14 @@ def sameness(placeholder: exp.Placeholder) -> Hashable:
         return id(placeholder)
     place = (id(select), hash(placeholder.parent), placeholder.arg_key, placeholder.index)
     return (*place, repr(bound_to(placeholder)))
+
+
+def group_by_position(query: exp.Query) -> None:
+    """For Trino, which takes no two bound values for the same, so that a result which holds one
+    never matches its term of the GROUP BY."""
+    for select in query.find_all(exp.Select):
+        group = select.args.get("group")
+        results = [each.unalias() for each in select.expressions]
+        for term in list(group.expressions) if group and not select.is_star else ():
+            if term.find(exp.Placeholder) and term in results:
+                term.replace(exp.Literal.number(results.index(term) + 1))

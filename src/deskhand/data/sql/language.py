@@ -10,7 +10,7 @@ from sqlglot.errors import ParseError, SqlglotError
 
 from deskhand.core.errors import QueryError, shortened
 from deskhand.data.sql.dialects import MARK
-from deskhand.data.sql.syntax import check_syntax, read_only
+from deskhand.data.sql.syntax import NODES, check_syntax, read_only
 
 MAX_SQL_LENGTH = 100_000
 
@@ -28,6 +28,15 @@ class Language:
     functions_that_cannot_fail: frozenset[str]
     loosely_typed: bool
     """As in SQLite: names ignore case, and a cast or a sum of mixed types never fails."""
+    names_results_by_text: bool = False
+    """Whether a result without an alias is named by its SQL."""
+    converts_to_compare: bool = False
+    """Whether comparing two types converts one row by row, so that any comparison can fail."""
+    nested_fields: bool = False
+    """Whether `address.city` may be a part of the field `address`."""
+    nodes: frozenset[type[exp.Expr]] = NODES
+    type_words: frozenset[str] = frozenset()
+    """What the name of a type may consist of, where the dialect keeps it as written."""
 
     def query(self, text: str) -> exp.Query:
         tree = _parse(self, text, as_query=True).copy()
@@ -66,7 +75,7 @@ def _parse(language: Language, text: str, *, as_query: bool) -> exp.Expr:
                 f"{shortened(text)} is not one SQL expression. Is an operator missing?"
             )
     _simplify(tree)
-    check_syntax(tree, language.functions)
+    check_syntax(tree, language)
     return tree
 
 

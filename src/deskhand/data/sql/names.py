@@ -119,7 +119,7 @@ class Names:
         self._expressions(select.expressions, level)
         columns = self._output_names(select, level)
         level.aliases = [each.alias for each in select.expressions if isinstance(each, exp.Alias)]
-        for part in ("where", "group", "having"):
+        for part in ("where", "group", "having", "qualify"):
             self._expressions([select.args.get(part)], level)
         self._expressions(select.args.get("windows") or [], level)
         self._endings(select, level, columns)
@@ -284,7 +284,12 @@ class Names:
             if not column.table and (name := spelling(column.this, outer.aliases)):
                 self._settle(column, name)
                 return
-        _raise_unknown(column, level)
+        names_a_table = any(_named(column, outer.relations) for outer in level.outwards())
+        if not self._language.nested_fields or not column.table or names_a_table:
+            _raise_unknown(column, level)
+        holder = exp.Column(this=column.args["table"])
+        column.replace(exp.JSONExtract(this=holder, expression=exp.Literal.string(column.name)))
+        self._column(holder, level)
 
     def _settle(self, column: exp.Column, name: str, owners: Sequence[Relation] = ()) -> None:
         column.set("this", exact(name))

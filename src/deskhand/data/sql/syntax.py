@@ -1,11 +1,16 @@
 """The syntax that the gate lets through. Whatever is not listed here is refused."""
 
 import re
+from typing import TYPE_CHECKING
 
 from sqlglot import exp
 
 from deskhand.core.errors import QueryError, shortened, suggestion
+from deskhand.data.sql.dialects import MARK
 from deskhand.data.sql.functions import TABLE_FUNCTIONS
+
+if TYPE_CHECKING:
+    from deskhand.data.sql.language import Language
 
 _STRUCTURE = """
     Select Union Intersect Except Subquery With CTE From Join Lateral Table TableAlias Values
@@ -23,13 +28,19 @@ _EXPRESSIONS = """
     ArrayContainsAll ArrayOverlaps
     ArrayContainedBy Slice BitwiseXor JSONBContainsAnyTopKeys JSONBContainsAllTopKeys
 """
-_NODES = frozenset(getattr(exp, name) for name in (_STRUCTURE + _EXPRESSIONS).split())
+
+
+def nodes(names: str) -> frozenset[type[exp.Expr]]:
+    return frozenset(getattr(exp, name) for name in names.split())
+
+
+NODES = nodes(_STRUCTURE + _EXPRESSIONS)
 
 _ENDINGS = {"with_", "order", "limit", "offset"}
 _SET_PARTS = {"this", "expression", "distinct", *_ENDINGS}
 _PARTS: dict[type[exp.Expr], set[str]] = {
     exp.Select: {"expressions", "distinct", "from_", "joins", "where", "group", "having", "windows"}
-    | _ENDINGS,
+    | {"qualify", *_ENDINGS},
     exp.Union: _SET_PARTS,
     exp.Intersect: _SET_PARTS,
     exp.Except: _SET_PARTS,
@@ -52,16 +63,18 @@ _TYPES = frozenset(
 _WORD = re.compile(r"[A-Za-z][\w ]*|\"[\w.@-]+\"", re.ASCII)
 
 
-def check_syntax(tree: exp.Expr, functions: frozenset[str]) -> None:
+def check_syntax(tree: exp.Expr, language: "Language") -> None:
     for node in tree.walk():
-        if type(node) not in _NODES:
+        if type(node) not in language.nodes or (isinstance(node.this, str) and MARK in node.this):
             raise _not_allowed(node)
         allowed_parts = _PARTS.get(type(node))
         for part, value in node.args.items():
             if value and allowed_parts is not None and part not in allowed_parts:
                 raise read_only() if part in ("into", "locks") else _not_allowed(node)
         if isinstance(node, exp.Anonymous):
-            _check_function(node, functions)
+            _check_function(node, language.functions)
+        elif isinstance(node, exp.DataType) and language.type_words:
+            _check_type(node, language.type_words)
         elif not _is_plain(node):
             raise _not_allowed(node)
 
@@ -72,6 +85,15 @@ def _check_function(call: exp.Anonymous, functions: frozenset[str]) -> None:
             f"The function {shortened(call.name)} is not available."
             + suggestion(call.name, sorted(functions)),
             code="sql_refused",
+        )
+
+
+def _check_type(node: exp.DataType, words: frozenset[str]) -> None:
+    written = node.meta.get("written", "")
+    is_known = written and words.issuperset(re.findall(r"[^\d\s(),\[\]][^\s(),\[\]]*", written))
+    if not is_known and not isinstance(node.parent, exp.DataType):
+        raise QueryError(
+            f"The type {shortened(written or node.sql())} is not available.", code="sql_refused"
         )
 
 

@@ -1,7 +1,6 @@
 """Finds the addresses of a notification's recipients, and sends it to one."""
 
 import smtplib
-import ssl
 import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,6 +10,7 @@ from urllib.parse import unquote
 
 from deskhand.core.context import Caller
 from deskhand.core.errors import DeskhandError
+from deskhand.core.outgoing import own_certificates
 from deskhand.core.values import Json
 from deskhand.flows.notifiers.notifier import Notifier
 from deskhand.runs.request_keys import digest
@@ -43,7 +43,7 @@ def _everyone(admin: Caller) -> Iterator[str]:
 
 def send_mail(notifier: Notifier, address: str, message: Json) -> None:
     """A password goes over TLS only, unless the server is on this machine."""
-    server, tls = notifier.address(), ssl.create_default_context()
+    server, tls = notifier.address(), own_certificates()
     host = str(server.hostname)
     connection = (
         smtplib.SMTP_SSL(host, server.port or 465, timeout=TIMEOUT_SECONDS, context=tls)

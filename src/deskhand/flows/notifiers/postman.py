@@ -11,6 +11,7 @@ import httpx2
 from deskhand.core import environment
 from deskhand.core.context import Caller, Services
 from deskhand.core.errors import SourceError
+from deskhand.core.outgoing import certificates
 from deskhand.core.values import Json, to_text
 from deskhand.flows.notifiers.mail import TIMEOUT_SECONDS, addresses_for, send_mail
 from deskhand.flows.notifiers.notifier import Notifier, server_address
@@ -85,7 +86,7 @@ def _post(notifier: Notifier, message: Json) -> None:
         headers |= signed_headers(secret, message["id"], int(time.time()), body)
     url = notifier.address().geturl()
     with httpx2.stream(
-        "POST", url, content=body, headers=headers, timeout=TIMEOUT_SECONDS
+        "POST", url, content=body, headers=headers, timeout=TIMEOUT_SECONDS, verify=certificates()
     ) as reply:
         if not reply.is_success:
             raise SourceError(f"It answered {reply.status_code}.")

@@ -151,8 +151,8 @@ def check_save(step: Step, sight: Foresight, report: Report) -> Shape:
         report.at("match").error("`match` goes with `operation: upsert`.")
     if not workspace.expect(Table.namespace, name, report.at("save")):
         return Shape.of(TABLE)
-    if workspace.get(Table, name).is_read_only(workspace):
-        report.at("save").error(f"{name} is a file, and cannot be written.")
+    if reason := workspace.get(Table, name).why_read_only(workspace):
+        report.at("save").error(reason)
     elif sight.caller:
         _check_when(step, sight, sight.caller, report.at("approval", "when"))
         return Shape.of(TABLE, _checked_fields(step, sight.caller, columns, report))

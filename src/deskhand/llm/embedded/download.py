@@ -13,6 +13,7 @@ from rich.console import Console
 from rich.progress import DownloadColumn, Progress, TransferSpeedColumn
 
 from deskhand.core.errors import ModelError
+from deskhand.core.outgoing import certificates
 
 _TRIES_WITHOUT_PROGRESS = 3
 _TIMEOUT = httpx2.Timeout(300, connect=15)
@@ -57,7 +58,7 @@ def _fetch_the_rest(url: str, part: Path) -> str | None:
     if token := os.environ.get("HF_TOKEN"):
         headers["Authorization"] = f"Bearer {token}"
     with httpx2.stream(
-        "GET", url, headers=headers, follow_redirects=True, timeout=_TIMEOUT
+        "GET", url, headers=headers, follow_redirects=True, timeout=_TIMEOUT, verify=certificates()
     ) as reply:
         if reply.status_code == httpx2.codes.RANGE_NOT_SATISFIABLE and have:
             part.write_bytes(b"")

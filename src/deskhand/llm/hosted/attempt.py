@@ -8,6 +8,7 @@ from pydantic_ai import direct
 from pydantic_ai import messages as library
 from pydantic_ai.models import Model as LibraryModel
 
+from deskhand.core.errors import DefinitionError
 from deskhand.llm.hosted import failures
 from deskhand.llm.hosted.dialect import Dialect
 from deskhand.llm.hosted.recording import RecordingClient
@@ -40,11 +41,11 @@ class Attempt:
             self._on_text(text)
 
     async def _text_then_reply(self) -> AsyncGenerator[str | ModelReply]:
-        http = self._http_client()
+        http = http_client_of(self._dialect, chat=True)
         try:
             async with http:
                 model = self._dialect.connect(http)
-                translation = Translation(self._request, self._dialect, model.system)
+                translation = Translation(self._request, self._dialect, model)
                 async with aclosing(self._text_then_response(model, translation)) as pieces:
                     while isinstance(piece := await anext(pieces), str):
                         yield piece
@@ -52,13 +53,6 @@ class Attempt:
         except Exception as error:
             raise failures.explain(error, http) from None
         yield reply
-
-    def _http_client(self) -> RecordingClient:
-        try:
-            return self._dialect.http_client()
-        except (ImportError, OSError, ValueError) as error:
-            # The environment names a proxy or certificates that cannot be used.
-            raise failures.not_sent(error, self._dialect.endpoint) from None
 
     async def _text_then_response(
         self, model: LibraryModel, translation: Translation
@@ -78,6 +72,14 @@ class Attempt:
                     yield _text_of(event)
             response = stream.get()
         yield response
+
+
+def http_client_of(dialect: Dialect, *, chat: bool) -> RecordingClient:
+    try:
+        return dialect.http_client(chat=chat)
+    except (ImportError, OSError, ValueError, DefinitionError) as error:
+        # The environment names a proxy or certificates that cannot be used.
+        raise failures.not_sent(error, dialect.endpoint) from None
 
 
 def _reply(

@@ -1,15 +1,17 @@
 """The client for hosted language models."""
 
 import importlib
+import importlib.util
 import os
 import threading
 from collections.abc import Callable
+from types import ModuleType
 from typing import TYPE_CHECKING, cast
 
 from deskhand.core.errors import ModelError
 from deskhand.llm.hosted.endpoint import Endpoint
 from deskhand.llm.messages import Decoding, ModelReply, ModelRequest
-from deskhand.llm.model import Model
+from deskhand.llm.model import NO_AWS_SDK, Model
 from deskhand.llm.usage.estimate import tokens_of
 
 if TYPE_CHECKING:
@@ -46,7 +48,7 @@ class HostedClient:
         from deskhand.llm.hosted.retries import with_retries
 
         async def ask() -> ModelReply:
-            attempt = Attempt(dialect, request, on_text)
+            attempt = Attempt(dialect, dialect.adapted(request), on_text)
             try:
                 return await attempt.run()
             except Transient as failure:
@@ -67,7 +69,12 @@ class HostedClient:
 def dialect_for(endpoint: Endpoint) -> "Dialect":
     os.environ.setdefault("PYDANTIC_AI_NO_VERSION_CHECK", "1")
     provider = endpoint.model.provider.replace("-", "_")
+    if provider == "bedrock" and not importlib.util.find_spec("boto3"):
+        raise ModelError(NO_AWS_SDK)
+    imported("deskhand.llm.hosted.attempt")
+    return cast("Dialect", imported(f"deskhand.llm.hosted.providers.{provider}").DIALECT(endpoint))
+
+
+def imported(module: str) -> ModuleType:
     with _importing:
-        importlib.import_module("deskhand.llm.hosted.attempt")
-        module = importlib.import_module(f"deskhand.llm.hosted.providers.{provider}")
-    return cast("Dialect", module.DIALECT(endpoint))
+        return importlib.import_module(module)

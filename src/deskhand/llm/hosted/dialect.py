@@ -20,6 +20,8 @@ class Dialect(ABC):
     """Whether the provider wants to be told where the fixed part of a prompt ends."""
     needs_plain_root = False
     """Whether a reply's schema must be a plain object at its root."""
+    numbers_vectors = True
+    """Whether the one reply to a batch of texts may give their vectors in another order."""
 
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
@@ -33,6 +35,12 @@ class Dialect(ABC):
 
     def connect_embeddings(self, http: RecordingClient) -> EmbeddingModel:
         raise ModelError(f"The provider {self.endpoint.model.provider} has no embedding models.")
+
+    def texts_per_try(self, usual: int) -> int:
+        return usual
+
+    def adapted(self, request: ModelRequest) -> ModelRequest:
+        return request
 
     def settings(self, model: LibraryModel, request: ModelRequest) -> ModelSettings:
         settings = ModelSettings()

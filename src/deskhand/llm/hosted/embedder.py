@@ -29,7 +29,7 @@ class HostedEmbedder:
 
     @property
     def identity(self) -> str:
-        if self._model.provider != "openai-compatible":
+        if self._model.provider not in ("openai-compatible", "azure"):
             return self._name
         # Two servers may give one name to different models. The address counts as it is written,
         # so that machines which reach one server by different routes still share their vectors.
@@ -49,8 +49,9 @@ class HostedEmbedder:
         from deskhand.llm.hosted.retries import with_retries
 
         batches: list[Vectors] = []
-        for start in range(0, len(texts), TEXTS_PER_REQUEST):
+        most = dialect.texts_per_try(TEXTS_PER_REQUEST)
+        for start in range(0, len(texts), most):
             width = batches[0].shape[1] if batches else None
-            attempt = partial(embed_once, dialect, texts[start : start + TEXTS_PER_REQUEST], width)
+            attempt = partial(embed_once, dialect, texts[start : start + most], width)
             batches.append(await with_retries(endpoint, attempt))
         return np.vstack(batches)

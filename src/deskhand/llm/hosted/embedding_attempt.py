@@ -7,6 +7,7 @@ import numpy as np
 
 from deskhand.core.errors import ModelError
 from deskhand.llm.hosted import failures
+from deskhand.llm.hosted.attempt import http_client_of
 from deskhand.llm.hosted.dialect import Dialect
 from deskhand.llm.hosted.endpoint import Endpoint
 from deskhand.llm.vectors import Vectors, unit_rows
@@ -14,15 +15,14 @@ from deskhand.llm.vectors import Vectors, unit_rows
 
 async def embed_once(dialect: Dialect, texts: list[str], width: int | None) -> Vectors:
     """`width` is that of earlier batches."""
-    try:
-        http = dialect.http_client(chat=False)
-    except (ImportError, OSError, ValueError) as error:
-        raise failures.not_sent(error, dialect.endpoint) from None
+    http = http_client_of(dialect, chat=False)
     try:
         async with http:
             result = await dialect.connect_embeddings(http).embed(texts, input_type="document")
         vectors = _checked(result.embeddings, len(texts), width, dialect.endpoint)
-        return unit_rows(vectors[_order_of(http.received, len(texts))])
+        if dialect.numbers_vectors:
+            vectors = vectors[_order_of(http.received, len(texts))]
+        return unit_rows(vectors)
     except Exception as error:
         raise _in_terms_of_embedding(failures.explain(error, http), dialect.endpoint) from None
 

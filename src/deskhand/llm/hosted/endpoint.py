@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from deskhand.core import environment
 from deskhand.core.errors import DefinitionError, ModelError
-from deskhand.llm.model import KEY_VARIABLES, Model
+from deskhand.llm.model import AZURE_ADDRESS, KEY_VARIABLES, Model
 
 _ADDRESS = re.compile(r"https?://\S+")
 _HEADER_SAFE = re.compile(r"[ -~]*")
@@ -18,7 +18,7 @@ class Endpoint:
     model: Model = field(repr=False)
     name: str
     key: str = field(repr=False)
-    """Empty for a compatible server that needs none."""
+    """Empty for a compatible server that needs none, and where AWS credentials sign."""
     base_url: str | None = field(repr=False)
 
     @classmethod
@@ -30,6 +30,13 @@ class Endpoint:
         return self.model.id or ""
 
     def key_refused(self) -> ModelError:
+        if self.model.provider == "bedrock":
+            shown = "key" if self.key else "AWS credentials"
+            return ModelError(
+                f"The model {self.name} did not accept its {shown}. Check for expiry, and for the "
+                "right to invoke this model in this region.",
+                code="model_key",
+            )
         problem = "did not accept its key" if self.key else "needs a key"
         return _key_error(self.model, self.name, problem)
 
@@ -44,7 +51,9 @@ class Endpoint:
         """Servers quote keys and addresses in their errors."""
         address = urlsplit(self.base_url or "")
         private = [self.key, address.netloc, address.hostname, address.password]
-        secrets = environment.Secrets([*filter(None, private), *self.model.secrets()])
+        secrets = environment.Secrets(
+            [*filter(None, private), *self.model.secrets(), *Model.ambient_secrets()]
+        )
         return secrets.mask_message(_ADDRESS.sub("[address]", text))
 
 
@@ -54,7 +63,7 @@ def _key(model: Model, name: str) -> str:
         key = next(filter(None, found), "")
     else:
         key = _resolved(model.api_key, f"The model {name} needs a key.", "model_key")
-    if not key and model.provider != "openai-compatible":
+    if not key and model.provider not in ("openai-compatible", "bedrock"):
         raise _key_error(model, name, "needs a key")
     if not _HEADER_SAFE.fullmatch(key):
         raise _key_error(model, name, "has a key with characters that no key contains")
@@ -70,8 +79,9 @@ def _key_error(model: Model, name: str, problem: str) -> ModelError:
 
 
 def _base_url(model: Model, name: str) -> str | None:
-    url = _resolved(model.base_url or "", f"The model {name} has no address.", "model_unavailable")
-    if model.base_url is None and model.provider != "openai-compatible":
+    written = model.base_url or (f"${{env:{AZURE_ADDRESS}}}" if model.provider == "azure" else None)
+    url = _resolved(written or "", f"The model {name} has no address.", "model_unavailable")
+    if written is None and model.provider != "openai-compatible":
         return None
     if not _is_web_address(url):
         raise ModelError(

@@ -8,7 +8,7 @@ from pydantic_ai.messages import ModelResponse
 
 from deskhand.core.errors import ModelError
 from deskhand.llm.hosted.endpoint import Endpoint
-from deskhand.llm.hosted.recording import RecordingClient
+from deskhand.llm.hosted.recording import MAX_REPLY_BYTES, RecordingClient
 from deskhand.llm.messages import ModelReply, WastedReply
 
 _LONGEST_QUOTE = 240
@@ -16,6 +16,9 @@ _TOO_LONG = re.compile(
     r"context[ _](length|size|window)|(prompt|input) is too long|maximum model length",
     re.IGNORECASE,
 )
+_FILTER_CODES = ("moderation_blocked", "content_policy_violation", "content_filter")
+_BLOCKED_AT_BEDROCK = "blocked by our content filters"
+_PASSING = (408, 409, 429)
 
 
 class Transient(ModelError):
@@ -59,7 +62,9 @@ def explain(error: Exception, http: RecordingClient) -> ModelError:
     endpoint = http.endpoint
     if isinstance(error, ModelError):
         return error
-    if isinstance(error, library.ContentFilterError):
+    if http.got_too_much:
+        return _too_large(endpoint)
+    if isinstance(error, library.ContentFilterError) or _says_filtered(error):
         return _filtered(endpoint)
     if isinstance(error, library.ModelConnectionError | httpx2.TransportError) and not _status(
         error
@@ -91,7 +96,11 @@ def _reported(error: library.ModelAPIError, endpoint: Endpoint) -> ModelError | 
         return _too_long(endpoint)
     if isinstance(error, library.ModelNotFoundError):
         return _not_found(endpoint)
-    if _status(error) in (408, 409) or _status(error) >= 500:
+    if (
+        _status(error) in _PASSING
+        or _status(error) >= 500
+        or isinstance(error, library.ModelServerError)
+    ):
         return _server_failed(error, endpoint)
     if _status(error) >= 300 or isinstance(error, library.ModelRequestRejectedError):
         return _rejected(error, endpoint)
@@ -108,9 +117,16 @@ def _says_too_long(error: library.ModelAPIError) -> bool:
     return bool(_status(error) or error.in_stream) and bool(_TOO_LONG.search(_said(error.body)))
 
 
+def _says_filtered(error: Exception) -> bool:
+    return isinstance(error, library.ModelAPIError) and (
+        error.provider_error_code in _FILTER_CODES or _BLOCKED_AT_BEDROCK in _said(error.body)
+    )
+
+
 def _said(body: object) -> str:
     if isinstance(body, dict):
-        return _said(body.get("error") or body.get("message") or body.get("detail"))
+        keys = ("error", "message", "detail", "Error", "Message")
+        return _said(next(filter(None, map(body.get, keys)), None))
     return body if isinstance(body, str) else ""
 
 
@@ -138,6 +154,13 @@ def _unreadable(endpoint: Endpoint) -> ModelError:
     return ModelError(
         f"The server of the model {endpoint.name} sent a reply that could not be read. "
         "Check the model's `provider` and `base_url`."
+    )
+
+
+def _too_large(endpoint: Endpoint) -> ModelError:
+    return ModelError(
+        f"The reply of the model {endpoint.name} has more than {MAX_REPLY_BYTES:,} bytes. "
+        "Ask for less."
     )
 
 
@@ -190,6 +213,7 @@ def _too_long(endpoint: Endpoint) -> ModelError:
 
 def _not_found(endpoint: Endpoint) -> ModelError:
     check = "its `id` and `base_url`" if endpoint.base_url else "its `id`"
+    check = "its `id` and `region`" if endpoint.model.provider == "bedrock" else check
     return ModelError(f"The server does not know the model {endpoint.name}. Check {check}.")
 
 

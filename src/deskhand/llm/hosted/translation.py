@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from pydantic_ai import messages as library
+from pydantic_ai.models import Model as LibraryModel
 from pydantic_ai.models import ModelRequestParameters
-from pydantic_ai.output import OutputObjectDefinition
+from pydantic_ai.output import OutputMode, OutputObjectDefinition
 from pydantic_ai.tools import ToolDefinition
 
 from deskhand.core.values import Json
@@ -20,16 +21,18 @@ from deskhand.llm.messages import Message, ModelReply, ModelRequest, ToolCall, T
 
 
 class Translation:
-    def __init__(self, request: ModelRequest, dialect: Dialect, system: str) -> None:
+    def __init__(self, request: ModelRequest, dialect: Dialect, model: LibraryModel) -> None:
         self._request = request
         self._dialect = dialect
-        self._system = system
+        self._system = model.system
+        self._enforces_schemas = bool(model.profile.get("supports_json_schema_output"))
         self._names = ToolNames(tool.name for tool in request.tools)
         self._ids = CallIds(dialect.call_ids)
         self._instructions = list(
             itertools.takewhile(lambda message: message.role == "system", request.messages)
         )
-        self.format = ReplyFormat(request.reply_schema, dialect.needs_plain_root)
+        needs_plain_root = dialect.needs_plain_root and self._enforces_schemas
+        self.format = ReplyFormat(request.reply_schema, needs_plain_root)
 
     def parameters(self) -> ModelRequestParameters:
         parameters = ModelRequestParameters(
@@ -43,7 +46,8 @@ class Translation:
         if self.format.schema is None:
             return parameters
         output = OutputObjectDefinition(self.format.schema, name="reply")
-        return replace(parameters, output_mode="native", output_object=output)
+        mode: OutputMode = "native" if self._enforces_schemas else "prompted"
+        return replace(parameters, output_mode=mode, output_object=output)
 
     def _tool(self, tool: ToolSpec) -> ToolDefinition:
         return ToolDefinition(

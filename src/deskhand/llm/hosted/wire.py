@@ -11,6 +11,7 @@ from deskhand.llm.messages import Image
 _GROWING = {
     "arguments",
     "content",
+    "input",
     "partial_json",
     "reasoning",
     "reasoning_content",

@@ -9,11 +9,15 @@ _PIXELS_OF_A_TOKEN = 750
 _MOST_CREDIBLE = 10**9
 
 
-def with_tokens(request: ModelRequest, reply: ModelReply) -> ModelReply:
+def is_credible(reply: ModelReply) -> bool:
     counts = (reply.input_tokens, reply.cached_tokens, reply.output_tokens)
-    if any(counts) and all(0 <= each <= _MOST_CREDIBLE for each in counts):
+    return any(counts) and all(0 <= each <= _MOST_CREDIBLE for each in counts)
+
+
+def with_tokens(request: ModelRequest, reply: ModelReply) -> ModelReply:
+    if is_credible(reply):
         return reply
-    written = _tokens_in(reply.text, *(call.name + call.arguments for call in reply.calls))
+    written = tokens_in(reply.text, *(call.name + call.arguments for call in reply.calls))
     return reply.model_copy(
         update={"input_tokens": tokens_of(request), "cached_tokens": 0, "output_tokens": written}
     )
@@ -23,8 +27,12 @@ def tokens_of(request: ModelRequest) -> int:
     said = [each.text + "".join(call.arguments for call in each.calls) for each in request.messages]
     offered = [f"{tool.description}{tool.parameters}" for tool in request.tools]
     pixels = sum(image.width * image.height for image in request.images)
-    return _tokens_in(*said, *offered) + math.ceil(pixels / _PIXELS_OF_A_TOKEN)
+    return tokens_in(*said, *offered) + tokens_of_pixels(pixels)
 
 
-def _tokens_in(*texts: str) -> int:
+def tokens_of_pixels(pixels: int) -> int:
+    return math.ceil(pixels / _PIXELS_OF_A_TOKEN)
+
+
+def tokens_in(*texts: str) -> int:
     return math.ceil(len("".join(texts).encode(errors="replace")) / BYTES_OF_A_TOKEN)

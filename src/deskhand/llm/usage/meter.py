@@ -30,7 +30,7 @@ class Meter:
         self, step: Context, client: Client, request: ModelRequest, on_text: Callable[[str], None]
     ) -> ModelReply:
         """It runs within the call's step, which a replay skips."""
-        call = await asyncio.to_thread(self._admitted, step)
+        call = await asyncio.to_thread(self.admitted, step)
         written: list[str] = []
 
         def pass_on(text: str) -> None:
@@ -43,12 +43,12 @@ class Meter:
             # Or whoever cancels each reply just before its end would never meet a budget.
             if (wasted := failure.reply if isinstance(failure, WastedReply) else None) or written:
                 so_far = (wasted or ModelReply()).model_copy(update={"text": "".join(written)})
-                await self._count(step, call, with_tokens(request, so_far))
+                await self.count(step, call, with_tokens(request, so_far))
             raise
-        await self._count(step, call, reply := with_tokens(request, reply))
+        await self.count(step, call, reply := with_tokens(request, reply))
         return reply
 
-    def _admitted(self, step: Context) -> ModelCall:
+    def admitted(self, step: Context) -> ModelCall:
         who, today = step.principal, datetime.now(UTC).date()
         call = ModelCall(step.run_id, today, who.name, who.roles, _agents_above(step), self.model)
         for budget in step.workspace.all(Budget):
@@ -58,8 +58,10 @@ class Meter:
                 budget.refuse_if_used_up(step, call)
         return call
 
-    async def _count(self, step: Context, call: ModelCall, reply: ModelReply) -> None:
-        cost = self.price.cost_of(reply) if self.price else None
+    async def count(
+        self, step: Context, call: ModelCall, reply: ModelReply, images: int = 0
+    ) -> None:
+        cost = self.price.cost_of(reply, images) if self.price else None
         # A run that is cancelled now has had its reply all the same.
         adding = asyncio.to_thread(tallies.add, step.services[State], call, reply, cost)
         await asyncio.shield(adding)

@@ -11,10 +11,10 @@ from deskhand.core.errors import Refused
 from deskhand.core.types import Inputs
 from deskhand.core.values import Json
 from deskhand.data.gate import Gate
+from deskhand.data.guide.result_columns import table_columns
 from deskhand.data.table import Table
 from deskhand.records.generated.examples import examples
 from deskhand.records.generated.fields import Fields
-from deskhand.records.result_columns import table_columns
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from urllib.parse import quote
 
 from fastapi import Depends, Request, Response, UploadFile
 
-from deskhand.agents.outputs.artifacts import Artifacts
 from deskhand.core.errors import InputError
 from deskhand.core.files import MAX_ATTACHMENT_BYTES
+from deskhand.runs.artifacts import Artifacts
 from deskhand.runs.uploads import Uploads
 from deskhand.server.api import shapes
 from deskhand.server.api.parameters import APage
@@ -24,6 +24,10 @@ class Download(Response):
     """Never the file's own type: a browser would run an uploaded page with this site's rights."""
 
     media_type = "application/octet-stream"
+
+
+class Picture(Response):
+    media_type = "image/*"
 
 
 async def _one_file(request: Request) -> None:
@@ -70,3 +74,10 @@ def list_artifacts(asker: Asker, page: APage) -> Reply:
 @router.get("/artifacts/{id}", response_model=shapes.Artifact)
 def get_artifact(id: str, asker: Asker) -> Reply:
     return Reply(asker.services[Artifacts].fetch(id, asker.principal.name))
+
+
+@router.get("/artifacts/{id}/image", response_class=Picture)
+def get_image(id: str, asker: Asker) -> Picture:
+    """The bytes of an artifact that is an image."""
+    file = asker.services[Artifacts].file(id, asker.principal.name)
+    return Picture(file.content, media_type=f"image/{file.name.rpartition('.')[2]}")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from deskhand.core.values import Json, to_text
+from deskhand.runs.artifacts import is_image
 from deskhand.runs.result import Result, receipt_in_words
 from deskhand.runs.typed_answers import HOW_TO_ANSWER, is_for_others
 
@@ -41,7 +42,7 @@ def _answer(output: Json) -> Iterator[str]:
     for name, value in output.get("outputs", {}).items():
         yield literal(f"{name}: {to_text(value)}")
     for each in output.get("artifacts", ()):
-        yield literal(f"{each['name']}: /api/artifacts/{each['id']}")
+        yield literal(f"{each['name']}: /api/artifacts/{each['id']}{'/image' * is_image(each)}")
 
 
 def _ending(result: Result, user: str) -> Iterator[str]:

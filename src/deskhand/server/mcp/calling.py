@@ -25,6 +25,7 @@ from deskhand.core.values import Json, refuse_deep
 from deskhand.runs.request_keys import digest
 from deskhand.runs.result import Result
 from deskhand.server.mcp.forms import answer_in, form_for
+from deskhand.server.mcp.images import images_of, shown
 from deskhand.server.mcp.results import json_result, tool_result
 from deskhand.server.mcp.run_tools import ANSWER, CANCEL, RESULT, RUN_TOOLS, WAITING
 from deskhand.server.mcp.stopping import until_set
@@ -46,6 +47,12 @@ class ToolCall:
         self._call = {"tool": self._name, "arguments": self._given}
 
     async def reply(self) -> Reply:
+        reply = await self._reply()
+        if isinstance(reply, CallToolResult) and (made := images_of(reply)):
+            reply.content += await self._site.in_a_thread(partial(shown, self._visit.asker, made))
+        return reply
+
+    async def _reply(self) -> Reply:
         refuse_deep(self._given, "The input")
         if self._params.request_state is not None:
             return await self._take_up(self._params.request_state)

@@ -9,6 +9,7 @@ from typing import Self
 from opentelemetry.trace import NoOpTracer, Tracer
 
 from deskhand.core.context import Services
+from deskhand.core.outgoing import certificate_path
 
 _PROTOCOL = "http/protobuf"
 
@@ -37,7 +38,8 @@ class Exporting:
         ours = {"service.name": "deskhand", "service.version": version("deskhand")}
         resource = Resource.create(ours).merge(OTELResourceDetector().detect())
         provider = TracerProvider(resource=resource, shutdown_on_exit=False)
-        provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
+        exporter = OTLPSpanExporter(certificate_file=_setting("CERTIFICATE") or certificate_path())
+        provider.add_span_processor(BatchSpanProcessor(exporter))
         self.tracer = provider.get_tracer("deskhand", version("deskhand"))
         # When the desk closes, after its last run. It waits 30 seconds at most.
         self.close = provider.shutdown

@@ -13,7 +13,7 @@ from deskhand.core.workspace import Workspace
 from deskhand.runs.log import RunRequest
 
 _LONGEST_NAME = 200
-_PROVIDERS = {"google": "gcp.gemini"}
+_PROVIDERS = {"google": "gcp.gemini", "azure": "azure.ai.openai", "bedrock": "aws.bedrock"}
 _TOKENS = {
     "gen_ai.usage.input_tokens": "input_tokens",
     "gen_ai.usage.cache_read.input_tokens": "cached_tokens",
@@ -85,15 +85,16 @@ def mark_failed(span: Span, code: str) -> None:
 
 def _chat(label: str, request: Json) -> tuple[str, SpanKind, Json]:
     provider, _, model = label.partition(":")
+    operation = "chat" if "messages" in request else "generate_content"
     attributes = {
-        "gen_ai.operation.name": "chat",
+        "gen_ai.operation.name": operation,
         "gen_ai.provider.name": _PROVIDERS.get(provider, provider),
         "gen_ai.request.model": model or provider,
         "gen_ai.request.temperature": request.get("temperature"),
         "gen_ai.output.type": "json" if "reply_schema" in request else None,
     }
     kind = SpanKind.INTERNAL if provider == "embedded" else SpanKind.CLIENT
-    return f"chat {model or provider}", kind, attributes
+    return f"{operation} {model or provider}", kind, attributes
 
 
 def _end(span: Span, step: Json) -> None:

@@ -10,7 +10,7 @@ from pydantic_ai.providers.google import GoogleProvider
 
 from deskhand.core.values import Json
 from deskhand.llm.hosted.dialect import Dialect
-from deskhand.llm.hosted.recording import RecordingClient, tls_context
+from deskhand.llm.hosted.recording import RecordingClient
 
 
 class Google(Dialect):
@@ -33,8 +33,8 @@ class Google(Dialect):
             retry_options=HttpRetryOptions(attempts=1),
             extra_body=extra_body,
             # The SDK would read the certificates again for clients that it never uses.
-            client_args={"verify": tls_context()},
-            async_client_args={"verify": tls_context(), "ssl": tls_context()},
+            client_args={"verify": http.certificates()},
+            async_client_args={"verify": http.certificates(), "ssl": http.certificates()},
         )
         sdk = Client(vertexai=False, api_key=self.endpoint.key, http_options=options)
         return GoogleProvider(client=sdk)

@@ -6,6 +6,7 @@ from pydantic_ai.embeddings.openai import OpenAIEmbeddingModel
 from pydantic_ai.models import Model as LibraryModel
 from pydantic_ai.models.openai import OpenAIResponsesModel, OpenAIResponsesModelSettings
 from pydantic_ai.profiles import ModelProfile
+from pydantic_ai.providers import Provider
 from pydantic_ai.providers.openai import OpenAIProvider
 from pydantic_ai.settings import ModelSettings
 
@@ -18,22 +19,24 @@ class OpenAI(Dialect):
     marks_cache = True
     needs_plain_root = True
 
-    def _provider(self, http: RecordingClient) -> OpenAIProvider:
-        sdk = AsyncOpenAI(
+    def sdk(self, http: RecordingClient) -> AsyncOpenAI:
+        return AsyncOpenAI(
             api_key=self.endpoint.key,
             base_url=self.endpoint.base_url,
             http_client=http,
             max_retries=0,
         )
-        return OpenAIProvider(openai_client=sdk)
+
+    def provider(self, http: RecordingClient) -> Provider[AsyncOpenAI]:
+        return OpenAIProvider(openai_client=self.sdk(http))
 
     def connect_embeddings(self, http: RecordingClient) -> EmbeddingModel:
-        return OpenAIEmbeddingModel(self.endpoint.id, provider=self._provider(http))
+        return OpenAIEmbeddingModel(self.endpoint.id, provider=self.provider(http))
 
     def connect(self, http: RecordingClient) -> LibraryModel:
         return OpenAIResponsesModel(
             self.endpoint.id,
-            provider=self._provider(http),
+            provider=self.provider(http),
             profile=ModelProfile(supports_json_schema_output=True),
             settings=OpenAIResponsesModelSettings(openai_store=False),
         )

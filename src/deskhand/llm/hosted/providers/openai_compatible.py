@@ -27,7 +27,7 @@ _HEADERS_SENT = {
 }
 
 
-class _CompatibleClient(RecordingClient):
+class NotOpenAIsClient(RecordingClient):
     def prepare(self, request: httpx2.Request) -> None:
         # The SDK adds headers from OPENAI_* variables, which are meant for OpenAI alone.
         for name in set(request.headers) - _HEADERS_SENT:
@@ -36,7 +36,7 @@ class _CompatibleClient(RecordingClient):
             request.headers["authorization"] = f"Bearer {self.endpoint.key}"
 
 
-class _ChatClient(_CompatibleClient):
+class _ChatClient(NotOpenAIsClient):
     def repair(self, body: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
         if self.endpoint.model.stream:
             return chat_repair.as_stream(body)
@@ -47,7 +47,7 @@ class OpenAICompatible(Dialect):
     call_ids = re.compile(r".+")
 
     def http_client(self, *, chat: bool = True) -> RecordingClient:
-        return _ChatClient(self.endpoint) if chat else _CompatibleClient(self.endpoint)
+        return _ChatClient(self.endpoint) if chat else NotOpenAIsClient(self.endpoint)
 
     def _provider(self, http: RecordingClient) -> OpenAICompatibleProvider:
         sdk = AsyncOpenAI(

@@ -1,0 +1,1 @@
+"""What the kinds share that call a web service."""

@@ -1,0 +1,1 @@
+"""Picks a result out of JSON, with JMESPath."""

@@ -1,0 +1,169 @@
+"""The parts of a query that need no judgment: its joins, its stored values and its dates."""
+
+import re
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+from deskhand.core.periods import Period, period_in
+from deskhand.core.words import name_words, stem, stems
+from deskhand.data.glossary import Touched
+from deskhand.data.guide.schema_map import SchemaMap, sql_name, sql_text
+from deskhand.data.guide.stored_mentions import Mention
+
+_FAR = 99
+_TITLES = stems("name title")
+_NAMING = ("called", "named", "titled")
+_LOOK_BACK = 40
+_NEGATED = re.compile(
+    r"\b(not|other than|except|outside|excluding)( \w{1,5}){0,2} $", re.IGNORECASE
+)
+
+
+class Notes:
+    def __init__(
+        self,
+        schema: SchemaMap,
+        request: str,
+        mentions: Sequence[Mention],
+        today: date,
+        defined: Sequence[Touched] = (),
+    ) -> None:
+        self._schema, self.period = schema.preferring(stems(request)), period_in(request, today)
+        self._request, self._defined = request, defined
+        blanked = list(request)
+        for start, end in (each.span for each in mentions):
+            blanked[start:end] = " " * (end - start)
+        self._said = [stem(word) for word in name_words("".join(blanked))]
+        behind_terms = [str(each.term.table) for each in defined]
+        self.tables = list(dict.fromkeys([*behind_terms, *self._named_tables()]))
+        self.mentions = self._likeliest(mentions)
+        self.tables += [each.table for each in self.mentions if each.table not in self.tables]
+        self._add_tables_of_named_fields()
+        self._dated = self._date_field() if self.period else None
+        if self._dated and self._dated[0] not in self.tables:
+            self.tables.append(self._dated[0])
+
+    @property
+    def from_clause(self) -> str:
+        return self._schema.from_clause(self.tables) if self.tables else ""
+
+    @property
+    def conditions(self) -> list[str]:
+        by_test: dict[tuple[str, bool], list[str]] = {}
+        for each in self.mentions:
+            if not self._may_be_about_a_related_row(each):
+                is_negated = bool(_NEGATED.search(self._request[: each.span[0]][-_LOOK_BACK:]))
+                test = (sql_name(each.table, each.field), is_negated)
+                by_test.setdefault(test, []).append(sql_text(each.value))
+        tests = [_among(field, values, negated) for (field, negated), values in by_test.items()]
+        tests += [self._condition_of(each) for each in self._defined if each.term.where]
+        if self.period and self._dated:
+            tests += _within(sql_name(*self._dated), self.period)
+        return tests
+
+    def __str__(self) -> str:
+        where = f"WHERE {' AND '.join(self.conditions)}" if self.conditions else ""
+        hint = " ".join(filter(None, [self.from_clause, where]))
+        lines = [f"{e.said} is {e.term.measure}" for e in self._defined if e.term.measure]
+        return "\n".join([*lines, f"Hint: {hint}"] if hint else lines)
+
+    def _condition_of(self, entry: Touched) -> str:
+        before = self._request.casefold().partition(entry.said.casefold())[0]
+        if not entry.term.measure and _NEGATED.search(before[-_LOOK_BACK:]):
+            return f"NOT ({entry.term.where})"
+        is_alternatives = re.search(r"\bor\b", str(entry.term.where), re.IGNORECASE)
+        return f"({entry.term.where})" if is_alternatives else str(entry.term.where)
+
+    def _may_be_about_a_related_row(self, mention: Mention) -> bool:
+        """Where a table refers to itself, a name may be the row's own or the other one's."""
+        own = [link for link in self._schema.links if link.table == link.to_table == mention.table]
+        return any(set(self._said) & (stems(link.column) - stems(link.table)) for link in own)
+
+    def _named_tables(self) -> list[str]:
+        """In the request's order. `invoice lines` names InvoiceLine, and not Invoice as well."""
+        found: dict[str, set[int]] = {}
+        for table in self._schema.views:
+            parts = [stem(word) for word in name_words(table)]
+            for start in range(len(self._said)):
+                if parts and self._said[start : start + len(parts)] == parts:
+                    found.setdefault(table, set()).update(range(start, start + len(parts)))
+        kept = [
+            t for t, places in found.items() if not any(places < other for other in found.values())
+        ]
+        return sorted(kept, key=lambda table: min(found[table]))
+
+    def _distance(self, table: str) -> int:
+        route = self._schema.route(self.tables, table)
+        return _FAR if route is None else len(route)
+
+    def _likeliest(self, mentions: Sequence[Mention]) -> list[Mention]:
+        """For each phrase, the field that the request names, or else the nearest one."""
+
+        def unlikeliness(mention: Mention) -> tuple[int, int, int]:
+            is_named = bool(stems(mention.field) & set(self._said) - stems(mention.table))
+            order = self.tables.index(mention.table) if mention.table in self.tables else _FAR
+            distance = self._distance(mention.table) - is_named + self._pull_of_its_table(mention)
+            return distance, order, len(mention.field)
+
+        best: dict[tuple[int, int], Mention] = {}
+        for mention in sorted(
+            mentions, key=lambda each: (unlikeliness(each), each.table, each.field)
+        ):
+            if not mention.phrase.islower() or self._could_be_uncapitalised(mention):
+                best.setdefault(mention.span, mention)
+        return [best[span] for span in sorted(best)]
+
+    def _pull_of_its_table(self, mention: Mention) -> int:
+        """In "the team Rovers" Rovers names a team. In "the teams of Rovers" it names the owner."""
+        before = name_words(self._request[: mention.span[0]][-_LOOK_BACK:])
+        if before and (stem(before[-1]) in stems(mention.table) or before[-1] in _NAMING):
+            return -2
+        is_its_name = mention.table in self.tables and stems(mention.field) & _TITLES
+        return 2 if is_its_name else 0
+
+    def _could_be_uncapitalised(self, mention: Mention) -> bool:
+        """An everyday word is the title of something, somewhere. It counts only close by."""
+        is_title = bool(_TITLES & stems(mention.field)) and " " not in mention.phrase
+        return mention.value.islower() or self._distance(mention.table) <= (1 if is_title else 2)
+
+    def _add_tables_of_named_fields(self) -> None:
+        for word in dict.fromkeys(self._said):
+            holders = [t for t in self._schema.views if word in self._field_stems(t)]
+            is_table_word = any(word in stems(table) for table in self._schema.views)
+            if holders and not is_table_word and not set(holders) & set(self.tables):
+                nearest = min(holders, key=self._distance)
+                if self._distance(nearest) <= 2 or (not self.tables and len(holders) == 1):
+                    self.tables.append(nearest)
+
+    def _field_stems(self, table: str) -> set[str]:
+        view = self._schema.views[table]
+        return {each for field in view.fields if len(names := stems(field)) == 1 for each in names}
+
+    def _date_field(self) -> tuple[str, str] | None:
+        dated = [
+            (t, f)
+            for t in self._schema.views
+            for f in self._schema.fields_of(t, "date", "datetime")
+        ]
+
+        def unlikeliness(candidate: tuple[str, str]) -> tuple[bool, int, bool, int]:
+            table, field = candidate
+            own = stems(field) - stems(table) - {"dat", "tim"}
+            is_named = any(said.startswith(each) for each in own for said in self._said)
+            order = self.tables.index(table) if table in self.tables else _FAR
+            return not is_named, self._distance(table), bool(own), order
+
+        return min(dated, key=unlikeliness, default=None)
+
+
+def _among(field: str, values: Sequence[str], negated: bool) -> str:
+    if len(values) == 1:
+        return f"{field} {'<>' if negated else '='} {values[0]}"
+    return f"{field} {'NOT IN' if negated else 'IN'} ({', '.join(values)})"
+
+
+def _within(field: str, period: Period) -> list[str]:
+    tests = [f"{field} >= '{period.first}'"] if period.first else []
+    if period.last and period.last < date.max:
+        tests.append(f"{field} < '{period.last + timedelta(days=1)}'")
+    return tests

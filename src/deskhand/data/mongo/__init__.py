@@ -1,0 +1,1 @@
+"""MongoDB behind the gate. Only `address` and `collection` can be imported without its driver."""

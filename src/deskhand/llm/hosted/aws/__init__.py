@@ -1,0 +1,1 @@
+"""What Bedrock needs of AWS: credentials, and a way out for its requests."""

@@ -1,0 +1,1 @@
+"""Image models: what each can do, and its wire format."""

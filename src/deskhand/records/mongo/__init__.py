@@ -1,0 +1,1 @@
+"""The `mongo` kind, for MongoDB's own find and aggregate."""
