@@ -30,6 +30,7 @@ def test_a_desk_has_these_methods():
         "agents": "user",
         "route": "agent messages user",
         "artifact": "id user",
+        "image": "id user",
         "answer": "run choose approve text values pause user on_event idempotency_key background",
         "retry": "run user on_event background",
         "catch_up": "",

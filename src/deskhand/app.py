@@ -253,6 +253,10 @@ class Deskhand:
         """An artifact that one of the user's runs made, with its `content`."""
         return self._services[Artifacts].fetch(id, self._visitor(user).principal.name)
 
+    def image(self, id: str, *, user: str = ADMIN) -> bytes:
+        """The bytes of an image that one of the user's runs made."""
+        return self._services[Artifacts].file(id, self._visitor(user).principal.name).content
+
     def input_schema(self, action: str, *, user: str = ADMIN) -> Json:
         """The JSON Schema of one action's input. It is empty for a user who may not call it."""
         visitor = self._visitor(user)
