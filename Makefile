@@ -3,9 +3,11 @@ BIN := .venv/bin
 
 SERVICES := postgres mariadb mongodb trino
 
-.PHONY: setup test test-model lint demo reference lock stop-services $(SERVICES)
+CONSOLE := src/deskhand/server/console/built/index.html
 
-setup: .venv/ready
+.PHONY: setup console test test-console test-model lint demo reference lock stop-services $(SERVICES)
+
+setup: .venv/ready console
 
 .venv/ready: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
@@ -14,11 +16,24 @@ setup: .venv/ready
 		--requirements requirements.txt --editable ".[all]"
 	touch $@
 
+console: $(CONSOLE)
+
+$(CONSOLE): console/node_modules/.package-lock.json $(wildcard console/*.html console/*.ts) \
+		$(shell find console/src -type f ! -name schema.d.ts)
+	npm --prefix console run --silent build
+
+console/node_modules/.package-lock.json: console/package-lock.json
+	npm --prefix console ci --silent
+
 # Many tests start a process, which would compile the source anew where Python may not cache it.
 # A third process fills the time in which the others wait for a server.
 test: setup
 	$(BIN)/python -m compileall -q src
-	$(BIN)/pytest --numprocesses 3 --dist worksteal -m "not embedded"
+	$(BIN)/pytest --numprocesses 3 --dist worksteal -m "not embedded and not console"
+
+# Playwright keeps an event loop running in the test's thread, which other tests need for theirs.
+test-console: setup
+	$(BIN)/pytest --numprocesses 2 --dist loadfile tests/console -m "not embedded"
 
 # The embedded chat model needs every core, so its tests run alone.
 test-model: setup
@@ -36,6 +51,8 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python console/api_types.py
+	npm --prefix console run --silent lint
 
 demo: setup
 	$(BIN)/python examples/tour.py .demo

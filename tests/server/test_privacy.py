@@ -6,6 +6,7 @@ import pytest
 from fastapi.routing import iter_route_contexts
 
 from deskhand.server.application import application
+from deskhand.server.console.addresses import SECTIONS
 from tests.support.serving import refusal_of
 
 MARK = "rita-only"
@@ -31,6 +32,10 @@ LIST_TOOLS = {
 RULES = {
     "GET /healthz": OPEN,
     "HEAD /healthz": OPEN,
+    "GET /": OPEN,
+    "GET /assets/{name}": (OPEN, "/assets/any.js"),
+    **{f"GET /{section}": OPEN for section in SECTIONS},
+    **{f"GET /{section}/{{rest}}": (OPEN, f"/{section}/any") for section in SECTIONS},
     "GET /openapi.json": OWN,
     "GET /api/actions": OWN,
     "POST /api/actions/{name}": (RIGHT, "/api/actions/Bill"),

@@ -7,16 +7,18 @@ import tempfile
 
 from tests.support.missing import do_without
 
-_FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
+FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
     --disable-component-update --disable-sync""".split()
+
+
+def chromium():
+    return shutil.which("chromium") or do_without("Chromium is not installed.")
 
 
 def rendered(page):
     """The page's HTML once its scripts have run."""
-    if (chromium := shutil.which("chromium")) is None:
-        do_without("Chromium is not installed.")
     as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         settings = [f"--user-data-dir={profile}", "--host-resolver-rules=MAP * ~NOTFOUND"]
-        command = [chromium, *_FLAGS, *as_root, *settings, "--dump-dom", page.as_uri()]
+        command = [chromium(), *FLAGS, *as_root, *settings, "--dump-dom", page.as_uri()]
         return subprocess.run(command, capture_output=True, check=True, timeout=120).stdout.decode()

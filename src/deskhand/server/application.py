@@ -8,17 +8,27 @@ from starlette.exceptions import HTTPException
 
 from deskhand.server import hooks
 from deskhand.server.api import (
+    cases,
     conversations,
     definitions,
+    drafts,
     events,
+    feedback,
     files,
+    forms,
     health,
+    learning,
     notifications,
+    overview,
     runs,
     schema,
     starting,
+    tables,
+    trying,
+    workflows,
 )
 from deskhand.server.chat import routes as chat
+from deskhand.server.console import pages as console
 from deskhand.server.guard import Guard
 from deskhand.server.mcp import routes as mcp
 from deskhand.server.operation import routes as operation
@@ -27,11 +37,46 @@ from deskhand.server.replies import error_reply
 from deskhand.server.signin import routes as signin
 from deskhand.server.site import Site
 
-_API = (starting, runs, events, conversations, files, notifications, definitions, schema, health)
-_PARTS = (*_API, chat, hooks, mcp, signin, operation)
+_PARTS = (
+    starting,
+    runs,
+    events,
+    conversations,
+    files,
+    notifications,
+    definitions,
+    feedback,
+    tables,
+    forms,
+    cases,
+    drafts,
+    trying,
+    overview,
+    learning,
+    workflows,
+    schema,
+    health,
+    chat,
+    hooks,
+    mcp,
+    signin,
+    operation,
+    console,
+)
 
 
 def application(site: Site) -> FastAPI:
+    app = routes_alone()
+    app.state.site = site
+    for failure in (HTTPException, RequestValidationError):
+        app.add_exception_handler(failure, error_reply)
+    app.add_middleware(Guard, site=site)
+    app.add_middleware(Observing, site=site)
+    return app
+
+
+def routes_alone() -> FastAPI:
+    """Enough for the OpenAPI schema, which needs no workspace."""
     app = FastAPI(
         title="Deskhand",
         version=version("deskhand"),
@@ -41,11 +86,6 @@ def application(site: Site) -> FastAPI:
         # Its own records would quote requests and errors, which may hold data or a secret.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.state.site = site
-    for failure in (HTTPException, RequestValidationError):
-        app.add_exception_handler(failure, error_reply)
     for part in _PARTS:
         app.include_router(part.router)
-    app.add_middleware(Guard, site=site)
-    app.add_middleware(Observing, site=site)
     return app

@@ -11,6 +11,7 @@ from deskhand.accounts.jwts import bearer
 from deskhand.accounts.people import still_stands_for
 from deskhand.core.context import Visitor
 from deskhand.core.errors import InputError, Refused
+from deskhand.server.console.addresses import is_the_consoles
 from deskhand.server.signin.cookies import SESSION, Cookies, refuse_other_sites
 from deskhand.server.site import Site
 
@@ -24,7 +25,7 @@ _OPEN = re.compile(
 
 def is_open(path: str) -> bool:
     """Whether a path needs no sign-in."""
-    return _OPEN.fullmatch(path) is not None
+    return _OPEN.fullmatch(path) is not None or is_the_consoles(path)
 
 
 def identify(site: Site, request: Request) -> Visitor:

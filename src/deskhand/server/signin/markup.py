@@ -8,6 +8,7 @@ from html import escape
 from starlette.responses import HTMLResponse
 
 from deskhand.accounts.passwords import LONGEST_PASSWORD, SHORTEST_PASSWORD
+from deskhand.server.console.addresses import HOME
 from deskhand.server.signin.welcome import SET_PASSWORD
 
 SIGN_IN = "/auth/sign-in"
@@ -80,6 +81,7 @@ def sign_in_page(
 
 def signed_in_page(user: str) -> HTMLResponse:
     form = f"""<p>You are signed in as <strong>{escape(user)}</strong>.</p>
+<a class="button" href="{HOME}">Open Deskhand</a>
 <form method="post" action="{SIGN_OUT}"><button>Sign out</button></form>"""
     return _page("Signed in", form)
 

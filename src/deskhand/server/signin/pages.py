@@ -14,6 +14,7 @@ from deskhand.accounts.provider import IdentityProvider
 from deskhand.core.errors import DeskhandError, InputError
 from deskhand.core.values import Json
 from deskhand.server.bodies import new_router
+from deskhand.server.console.addresses import HOME
 from deskhand.server.replies import Refusal, error_reply, explained
 from deskhand.server.signin import markup
 from deskhand.server.signin.browser import Browser, TheBrowser
@@ -66,7 +67,7 @@ def submit_set_password(
     try:
         if password != again:
             raise InputError("The two passwords differ.")
-        browser.use_link(reply := redirect(SIGN_IN), link, password)
+        browser.use_link(reply := redirect(HOME), link, password)
     except (DeskhandError, Refusal) as failure:
         return telling_of(failure, browser, partial(markup.set_password_page, link))
     return reply
@@ -100,7 +101,7 @@ def telling_of(failure: Exception, browser: Browser, page: Callable[[str], Respo
 def on_this_site(target: str) -> str:
     """A browser reads `//host` as another site, also with a backslash or a tab in it."""
     path = quote(target, safe="/%?#&=:@!$'()*+,;", errors="replace")
-    return path if re.match(r"/(?!/)", path) and len(path) <= LONGEST_TARGET else SIGN_IN
+    return path if re.match(r"/(?!/)", path) and len(path) <= LONGEST_TARGET else HOME
 
 
 def redirect(address: str) -> Response:

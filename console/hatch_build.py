@@ -1,0 +1,20 @@
+"""Builds the console into the wheel."""
+
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class BuildConsole(BuildHookInterface):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        """An editable install leaves that to `make setup`."""
+        if version == "editable":
+            return
+        if (npm := shutil.which("npm")) is None:
+            self.app.display_warning("Node.js is not installed, so this Deskhand has no console.")
+            return
+        for command in (["ci", "--silent"], ["run", "--silent", "build"]):
+            subprocess.run([npm, *command], cwd=Path(self.root, "console"), check=True)

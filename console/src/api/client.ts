@@ -1,0 +1,63 @@
+import createClient from "openapi-fetch";
+import { parseExactly } from "./json";
+import type { components, paths } from "./schema";
+
+export type Shapes = components["schemas"];
+export type Json = Record<string, unknown>;
+
+export class ApiError extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+    readonly status = 0,
+  ) {
+    super(message);
+  }
+}
+
+let bearer: string | undefined;
+
+/** For a page inside another site, to which the browser sends no cookie. */
+export function signInWith(token: string) {
+  bearer = token;
+}
+
+export function signInAgain() {
+  const here = location.pathname + location.search;
+  location.assign(`/auth/sign-in?${new URLSearchParams({ next: here })}`);
+}
+
+/** Like `fetch`, signed in. A reply that is no success is thrown as an `ApiError`. */
+export async function send(request: Request): Promise<Response> {
+  if (bearer) request.headers.set("Authorization", `Bearer ${bearer}`);
+  const reply = await fetch(request).catch((failure) => {
+    if (request.signal.aborted) throw failure;
+    throw new ApiError("unreachable", "The server cannot be reached. Check your connection.");
+  });
+  if (!reply.ok) throw await refusalOf(reply);
+  const exactly = async () => parseExactly(await reply.text());
+  return Object.assign(reply, { json: exactly });
+}
+
+async function refusalOf(reply: Response): Promise<ApiError> {
+  const body: Partial<Shapes["Result"]> = await reply.json().catch(() => ({}));
+  const fromAProxy = { code: "unreachable", message: `The server answered ${reply.status}.` };
+  const { code, message } = body.error ?? fromAProxy;
+  return new ApiError(code, message, reply.status);
+}
+
+export const api = createClient<paths>({ fetch: send });
+
+/** The body of a reply: `await got(api.GET("/api/me"))`. */
+export async function got<T>(request: Promise<{ data?: T }>): Promise<T> {
+  return (await request).data as T;
+}
+
+/** For `Idempotency-Key`. `crypto.randomUUID` is missing on a page that came over plain HTTP. */
+export function newKey(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+export function isSignedOut(error: unknown): boolean {
+  return error instanceof ApiError && error.status === 401;
+}

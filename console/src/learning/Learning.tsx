@@ -1,0 +1,5 @@
+import { Page } from "@/ui/Page";
+
+export default function Learning() {
+  return <Page title="Learning">PLACEHOLDER</Page>;
+}

@@ -1,0 +1,12 @@
+import type { Json } from "@/api/client";
+
+type Props = {
+  /** An entry of an answer's `tables`, or an action's rows with its name and `input`. */
+  table: { action: string; rows: Json[]; truncated?: boolean; input?: Json };
+  run: string | null;
+};
+
+/** The rows that an action gave, with the link to their table, form or address. */
+export function ActionRows(_props: Props) {
+  return <span>PLACEHOLDER</span>;
+}

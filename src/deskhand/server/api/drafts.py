@@ -1,0 +1,5 @@
+"""Routes for drafts."""
+
+from deskhand.server.bodies import new_router
+
+router = new_router("drafts")
