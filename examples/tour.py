@@ -5,8 +5,12 @@ import os
 import runpy
 import shlex
 import shutil
+import signal
+import socket
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 DESKHAND = Path(sys.executable).with_name("deskhand")
@@ -69,10 +73,16 @@ def quietly(*arguments: str):
     return json.loads(printed.stdout)
 
 
-def ask_the_questions(folder: str) -> None:
+@contextmanager
+def the_carriers_service() -> Iterator[None]:
     carrier = runpy.run_path(str(Path(__file__).with_name("wholesale") / "carrier_service.py"))
     with carrier["running"]() as address:
         os.environ["CARRIER_URL"] = address
+        yield
+
+
+def ask_the_questions(folder: str) -> None:
+    with the_carriers_service():
         for remark, user, question in QUESTIONS:
             step(remark, "-C", folder, "ask", question, "--as", user)
 
@@ -139,10 +149,26 @@ def tour(folder: str) -> None:
     print(f"Then try your own database:\n  {typed('-C', 'my-workspace', 'init', 'URL')}")
 
 
+def serve_the_console(folder: str) -> None:
+    """Until Ctrl-C. The server prints admin's link itself."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = str(probe.getsockname()[1])
+    link = ("password-link", "maya", "--url", f"http://127.0.0.1:{port}")
+    step("To see the console as a sales rep, sign in with this link.", "-C", folder, *link)
+    serve = ("-C", folder, "serve", "--port", port)
+    print(f"\n# As admin, you get the builder's pages too.\n$ {typed(*serve)}", flush=True)
+    with the_carriers_service(), subprocess.Popen([DESKHAND, *serve]) as server:
+        # The server hears Ctrl-C too, and first ends its runs.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        sys.exit(server.wait())
+
+
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     try:
         tour(sys.argv[1])
+        if sys.stdin.isatty() and sys.stdout.isatty():
+            serve_the_console(sys.argv[1])
     except KeyboardInterrupt:
         sys.exit(130)
