@@ -36,8 +36,8 @@ def _policy(nonce: str, framed_by: str) -> str:
     """No script has a nonce. The components write style sheets, and those do."""
     return (
         f"default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{nonce}'; "
-        "img-src 'self' blob: data:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
-        f"frame-ancestors {framed_by}"
+        "img-src 'self' blob: data:; font-src 'self'; connect-src 'self'; form-action 'self'; "
+        f"base-uri 'none'; frame-ancestors {framed_by}"
     )
 
 
