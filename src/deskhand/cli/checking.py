@@ -1,7 +1,6 @@
 """`check` and `schema`."""
 
 import json
-from dataclasses import asdict
 
 import typer
 
@@ -18,7 +17,7 @@ def check(context: typer.Context, as_json: AsJson = False) -> None:
         problems = Deskhand.check(options.folder)
     mistakes = sum(not problem.advice for problem in problems)
     if options.as_json:
-        print_json({"ok": not mistakes, "problems": [asdict(problem) for problem in problems]})
+        print_json({"ok": not mistakes, "problems": [problem.to_json() for problem in problems]})
     else:
         for problem in problems:
             typer.echo(printable(str(problem)))

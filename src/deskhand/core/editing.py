@@ -4,16 +4,19 @@ import hashlib
 import os
 import re
 import shutil
+import tempfile
 import threading
 import uuid
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from deskhand.core.claimed_files import claimant, definition_files
 from deskhand.core.environment import Secrets
 from deskhand.core.errors import DeskhandError, InputError, Refused, shortened
-from deskhand.core.loader import read_workspace
+from deskhand.core.line_endings import in_the_manner_of
+from deskhand.core.loader import Edits, read_workspace
 from deskhand.core.problems import InvalidWorkspace, Problem
 from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
@@ -45,14 +48,14 @@ class DefinitionFiles:
         except Unreadable as error:
             raise InputError(f"{file}: {error.message}") from None
         for workspace in (self._serving, read_workspace(self._folder)[0]):
-            _refuse_secrets(workspace, file, text)
+            refuse_secrets(workspace, file, text)
         return {"file": file, "text": text, "version": version}
 
     def save(self, file: str, text: str, version: str | None) -> Json:
         """`version` is that of the file as it was read, and None for a new one."""
-        with _one_edit_at_a_time, self._draft(text) as draft:
-            path = self._existing(file) if file in self.names() else self._new(file)
-            _refuse_secrets(self._checked_with({path: draft}), file, text)
+        path = self._path(file)
+        with _one_edit_at_a_time, self._draft(path, text) as draft:
+            refuse_secrets(self._checked_with({path: draft}), file, text)
             self._insist_on(file, version)
             path.parent.mkdir(parents=True, exist_ok=True)
             if path.exists():
@@ -66,13 +69,35 @@ class DefinitionFiles:
             self._insist_on(file, version)
             path.unlink()
 
-    def _checked_with(self, edits: dict[Path, Path | None]) -> Workspace:
-        """A mistake that stands in another file already must not keep this one from its mending."""
+    def with_unsaved(self, texts: Mapping[str, str]) -> Workspace:
+        """The workspace as if these files had these texts. It refuses what `save` would."""
+        with self._aside(texts) as edits:
+            workspace = self._checked_with(edits)
+        for file, text in texts.items():
+            refuse_secrets(workspace, file, text)
+        return workspace
+
+    def read_unsaved(self, texts: Mapping[str, str]) -> tuple[Workspace, list[Problem]]:
+        """Like `with_unsaved`, but whatever could be loaded, with all mistakes and advice."""
+        with self._aside(texts) as edits:
+            return read_workspace(self._folder, edits)
+
+    def added(self, problems: list[Problem]) -> list[Problem]:
+        """The mistakes that the saved files do not have. One that stands already, perhaps on
+        another line, must not keep the others from their mending."""
+        mistakes = _mistakes(problems)
+        standing = Counter(map(_apart_from_its_line, self.problems() if mistakes else ()))
+        more = Counter(map(_apart_from_its_line, mistakes)) - standing
+        return [each for each in mistakes if _apart_from_its_line(each) in more]
+
+    def _checked_with(self, edits: Edits) -> Workspace:
         workspace, problems = read_workspace(self._folder, edits)
-        others = [each for each in self.problems() if self._folder / each.file not in edits]
-        if mistakes := [each for each in _mistakes(problems) if each not in others]:
+        if mistakes := self.added(problems):
             raise InvalidWorkspace(mistakes)
         return workspace
+
+    def _path(self, file: str) -> Path:
+        return self._folder / file if file in self.names() else self._new(file)
 
     def _existing(self, file: str) -> Path:
         if file not in self.names():
@@ -100,22 +125,39 @@ class DefinitionFiles:
             raise Refused(cause, code="edited_meanwhile")
 
     @contextmanager
-    def _draft(self, text: str) -> Iterator[Path]:
+    def _aside(self, texts: Mapping[str, str]) -> Iterator[Edits]:
+        with _explaining(), tempfile.TemporaryDirectory() as folder:
+            yield {
+                self._path(file): _write(Path(folder, str(number)), text)
+                for number, (file, text) in enumerate(texts.items())
+            }
+
+    @contextmanager
+    def _draft(self, path: Path, text: str) -> Iterator[Path]:
         """A dot-file, which no loader reads."""
         draft = self._folder / f".draft-{uuid.uuid4().hex}"
         with _explaining():
             try:
-                draft.write_text(text, encoding="utf-8", errors="surrogatepass", newline="")
-                yield draft
+                old = path.read_bytes().decode(errors="replace") if path.exists() else ""
+                yield _write(draft, in_the_manner_of(old, text))
             finally:
                 draft.unlink(missing_ok=True)
+
+
+def _write(path: Path, text: str) -> Path:
+    path.write_text(text, encoding="utf-8", errors="surrogatepass", newline="")
+    return path
+
+
+def _apart_from_its_line(problem: Problem) -> tuple[object, ...]:
+    return problem.file, problem.path, problem.message
 
 
 def _mistakes(problems: list[Problem]) -> list[Problem]:
     return [each for each in problems if not each.advice]
 
 
-def _refuse_secrets(workspace: Workspace, file: str, text: str) -> None:
+def refuse_secrets(workspace: Workspace, file: str, text: str) -> None:
     """A secret from the environment is not in the file, even where the file has the same word."""
     own = [each for each, origin in workspace.written() if origin.file == file]
     secrets = [secret for each in own for secret in each.secrets()]

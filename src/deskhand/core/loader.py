@@ -75,11 +75,13 @@ def load_workspace(folder: Path) -> Workspace:
 
 
 def live_problems(
-    caller: Caller, also: Callable[[Definition, Caller, Report], None]
+    caller: Caller,
+    also: Callable[[Definition, Caller, Report], None],
+    of: Iterable[tuple[Definition, Document]] | None = None,
 ) -> list[Problem]:
     """`also` checks the keys that every kind shares, where that needs a database."""
     problems: list[Problem] = []
-    for definition, document in caller.workspace.written():
+    for definition, document in caller.workspace.written() if of is None else of:
         report = Report(document, problems)
         with report.catching():
             definition.check_live(caller, report)

@@ -24,6 +24,11 @@ class Problem:
     line: int
     message: str
     advice: bool = False
+    path: KeyPath = field(default=(), compare=False)
+    """The keys that lead to it within its document. The last may be one that is missing."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in ("file", "line", "message", "advice")}
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}: {'advice: ' if self.advice else ''}{self.message}"
@@ -45,12 +50,14 @@ class Document:
 
     def problem(self, at: KeyPath, message: str, *, advice: bool = False) -> Problem:
         found: KeyPath = ()
+        missing: KeyPath = ()
         for key in at:
             if (*found, key) in self.lines:
                 found = (*found, key)
             elif key != 0:  # A lone entry written without brackets has no index in the file.
+                missing = (key,)
                 break
-        return Problem(self.file, self.lines.get(found, 1), message, advice)
+        return Problem(self.file, self.lines.get(found, 1), message, advice, found + missing)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import io
 import os
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from ruamel.yaml import YAML
@@ -18,6 +19,7 @@ YAML_SUFFIXES = (".yaml", ".yml")
 IGNORE_MARK = ".deskhand-ignore"
 """A folder that holds a file of this name holds no definitions."""
 
+_LONGEST_KEPT = 5_000
 _DOCUMENT_START = re.compile(r"^(?=---(?:\s|$))", re.MULTILINE)
 _DIRECTIVE = re.compile(r"^%YAML .*", re.MULTILINE)
 _IDENTITY = re.compile(r"(?:^|[{,])\s{0,8}\"?(kind|name)\"?:\s?[\"' ]*([\w-]+)", re.MULTILINE)
@@ -62,7 +64,7 @@ def read_documents(
     # Documents are parsed one by one, so that a syntax error hides no mistake after it.
     for chunk in _DOCUMENT_START.split(_DIRECTIVE.sub("", read_text(path))):
         try:
-            for node in _parse(chunk):
+            for node in (_parse_again if len(chunk) <= _LONGEST_KEPT else _parse)(chunk):
                 builder = Builder(file, lines_before, allowance, problems)
                 if (data := builder.value(node, ())) is not None:
                     yield Document(file, data, builder.lines), True
@@ -109,6 +111,10 @@ def _parse(chunk: str) -> list[Node]:
         raise Unreadable(line, f"This is not valid YAML: {str(error).splitlines()[0]}.") from None
     except RecursionError:
         raise Unreadable(1, TOO_DEEP) from None
+
+
+# An editor has the whole workspace checked as one types, and parsing is most of that time.
+_parse_again = lru_cache(maxsize=1024)(_parse)
 
 
 def _syntax_error(error: MarkedYAMLError, chunk: str) -> Unreadable:

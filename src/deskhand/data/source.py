@@ -25,6 +25,7 @@ from deskhand.data.mongo import address
 class Source(Definition):
     """A database: SQLite, PostgreSQL, MySQL, MariaDB, DuckDB, Trino, Snowflake or MongoDB."""
 
+    reaches_out = True
     namespace = "source"
     read_afresh = True
     holds_files: ClassVar[bool] = False

@@ -71,6 +71,7 @@ class McpToolset(Definition):
     """Tools of an external MCP server. Each listed tool is an action, `NAME.tool`. The server sees
     one identity for all users, so roles decide only who may call which tool."""
 
+    reaches_out = True
     namespace = ACTION
     name_pattern = ActionDefinition.name_pattern
     read_afresh = True
