@@ -1,6 +1,38 @@
-type Props = { action: string };
+import { Button, Popover } from "@mantine/core";
+import { Sparkles } from "lucide-react";
+import { lazy, Suspense } from "react";
+import { Loading } from "./states";
+
+const AiFacts = lazy(() => import("./AiFacts"));
+
+type Props = { action: string; label?: string };
 
 /** Marks what a model wrote. It opens the action's purpose, the data that it sends and to whom. */
-export function AiMark(_props: Props) {
-  return <span>PLACEHOLDER</span>;
+export function AiMark({ action, label = "AI" }: Props) {
+  return (
+    <Popover width="min(24rem, 94vw)" position="bottom-start" shadow="md" trapFocus returnFocus>
+      <Popover.Target>
+        <Button
+          size="compact-xs"
+          variant="light"
+          color="gray"
+          radius="xl"
+          flex="none"
+          leftSection={<Sparkles size={12} />}
+          styles={{ section: { marginInlineEnd: 4 } }}
+          aria-label={`${label}: what it is for, and where your data goes`}
+        >
+          {label}
+        </Button>
+      </Popover.Target>
+      <Popover.Dropdown p={0}>
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, also by keyboard */}
+        <div tabIndex={0} style={{ maxHeight: "min(30rem, 48vh)", overflowY: "auto", outline: 0 }}>
+          <Suspense fallback={<Loading />}>
+            <AiFacts action={action} />
+          </Suspense>
+        </div>
+      </Popover.Dropdown>
+    </Popover>
+  );
 }

@@ -31,7 +31,8 @@ from deskhand.core.settings import Many
 from deskhand.core.types import Input, Inputs
 from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
-from deskhand.llm.alias import check_model_name
+from deskhand.llm.alias import check_model_name, models_for
+from deskhand.llm.sending import Sending
 
 STEPS_A_LEVEL = 8
 _SCENARIOS_TOLD_TO_A_PARENT = 10
@@ -127,6 +128,15 @@ class Agent(Member):
                 if name != CHART and not each.artifact
             },
         )
+
+    def sendings(self, workspace: Workspace, action: Action) -> Iterable[Sending]:
+        facts = [each.action for each in self.variables.values() if each.action]
+        data = ["Your message, and the files that you attach"]
+        data += ["Earlier messages of the conversation"] * bool(self.memory)
+        data += ["The results of the actions that it uses"] * bool(action.uses or facts)
+        data += ["Your name and profile, where its instructions use them"]
+        data += ["The names of tables and fields"] * any(v.columns for v in self.variables.values())
+        yield Sending("language", models_for(workspace, self.model), data, uses=facts)
 
     def check(self, workspace: Workspace, report: Report) -> None:
         super().check(workspace, report)

@@ -16,7 +16,7 @@ from deskhand.runs.paging import Page
 from deskhand.runs.state import State, metadata, timestamp
 from deskhand.runs.tables import runs
 
-CHAT, AUTOMATION = "chat", "automation"
+CHAT, AUTOMATION, TRY = "chat", "automation", "try"
 _LONGEST_NAME = 60
 
 conversations = sa.Table(
@@ -100,7 +100,8 @@ class Conversations:
 
     def page(self, user: str, page: Page) -> Json:
         order = (conversations.c.used_at, conversations.c.id)
-        return page.newest_first(self._state, _summaries(user), order)
+        listed = _summaries(user).where(conversations.c.type != TRY)
+        return page.newest_first(self._state, listed, order)
 
     def summary(self, conversation: str, user: str) -> Json:
         query = _summaries(user).where(conversations.c.id == conversation)

@@ -19,6 +19,7 @@ from deskhand.llm.brief import brief_for
 from deskhand.llm.messages import Message, ModelRequest
 from deskhand.llm.model import Model
 from deskhand.llm.models import Models
+from deskhand.llm.sending import Sending
 
 
 class ExternalAgent(Member):
@@ -47,6 +48,10 @@ class ExternalAgent(Member):
 
     def secrets(self) -> Iterable[str]:
         return self._model.secrets()
+
+    def sendings(self, workspace: Workspace, action: Action) -> Iterable[Sending]:
+        data = ["Your message", *["Its own earlier exchanges with you"] * bool(self.memory)]
+        yield Sending("language", [self._model], data)
 
     def check(self, workspace: Workspace, report: Report) -> None:
         super().check(workspace, report)

@@ -12,10 +12,12 @@ from deskhand.calls.sharing import share, share_nothing, with_shared
 from deskhand.core.action import Action
 from deskhand.core.context import Caller, Context
 from deskhand.core.conversion import convert_all, convert_callers_part
+from deskhand.core.definition import ACTION, Definition
 from deskhand.core.errors import InputError, Refused, shortened, suggestion
 from deskhand.core.files import ATTACHED_FILE
 from deskhand.core.pause import Paused
 from deskhand.core.values import Json
+from deskhand.core.workspace import Workspace
 
 
 async def dispatch(
@@ -40,6 +42,12 @@ def find_action(caller: Caller, name: str) -> Action:
     else:
         hint = suggestion(name, [each.name for each in granted])
     raise InputError(f"There is no action {shortened(name)}.{hint}", code="unknown_action")
+
+
+def definition_of(workspace: Workspace, action: Action) -> Definition:
+    """An embedding offers actions too, and has a set of names of its own."""
+    space = action.kind if action.owner in workspace.names(action.kind) else ACTION
+    return workspace.named(space, action.owner)
 
 
 def insist_on_grant(caller: Caller, action: Action) -> None:

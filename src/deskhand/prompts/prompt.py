@@ -11,12 +11,17 @@ from deskhand.core.declarations import expanded
 from deskhand.core.errors import DefinitionError, DeskhandError, Refused
 from deskhand.core.files import FILE
 from deskhand.core.problems import Report
+from deskhand.core.scope import is_attribute
 from deskhand.core.settings import Many
+from deskhand.core.templates import placeholders
 from deskhand.core.types import SINGLE_TYPES, Input, Inputs, open_to_callers
 from deskhand.core.values import Json, from_text, to_text
 from deskhand.core.words import as_spelt_in
 from deskhand.core.workspace import Workspace
 from deskhand.data.sight import View
+from deskhand.data.table import Table
+from deskhand.llm.alias import models_for
+from deskhand.llm.sending import Sending
 from deskhand.llm.structured.replies import TEXT
 from deskhand.prompts import checks
 from deskhand.prompts.asking import Exchange
@@ -101,6 +106,18 @@ class Prompt(OnRecords):
 
     def as_inputs(self, stored: Json) -> Json:
         return {name: _as_input(self.inputs[name], each, name) for name, each in stored.items()}
+
+    def sendings(self, workspace: Workspace, action: Action) -> Iterable[Sending]:
+        names = ", ".join(self.inputs)
+        data = [f"The instructions of {self.name}", *[f"These values: {names}"] * bool(names)]
+        related = [n for n, each in self.meanings(workspace).items() if isinstance(each, Related)]
+        tables = []
+        if related:
+            data.append(f"From related records: {', '.join(related)}")
+            tables = [each.name for each in workspace.all(Table)]
+        if any(map(is_attribute, placeholders([self.system, self.user]))):
+            data.append("Your name and profile, where its instructions use them")
+        yield Sending("language", models_for(workspace, self.model), data, tables)
 
     def check(self, workspace: Workspace, report: Report) -> None:
         super().check(workspace, report)

@@ -20,6 +20,7 @@ from deskhand.data.shape import Column
 from deskhand.data.sight import View
 from deskhand.data.table import Table
 from deskhand.llm.embedders import check_embedding_model
+from deskhand.llm.sending import Sending
 from deskhand.search.catalog import Catalog, Index
 from deskhand.search.field_advice import advise_on_fields
 from deskhand.search.plan import Plan
@@ -72,6 +73,10 @@ class Embedding(Definition):
         yield Chore(f"{self.name}.sync", self.period)
         if self.realtime:
             yield Chore(f"{self.name}.catch_up", _CATCH_UP_EVERY, needed=self._is_behind)
+
+    def sendings(self, workspace: Workspace, action: Action) -> Iterable[Sending]:
+        data = f"Of each record of {self.table}: {', '.join(self.fields)}"
+        yield Sending.to_embed(workspace, self.model, data)
 
     def check(self, workspace: Workspace, report: Report) -> None:
         workspace.expect(Table.namespace, self.table, report.at("table"))

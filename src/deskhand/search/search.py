@@ -13,6 +13,7 @@ from deskhand.core.types import Input, Inputs
 from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
 from deskhand.data.rewriting import select_from
+from deskhand.llm.sending import Sending
 from deskhand.search.embedding import Embedding
 from deskhand.search.finding import Finder
 from deskhand.search.records import Records
@@ -69,6 +70,11 @@ class Search(ActionDefinition):
             table=table,
             columns=lambda caller, given: _COLUMNS,
         )
+
+    def sendings(self, workspace: Workspace, action: Action) -> Iterable[Sending]:
+        embedding = workspace.get(Embedding, self.embedding)
+        data = ("The words that are searched for", "The names of the records that are searched")
+        yield Sending.to_embed(workspace, embedding.model, *data)
 
     def check(self, workspace: Workspace, report: Report) -> None:
         super().check(workspace, report)

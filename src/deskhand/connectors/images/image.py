@@ -22,6 +22,7 @@ from deskhand.llm.images.painter import Painter
 from deskhand.llm.images.request import Operation, Quality
 from deskhand.llm.images.sizes import size_in
 from deskhand.llm.model import Model
+from deskhand.llm.sending import Sending
 
 
 class Image(ActionDefinition):
@@ -84,6 +85,10 @@ class Image(ActionDefinition):
     def _possible(self, workspace: Workspace) -> list[Operation]:
         families = [each.family for each in self._painters(workspace)]
         return [name for name in OFFERS if any(each.can(name, None) for each in families)]
+
+    def sendings(self, workspace: Workspace, action: Action) -> Iterable[Sending]:
+        models = [each.model for each in self._painters(workspace)]
+        yield Sending("image", models, ["What to paint, and any image that is to be changed"])
 
     def check(self, workspace: Workspace, report: Report) -> None:
         usable = [

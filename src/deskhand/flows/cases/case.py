@@ -9,7 +9,7 @@ from pydantic import Field
 from deskhand.core.action import Action
 from deskhand.core.context import Caller
 from deskhand.core.declarations import expanded
-from deskhand.core.definition import WithInputs
+from deskhand.core.definition import ACTION, WithInputs
 from deskhand.core.problems import Report
 from deskhand.core.settings import Many
 from deskhand.core.types import Inputs
@@ -27,6 +27,8 @@ from deskhand.flows.cases.stored import Instance, Work
 from deskhand.flows.cases.veil import Veil
 from deskhand.flows.foresight import Foresight
 from deskhand.flows.step import Step, every_step
+from deskhand.llm.alias import models_for
+from deskhand.llm.sending import Sending
 from deskhand.runs.state import State
 
 
@@ -70,6 +72,12 @@ class Case(WithInputs):
     def offers(self, workspace: Workspace) -> Iterable[Action]:
         yield self.build_action(workspace, partial(open_case, self), writes=True)
         yield from operations_of(self, workspace)
+
+    def sendings(self, workspace: Workspace, action: Action) -> Iterable[Sending]:
+        decider = workspace.named(ACTION, self.orchestrator) if self.orchestrator else None
+        models = models_for(workspace, getattr(decider, "model", "standard"))
+        data = ["The case's messages and documents", "Its variables, but for the blocked ones"]
+        yield Sending("language", models, data, uses=self.actions_used(workspace))
 
     def check(self, workspace: Workspace, report: Report) -> None:
         super().check(workspace, report)

@@ -14,8 +14,9 @@ from deskhand.core.problems import Report
 from deskhand.core.settings import Many
 from deskhand.core.types import Input, Inputs
 from deskhand.core.workspace import Workspace
-from deskhand.llm.alias import check_model_name
+from deskhand.llm.alias import check_model_name, models_for
 from deskhand.llm.embedders import check_embedding_model
+from deskhand.llm.sending import Sending
 from deskhand.search.documents import browsing, upkeep
 from deskhand.search.documents.access import matches
 from deskhand.search.documents.attached import AttachedFile
@@ -130,6 +131,13 @@ class Documents(ActionDefinition):
 
     def chores(self, workspace: Workspace) -> Iterable[Chore]:
         yield Chore(f"{self.name}.sync", timedelta(minutes=1), needed=self._needs_a_sync)
+
+    def sendings(self, workspace: Workspace, action: Action) -> Iterable[Sending]:
+        if action.answers_in_words:
+            data = ["The question", f"The passages of {self.name} that bear on it"]
+            yield Sending("language", models_for(workspace, self.model), data)
+        texts = ("The words that are searched for", f"The text of the documents in {self.name}")
+        yield Sending.to_embed(workspace, self.embedding_model, *texts)
 
     def check(self, workspace: Workspace, report: Report) -> None:
         super().check(workspace, report)
