@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from deskhand.core.approval import Approval
 from deskhand.core.errors import DeskhandError
+from deskhand.core.link import Link
 from deskhand.core.principal import Principal
 from deskhand.core.settings import Settings
 from deskhand.core.share import Share
@@ -63,6 +64,9 @@ class Action:
     before: str | None = None
     approval: Approval | None = None
     share: Mapping[str, Share] = field(default_factory=dict)
+    link: Link | None = None
+    lists_records: bool = False
+    """Its rows may be records of one table, which the console can then show by the same filters."""
     uses: tuple[str, ...] = ()
     """The names of the actions that it may call in turn."""
     table: str | None = None
