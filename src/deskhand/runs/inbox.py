@@ -39,7 +39,7 @@ class Inbox:
         if not self.owns(request.user_name) and not is_starter:
             asked = Pauses(self._state, run).approvals()
             was_told = Notifications(self._state, self._user).has_a_message_from(run)
-            if not was_told and not self._readable(asked, request.user_name):
+            if not was_told and not self.readable(asked, request.user_name):
                 raise unknown_run(run)
         return request
 
@@ -83,7 +83,7 @@ class Inbox:
         """Whoever may read an approval may reject it, so its requester can always withdraw."""
         value = checked_answer(pause.waiting, said)
         is_task = pause.waiting["type"] == "task"
-        is_allowed = self._may_answer(pause, request.user_name)
+        is_allowed = self.may_answer(pause, request.user_name)
         if pause.approvers and (is_task or value["approve"]) and not is_allowed:
             raise Refused(
                 f"{self._user.name} may not {'do this task' if is_task else 'approve this'}. "
@@ -124,16 +124,16 @@ class Inbox:
             time.sleep(0.05)
 
     def _open(self, request: RunRequest) -> list[Pause]:
-        return self._readable(Pauses(self._state, request.id).open(), request.user_name)
+        return self.readable(Pauses(self._state, request.id).open(), request.user_name)
 
-    def _readable(self, asked: list[Pause], requester: str) -> list[Pause]:
+    def readable(self, asked: list[Pause], requester: str) -> list[Pause]:
         """Those that the user may answer come first."""
         readable = (
             each for each in asked if self.owns(requester) or self._is_asked(each, requester)
         )
-        return sorted(readable, key=lambda each: not self._may_answer(each, requester))
+        return sorted(readable, key=lambda each: not self.may_answer(each, requester))
 
-    def _may_answer(self, pause: Pause, requester: str) -> bool:
+    def may_answer(self, pause: Pause, requester: str) -> bool:
         if not pause.is_for_a_person or pause.is_overdue:
             return False
         return self._is_asked(pause, requester)
@@ -145,7 +145,7 @@ class Inbox:
 
     def _entry(self, rows: list[Any]) -> Json | None:
         run, is_owner = rows[0], self.owns(rows[0].user_name)
-        if not (readable := self._readable([*map(Pause.of, rows)], run.user_name)):
+        if not (readable := self.readable([*map(Pause.of, rows)], run.user_name)):
             return None
         pause = readable[0]
         return {
@@ -155,7 +155,7 @@ class Inbox:
             "conversation": run.conversation if is_owner else None,
             "status": "waiting",
             "asked_at": pause.asked_at,
-            "may_answer": self._may_answer(pause, run.user_name),
+            "may_answer": self.may_answer(pause, run.user_name),
             "waiting": pause.waiting,
         }
 

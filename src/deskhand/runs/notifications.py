@@ -44,10 +44,11 @@ reads = sa.Table(
 )
 
 LINK = sa.case(
-    (notifications.c.run == "", sa.literal_column("'/api/notifications'", sa.Text)),
-    else_=sa.literal_column("'/api/runs/'", sa.Text) + notifications.c.run,
+    (notifications.c.run == "", sa.literal_column("'/inbox/notifications'", sa.Text)),
+    else_=sa.literal_column("'/runs/'", sa.Text) + notifications.c.run,
 ).label("link")
 
+_CALLS_FOR_AN_ANSWER = ("approval", "task", "waiting")
 _SHOWN = ("id", "type", "text", "run", "conversation", "made_at")
 _ENDINGS = {
     "done": "is done",
@@ -135,10 +136,33 @@ class Notifications:
         order = (notifications.c.made_at, notifications.c.id)
         return page.newest_first(self._state, query, order)
 
+    def unread_news(self) -> int:
+        """Without those that call for an answer, since the waiting list has them."""
+        is_news = notifications.c.type.not_in(_CALLS_FOR_AN_ANSWER)
+        counted = sa.select(sa.func.count(notifications.c.id.distinct()))
+        with self._state.transaction() as connection:
+            return connection.scalar(counted.where(self._own, is_news, ~self._is_read)) or 0
+
+    def mark_all_read(self, run: str | None, up_to: str | None) -> None:
+        """Those of one run, or of all, that were made by a time."""
+        query = sa.select(notifications.c.id).where(self._own, ~self._is_read).distinct()
+        if run is not None:
+            query = query.where(notifications.c.run == run if run.isprintable() else sa.false())
+        query = query.where(notifications.c.made_at <= up_to) if up_to else query
+        with self._state.transaction() as connection:
+            keys = connection.scalars(query).all()
+        if rows := [{"notification": key, "user_name": self._user} for key in keys]:
+            with self._state.transaction() as connection:
+                connection.execute(self._state.insert_once(reads), rows)
+
     def has_a_message_from(self, run: str) -> bool:
+        return bool(self.messages_from(run))
+
+    def messages_from(self, run: str) -> list[Json]:
         query = self._query().where(notifications.c.run == run, notifications.c.type == "message")
         with self._state.transaction() as connection:
-            return connection.execute(query).first() is not None
+            rows = connection.execute(query.order_by(notifications.c.made_at))
+            return [row._asdict() for row in rows]
 
     def mark_read(self, key: str) -> Json:
         query = self._query().where(notifications.c.id == key)

@@ -98,6 +98,12 @@ class Pauses:
         """The approvals and tasks that the run has asked for, answered or not."""
         return [each for each in self._where(sa.true()) if each.approvers]
 
+    def answers(self) -> list[tuple[Pause, Json]]:
+        """What has been answered, each with the answer and its `by` and `at`."""
+        with self._state.transaction() as connection:
+            rows = connection.execute(self._query(pauses.c.answered_at.is_not(None))).all()
+        return [(Pause.of(r), {**r.answer, "by": r.answered_by, "at": r.answered_at}) for r in rows]
+
     def record(self, connection: sa.Connection, answer: Answer, segment: str) -> bool:
         """False where the pause has had another answer."""
         unanswered = pauses.update().where(

@@ -23,14 +23,23 @@ class Traces:
         self._state, self._log, self._reader = state, RunLog(state), reader
         self._reads_all = reader.may("read_traces") or reader.may("read_trace_data")
 
-    def page(self, page: Page, only: Mapping[str, str] | None = None) -> Json:
-        """`only` maps columns to the value that each must have."""
+    def page(
+        self,
+        page: Page,
+        only: Mapping[str, str] | None = None,
+        *,
+        since: str | None = None,
+        before: str | None = None,
+    ) -> Json:
+        """`only` maps columns to the value that each must have. The times bound a run's start."""
         self._log.expire()
         own = sa.true() if self._reads_all else runs.c.user_name == self._reader.name
         tests = [
             runs.c[name] == value if value.isprintable() else sa.false()
             for name, value in (only or {}).items()
         ]
+        tests += [runs.c.started_at >= since] if since else []
+        tests += [runs.c.started_at < before] if before else []
         query = sa.select(*_SUMMARY).where(own, *tests)
         return page.newest_first(self._state, query, (runs.c.started_at, runs.c.id), self._summary)
 

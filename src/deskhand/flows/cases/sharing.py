@@ -30,15 +30,18 @@ def accessible(context: Context, definition: "Case", given: Json) -> Instance:
     if not (case_id := (given.get("case") or context.origin.case or "").strip()):
         raise InputError(f"'case' is required. {definition.name}.list gives the ids.")
     case = context.services[Cases].find(case_id)
-    if case and case.definition == definition.name and access_test(context, definition)(case):
+    has_access = access_test(context, definition, context.origin.case)
+    if case and case.definition == definition.name and has_access(case):
         return case
     cause = f"{context.principal.name} has no case {shortened(case_id)} of {definition.name}."
     raise InputError(f"{cause} {definition.name}.list gives the ids.", code="unknown_case")
 
 
-def access_test(context: Context, definition: "Case") -> Callable[[Instance], bool]:
-    """Access is a right, so it goes by today's definition."""
-    user, today = context.principal, context.services[Runner].caller(ADMIN).workspace
+def access_test(
+    caller: Caller, definition: "Case", works_for: str | None = None
+) -> Callable[[Instance], bool]:
+    """Access is a right, so it goes by today's definition. A case's work has access to it."""
+    user, today = caller.principal, caller.services[Runner].caller(ADMIN).workspace
     current: Any = next((e for e in today.all(type(definition)) if e.name == definition.name), None)
     declared = current.declared_variables(today) if current else {}
 
@@ -49,12 +52,12 @@ def access_test(context: Context, definition: "Case") -> Callable[[Instance], bo
         values |= {"case": case.id, "opened_by": case.user_name}
         # An edited rule may not fit the variables of an older case. It then admits nobody.
         with suppress(DeskhandError):
-            scope = flow_over(definition.name, values, declared).scope(context)
-            return rule.when is None or holds(context, rule.when, scope)
+            scope = flow_over(definition.name, values, declared).scope(caller)
+            return rule.when is None or holds(caller, rule.when, scope)
         return False
 
     def has_access(case: Instance) -> bool:
-        is_own = user.is_admin or user.name == case.user_name or context.origin.case == case.id
+        is_own = user.is_admin or user.name == case.user_name or works_for == case.id
         return is_own or any(admits(rule, case) for rule in (current.access if current else ()))
 
     return has_access

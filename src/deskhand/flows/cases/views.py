@@ -45,7 +45,7 @@ def listing(definition: "Case", context: Context, given: Json) -> Json:
     every = context.services[Cases].newest_first(definition.name, given.get("status"))
     rows = (
         _summary(case) | _variables(context, case, veiled=veiled)
-        for case in filter(access_test(context, definition), every)
+        for case in filter(access_test(context, definition, context.origin.case), every)
     )
     matching = (row for row in rows if all(row.get(name) == wanted[name] for name in wanted))
     found = list(islice(matching, given["limit"] + 1))

@@ -3,13 +3,17 @@
 from functools import partial
 from typing import Annotated, Any
 
-from fastapi import Request
+from fastapi import Query, Request
 from pydantic import WithJsonSchema
 
+from deskhand.flows.cases.reading import with_their_cases
 from deskhand.runs.result import Status
+from deskhand.runs.standing import is_for, standing_of
 from deskhand.runs.state import State
 from deskhand.runs.traces import Traces
 from deskhand.server.api import shapes
+from deskhand.server.api.inbox_shapes import RunStanding
+from deskhand.server.api.moments import Moment, as_stored
 from deskhand.server.api.parameters import AS_A_RUN, APage, Key
 from deskhand.server.bodies import Body, new_router
 from deskhand.server.replies import Reply, result_reply
@@ -46,18 +50,33 @@ def list_runs(
     action: str | None = None,
     status: Status | None = None,
     conversation: str | None = None,
+    since: Annotated[Moment | None, Query(description="Begun at this time, or later.")] = None,
+    before: Annotated[Moment | None, Query(description="Begun before this time.")] = None,
 ) -> Reply:
     """The newest first: your own, or everyone's with the right `read_traces`."""
     asked = {"user_name": user, "action": action, "status": status, "conversation": conversation}
     only = {column: value for column, value in asked.items() if value is not None}
-    return Reply(Traces(asker.services[State], asker.principal).page(page, only))
+    traces = Traces(asker.services[State], asker.principal)
+    return Reply(traces.page(page, only, since=as_stored(since), before=as_stored(before)))
 
 
 @router.get("/waiting", response_model=shapes.Listing[shapes.WaitingRun])
-def list_waiting(site: TheSite, asker: Asker, page: APage) -> Reply:
-    """Your own waiting runs, and the approvals and tasks asked of you. The oldest first."""
-    waiting = site.desk.waiting(user=asker.principal.name)
-    return Reply(page.oldest_first(waiting, lambda each: (each["asked_at"], each["run"])))
+def list_waiting(site: TheSite, asker: Asker, page: APage, for_me: bool | None = None) -> Reply:
+    """Your own waiting runs, and the approvals and tasks asked of you. The oldest first.
+
+    `for_me` keeps only those that need your answer, or only the others.
+    """
+    user = asker.principal.name
+    waiting = [e for e in site.desk.waiting(user=user) if for_me in (None, is_for(user, e))]
+    listed = page.oldest_first(waiting, lambda each: (each["asked_at"], each["run"]))
+    return Reply(listed | {"items": with_their_cases(asker, listed["items"])})
+
+
+@router.get("/runs/{id}/standing", response_model=RunStanding)
+def get_standing(id: str, asker: Asker) -> Reply:
+    """What the run asks of whom, what you may do about it, and what has been answered."""
+    standing = standing_of(asker.services[State], asker.principal, id)
+    return Reply(with_their_cases(asker, [standing])[0])
 
 
 @router.get("/runs/{id}", response_model=shapes.Result)

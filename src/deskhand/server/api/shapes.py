@@ -38,10 +38,31 @@ class Option(Shape):
     label: str
 
 
-class Waiting(Shape):
-    """An approval also has its `action`, `requester`, `input` and `changes`. A task has its
-    `action`, `requester`, `users`, `roles` and `form`."""
+class ProposedCell(Shape):
+    value: Any = None
+    name: str | None = None
+    """Of the record that the value is the key of."""
+    pending: str | None = None
+    """In place of a value that only the write itself will settle."""
 
+
+class ProposedChange(Shape):
+    number: int
+    table: str
+    operation: str
+    key: dict[str, ProposedCell]
+    old: dict[str, ProposedCell]
+    new: dict[str, ProposedCell]
+
+
+class ProposedTotal(Shape):
+    table: str
+    operation: str
+    rows: int
+    listed: int
+
+
+class Waiting(Shape):
     type: Literal["approval", "choice", "question", "task", "time", "event"]
     text: str
     options: list[Option]
@@ -50,6 +71,22 @@ class Waiting(Shape):
     expires_at: str | None = None
     wake_at: str | None = None
     """When the run goes on without an answer."""
+    action: str | None = None
+    """For an approval or a task: what asks."""
+    requester: str | None = None
+    input: Any = None
+    """For an approval: the complete input."""
+    names: dict[str, str] = {}
+    """By their paths in the input, the names of its keys."""
+    changes: list[ProposedChange] | None = None
+    """For the approval of a write."""
+    totals: list[ProposedTotal] = []
+    again: bool = False
+    """What was approved has changed since."""
+    also_waiting: list[str] = []
+    """Runs of the same conversation that wait for approval of the same action."""
+    form: dict[str, Json] | None = None
+    """For a task: its fields, as they are declared."""
 
 
 class Receipt(Shape):
@@ -136,6 +173,7 @@ class WaitingRun(Shape):
     asked_at: str
     may_answer: bool
     waiting: Waiting
+    case: str | None
 
 
 class Conversation(Shape):
@@ -187,8 +225,12 @@ class Notification(Shape):
     conversation: str | None
     made_at: str
     link: str
-    """A path on this server."""
+    """Its page in the console."""
     read: bool
+
+
+class ListedNotification(Notification):
+    case: str | None
 
 
 class Problem(Shape):

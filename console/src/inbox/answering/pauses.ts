@@ -1,0 +1,27 @@
+import {
+  Clock,
+  Hourglass,
+  ListChecks,
+  type LucideIcon,
+  MessageCircleQuestion,
+  ShieldCheck,
+  Split,
+} from "lucide-react";
+import type { Shapes } from "@/api/client";
+import { labelOf } from "@/ui/words";
+
+export type Waiting = Shapes["Waiting"];
+
+export const PAUSE_ICONS: Record<Waiting["type"], LucideIcon> = {
+  approval: ShieldCheck,
+  task: ListChecks,
+  choice: Split,
+  question: MessageCircleQuestion,
+  time: Clock,
+  event: Hourglass,
+};
+
+export function headlineOf({ type, action }: Waiting): string {
+  if (type === "time" || type === "event") return "Waiting";
+  return action ? `${labelOf(type)}: ${labelOf(action)}` : labelOf(type);
+}
