@@ -1,8 +1,97 @@
-import type { Shapes } from "@/api/client";
+import { Alert, Group, Stack, Text } from "@mantine/core";
+import { EyeOff } from "lucide-react";
+import type { Json, Shapes } from "@/api/client";
+import { hasParts, Values } from "@/inbox/Values";
+import { RowsTable } from "@/ui/RowsTable";
+import { StatusBadge } from "@/ui/StatusBadge";
+import { Failed } from "@/ui/states";
+import { counted, duration } from "@/ui/words";
+import { ModelReply, ModelRequest } from "./ModelCall";
+import { Part } from "./Part";
+import { usageOf } from "./steps";
 
 type Props = { step: Shapes["Step"] };
 
 /** One step of a trace in full: its input and output, or a model's request and response. */
-export function StepView(_props: Props) {
-  return <span>PLACEHOLDER</span>;
+export function StepView({ step }: Props) {
+  return (
+    <Stack key={step.path} gap="md" miw={0}>
+      <Group gap="xs">
+        <StatusBadge status={step.status} />
+        <Text size="xs" c="dimmed">
+          {factsOf(step).join(" · ")}
+        </Text>
+      </Group>
+      <Failed error={step.error} title={step.error?.code} />
+      {step.values_withheld ? (
+        <Withheld />
+      ) : step.kind === "model" ? (
+        <ModelCall step={step} />
+      ) : (
+        <InAndOut step={step} />
+      )}
+    </Stack>
+  );
+}
+
+function factsOf(step: Shapes["Step"]): string[] {
+  const { model_calls, input_tokens, output_tokens } = usageOf(step);
+  const tokens = `${counted(input_tokens, "token")} in, ${output_tokens.toLocaleString()} out`;
+  return [
+    step.kind,
+    new Date(step.started_at).toLocaleTimeString(),
+    ...(step.seconds === null ? [] : [duration(step.seconds)]),
+    ...(model_calls > 0 ? [tokens] : []),
+  ];
+}
+
+function Withheld() {
+  return (
+    <Alert color="gray" icon={<EyeOff size={18} />} title="Values are withheld" role="note">
+      This is another user's run, and it may hold data that you may not see. You get names, times,
+      tokens and error codes. Inputs and results take a role with the right read_trace_data.
+    </Alert>
+  );
+}
+
+function ModelCall({ step: { input, output } }: Props) {
+  const { wire, ...reply } = (output ?? {}) as { wire?: { request?: Json; response?: Json } };
+  return (
+    <>
+      <Part title="Request" raw={wire?.request ?? input}>
+        <ModelRequest request={input as Json} />
+      </Part>
+      {hasParts(output) && (
+        <Part title="Response" raw={wire?.response ?? reply}>
+          <ModelReply reply={reply} />
+        </Part>
+      )}
+    </>
+  );
+}
+
+function InAndOut({ step }: Props) {
+  return (
+    <>
+      <Part title="Input" raw={step.input}>
+        <Values value={step.input} exact />
+      </Part>
+      {step.output !== null && (
+        <Part title="Output" raw={step.output}>
+          <Output name={step.name} output={step.output} />
+        </Part>
+      )}
+    </>
+  );
+}
+
+function Output({ name, output }: { name: string; output: unknown }) {
+  const { rows, truncated, ...rest } = (hasParts(output) ? output : {}) as Json;
+  if (!Array.isArray(rows) || !rows.every(hasParts)) return <Values value={output} exact />;
+  return (
+    <Stack gap="xs">
+      <RowsTable name={name} rows={rows as Json[]} truncated={truncated === true} />
+      {hasParts(rest) && <Values value={rest} exact />}
+    </Stack>
+  );
 }

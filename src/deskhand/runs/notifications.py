@@ -107,7 +107,8 @@ def _for_the_requester(segment: "Segment", status: str, asked: Sequence[Pause]) 
     )
     is_away = segment.in_background or (answer is not None and answer.by != request.user_name)
     is_news = {"cancelled": False, "waiting": bool(asked), "done": not origin.quiet}
-    if not is_away or not is_news.get(status, True):
+    is_a_try = (request.origin or {}).get("trial")
+    if is_a_try or not is_away or not is_news.get(status, True):
         return
     told = [origin.started_by or request.user_name, *[request.user_name] * (status != "done")]
     for user in dict.fromkeys(told):

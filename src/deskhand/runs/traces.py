@@ -54,7 +54,8 @@ class Traces:
 
     def _summary(self, run: Any) -> Json:
         summary = {"run": run.id, "user": run.user_name} | {k: getattr(run, k) for k in _SHOWN}
-        summary |= {"error": public_error(run.error)}
+        trial = (run.origin or {}).get("trial") or {}
+        summary |= {"error": public_error(run.error), "tried_as": trial.get("user")}
         return summary if self._sees_values(run) else _without_values(summary)
 
     def _sees_values(self, run: Any) -> bool:

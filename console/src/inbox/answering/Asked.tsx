@@ -21,9 +21,20 @@ export function Asked({ waiting }: { waiting: Waiting }) {
           What was approved has changed since, so nothing was done. This is how it reads now.
         </Alert>
       )}
-      <Text size="sm">
-        <b>{waiting.requester}</b> asks for this{hasParts(waiting.input) ? ":" : "."}
-      </Text>
+      {waiting.trying && (
+        <Alert color="yellow" p="xs" role="note">
+          This is a try, but approving makes the change for real.
+        </Alert>
+      )}
+      {hasParts(waiting.input) || waiting.changes ? (
+        <Text size="sm">
+          <b>{waiting.requester}</b> asks for this:
+        </Text>
+      ) : (
+        <Text size="sm">
+          <LongText text={waiting.text} />
+        </Text>
+      )}
       {hasParts(waiting.input) && <Values value={waiting.input} names={waiting.names} />}
       {waiting.changes && <Changes changes={waiting.changes} totals={waiting.totals ?? []} />}
       {waiting.also_waiting?.map((run) => (

@@ -23,5 +23,10 @@ export function useAnswer(id: string, pause: string | undefined, onAnswered: () 
     },
   });
   const isSent = sending.isPending || sending.isSuccess;
-  return { send: sending.mutate, isSent, sent: isSent ? sending.variables : {}, error: sending.error };
+  return {
+    send: sending.mutate,
+    isSent,
+    sent: isSent ? sending.variables : {},
+    error: sending.error,
+  };
 }

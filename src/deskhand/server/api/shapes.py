@@ -85,6 +85,8 @@ class Waiting(Shape):
     """What was approved has changed since."""
     also_waiting: list[str] = []
     """Runs of the same conversation that wait for approval of the same action."""
+    trying: bool = False
+    """A builder's try asks before it changes anything."""
     form: dict[str, Json] | None = None
     """For a task: its fields, as they are declared."""
 
@@ -139,6 +141,8 @@ class Run(Shape):
     ended_at: str | None
     input: Any
     error: Error | None
+    tried_as: str | None
+    """For a builder's try: the user whose rights applied."""
     values_withheld: bool = False
 
 
@@ -156,6 +160,7 @@ class Step(Shape):
     output_tokens: int | None
     usage: Usage | None = None
     """For a step of a workflow: all model calls beneath it."""
+    values_withheld: bool = False
     steps: list["Step"]
 
 
@@ -181,7 +186,7 @@ class Conversation(Shape):
     name: str
     agent: str
     used_at: str
-    type: Literal["chat", "automation"]
+    type: Literal["chat", "automation", "try"]
     closed: bool
     """An automation closes when its one task has ended."""
 
