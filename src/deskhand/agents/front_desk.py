@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from deskhand.agents.agent import Agent
-from deskhand.agents.conversations import AUTOMATION, Conversations, new_conversation_id
+from deskhand.agents.conversations import AUTOMATION, CHAT, TRY, Conversations, new_conversation_id
 from deskhand.agents.member import ASSISTANT, MAX_MESSAGE, Member
 from deskhand.agents.request import Request
 from deskhand.agents.routing.router import Router
@@ -56,7 +56,7 @@ def ask(
 ) -> Result:
     """`given` is the agent's input. Without an agent, it goes to the conversation's own."""
     caller, conversations = submission.caller, submission.caller.services[Conversations]
-    user, asked_for = caller.principal.name, [agent, conversation]
+    user, asked_for = caller.principal.owner, [agent, conversation]
     if agent is not None:
         _agent_named(caller, agent)
     first_agent = ASSISTANT if conversation is None else conversations.resume(conversation, user)
@@ -77,7 +77,8 @@ def ask(
         return submission.settle(plan["run"], plan["pause"], Said(text=message))
     if conversation is None:
         opening = caller.workspace.secrets().mask_message(message)
-        conversations.start(plan["conversation"], user, action.name, opening)
+        type_name = TRY if submission.trial else CHAT
+        conversations.start(plan["conversation"], user, action.name, opening, type_name)
     return submission.begin(replace(request, **plan))
 
 
@@ -95,7 +96,7 @@ def _refuse_an_automation(conversation: Json) -> None:
 
 def _question_for(caller: Caller, message: str, conversation: str) -> Json | None:
     """The run and the pause, where the conversation's last run waits for these words."""
-    run = caller.services[Conversations].last_run(conversation, caller.principal.name)
+    run = caller.services[Conversations].last_run(conversation, caller.principal.owner)
     waiting = caller.services[RunLog].result(run).waiting if run else None
     if run is None or waiting is None or waiting["type"] != "question":
         return None

@@ -44,10 +44,11 @@ class Member(ActionDefinition):
         return MESSAGE
 
     def open_conversation(self, caller: Caller, conversation: str, given: Json) -> None:
-        from deskhand.agents.conversations import AUTOMATION, Conversations  # It imports this one.
+        from deskhand.agents.conversations import AUTOMATION, TRY, Conversations  # It imports this.
 
-        start, user = caller.services[Conversations].start, caller.principal.name
-        start(conversation, user, self.name, given["message"], AUTOMATION)
+        start, user = caller.services[Conversations].start, caller.principal
+        type_name = TRY if user.tried_by else AUTOMATION
+        start(conversation, user.owner, self.name, given["message"], type_name)
 
     def children(self, workspace: Workspace) -> list[str]:
         return [each.name for each in workspace.all(Member) if self.name in each.parents]

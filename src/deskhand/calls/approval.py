@@ -32,12 +32,43 @@ from deskhand.runs.state import State
 
 Write = Callable[[Json, Changes], Json]
 
+SECONDS_A_TRY_WAITS = 3_600
+_OF_THE_BUILDER = Approval(expires=SECONDS_A_TRY_WAITS)
+_IS_REAL = "This is a try, but approving does it for real."
+
 
 async def get_approval(context: Context, action: Action, given: Json) -> Json:
     """The input with which the action may start."""
+    is_asked_anyway = action.approval is not None and _is_the_askers_own(action.approval)
+    if context.principal.tried_by and _acts_itself(action) and not is_asked_anyway:
+        given = await _approved_input(_Request(context, action, _OF_THE_BUILDER, given))
     if action.approval is None:
         return given
-    request, approved = _Request(context, action, action.approval, given), None
+    return await _approved_input(_Request(context, action, action.approval, given))
+
+
+async def confirm_in_a_try(context: Context, name: str, what: str) -> None:
+    """Before an effect that is no action's, such as a notification."""
+    if builder := context.principal.tried_by:
+        text = f"{_IS_REAL}\n{what}"
+        asked = {"action": name, "requester": builder, "input": {}, "trying": True}
+        waiting = Waiting("approval", text, details=asked, expires=_OF_THE_BUILDER.expires)
+        _insist_on_a_yes(await context.pause(replace(waiting, approvers=Approvers())), name)
+
+
+def _acts_itself(action: Action) -> bool:
+    """An agent, or an action that calls others, leaves its changes to them."""
+    return action.writes and not action.uses and action.kind != "agent"
+
+
+def _insist_on_a_yes(answer: Json, what: str) -> None:
+    if answer["approve"] is not True:
+        reason = f" The reason: {answer['text']}" if answer["text"] else ""
+        raise Rejected(f"{answer['by']} rejected {what}, so it was not done.{reason}")
+
+
+async def _approved_input(request: "_Request") -> Json:
+    context, action, approved = request.context, request.action, None
     while True:
         found = await context.step(REHEARSAL, action.name, {}, partial(request.look, approved))
         if "held" not in found:
@@ -56,16 +87,23 @@ async def write(context: Context, action: Action, given: Json, table: str, work:
     """Commit `work` on the source of `table`, once, and with the approval that it needs."""
     source = context.workspace.get(Table, table).source
     work = partial(_unless_it_cannot_be_shared, action, work)
-    if action.approval is None:
+    rule = action.approval or (_OF_THE_BUILDER if context.principal.tried_by else None)
+    if rule is None:
         return dict(await commit_once(context, source, action.name, partial(work, given)))
-    request, approved = _Request(context, action, action.approval, given), None
+    if context.principal.tried_by and not _is_the_askers_own(rule):
+        await _Request(context, action, _OF_THE_BUILDER, given).preview(work, table)
+    request, approved = _Request(context, action, rule, given), None
     while True:
         guarded = partial(request.write, work, approved)
-        must_ask = approved is None and action.approval.when is None
+        must_ask = approved is None and rule.when is None
         done = await commit_unless_held(context, source, action.name, guarded, always_held=must_ask)
         if "held" not in done:
             return dict(done["value"])
         approved, request = await request.ask(done["held"], table), await request.renewed()
+
+
+def _is_the_askers_own(rule: Approval) -> bool:
+    return rule.when is None and not rule.by and rule.self_
 
 
 def _unless_it_cannot_be_shared(action: Action, work: Write, given: Json, changes: Changes) -> Json:
@@ -101,13 +139,22 @@ class _Request:
             approvers=self._approvers,
             expires=self.rule.expires,
         )
-        answer = await self.context.pause(waiting)
-        if answer["approve"] is not True:
-            reason = f" The reason: {answer['text']}" if answer["text"] else ""
-            raise Rejected(
-                f"{answer['by']} rejected {self.action.name}, so it was not done.{reason}"
-            )
+        if self.context.principal.tried_by and _is_the_askers_own(self.rule):
+            details = waiting.details | {"trying": True}
+            waiting = replace(waiting, text=f"{_IS_REAL}\n{waiting.text}", details=details)
+        _insist_on_a_yes(await self.context.pause(waiting), self.action.name)
         return str(proposal["digest"])
+
+    async def preview(self, work: Write, table: str) -> None:
+        """Asks about the changes, and commits nothing."""
+        source, held = (
+            self.context.workspace.get(Table, table).source,
+            partial(self.write, work, None),
+        )
+        done = await commit_unless_held(
+            self.context, source, self.action.name, held, always_held=True
+        )
+        await self.ask(done["held"], table)
 
     async def renewed(self) -> "_Request":
         return replace(self, given=await refreshed(self.context, self.action, self.given))

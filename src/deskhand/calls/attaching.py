@@ -19,7 +19,7 @@ async def open_file(context: Context, declared: Input, value: Any, name: str) ->
         value = {"table": declared.table, "key": value}
     reference = checked_reference(value, name)
     if "upload" in reference:
-        uploads, user = context.services[Uploads], context.principal.name
+        uploads, user = context.services[Uploads], context.principal.owner
         return await asyncio.to_thread(uploads.fetch, reference["upload"], user)
     table, key = reference["table"], plain(reference["key"])
     attachment = reference.get("attachment") or await _chosen(context, table, key)

@@ -75,7 +75,7 @@ async def _perform(action: Action, given: Any, context: Context) -> Json:
     try:
         action = await described(context, action)
         complete = await _completed(action, checked_input(action, given), context)
-        if action.approval and not action.shows_its_changes:
+        if not action.shows_its_changes:
             complete = await get_approval(context, action, complete)
         output = await action.run(context, complete)
     except (Exception, Paused):

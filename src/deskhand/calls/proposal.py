@@ -38,7 +38,7 @@ class Proposal:
         return digest_of([self._given, entries, names])
 
     def to_json(self, approvers: Approvers, *, again: bool, alike: list[str]) -> Json:
-        requester = self._caller.principal.name
+        requester = self._caller.principal.owner
         details = {
             "action": self._action.name,
             "requester": requester,

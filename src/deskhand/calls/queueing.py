@@ -14,6 +14,7 @@ from deskhand.core.values import Json
 from deskhand.runs.request_keys import digest
 from deskhand.runs.result import Result
 from deskhand.runs.runner import Runner
+from deskhand.runs.trial import Trial
 
 MAX_CHAIN = 20
 
@@ -30,6 +31,7 @@ def start(caller: Caller, action: str, given: Any, run_id: str, origin: Origin) 
             code="too_deep",
         )
     submission = Submission(caller, caller.services[Runner], in_background=True, checks_first=True)
+    submission = replace(submission, trial=Trial.of(asdict(origin)))
     found = find_action(caller, action)
     request = submission.request(found, given, None, None)
     return submission.queue(found, replace(request, id=run_id, origin=asdict(origin)))

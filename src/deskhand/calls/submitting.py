@@ -1,7 +1,7 @@
 """A surface's request to begin a run, or to answer one."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import astuple, dataclass, replace
+from dataclasses import asdict, astuple, dataclass, replace
 from typing import Any
 
 from deskhand.calls.dispatch import checked_input, find_action, insist_on_grant
@@ -10,6 +10,7 @@ from deskhand.core.action import Action
 from deskhand.core.context import Caller
 from deskhand.core.durations import Duration
 from deskhand.core.errors import Refused
+from deskhand.core.origin import Origin
 from deskhand.core.values import Json, refuse_deep
 from deskhand.data.table import require_reachable
 from deskhand.runs.answers import Said
@@ -20,6 +21,7 @@ from deskhand.runs.request_keys import first_plan
 from deskhand.runs.result import Result
 from deskhand.runs.runner import Runner
 from deskhand.runs.state import State
+from deskhand.runs.trial import Trial
 from deskhand.runs.watchers import Listener
 
 
@@ -32,6 +34,7 @@ class Submission:
     in_background: bool = False
     checks_first: bool = False
     """A call that is forbidden or wrong is then turned away, and leaves no run."""
+    trial: Trial | None = None
 
     def call(
         self, name: str, given: Any, texts: Mapping[str, str] | None, expires: Duration | None
@@ -68,18 +71,22 @@ class Submission:
     ) -> RunRequest:
         refuse_deep(given, "The input")
         given = {} if given is None else with_uploads(self.caller, given)
-        user, texts = self.caller.principal.name, checked_texts(self.caller, texts)
+        user, texts = self.caller.principal.owner, checked_texts(self.caller, texts)
         request = self.runner.request(action.name, given, user, texts=texts, expires=expires)
         if self.checks_first:
             insist_on_grant(self.caller, action)
             checked_input(action.described_for(self.caller), request.input)
-        return request
+        if self.trial is None:
+            return request
+        origin = asdict(Origin(trial=asdict(self.trial)))
+        return replace(request, snapshot=self.trial.snapshot, origin=origin)
 
     def plan(self, asked: Any, make: Callable[[], Json]) -> Json:
         """What to do: for a key that has been seen, whatever was planned then."""
         if self.idempotency_key is None:
             return make()
-        state, user = self.caller.services[State], self.caller.principal.name
+        state, user = self.caller.services[State], self.caller.principal.owner
+        asked = [asked, self.trial.user] if self.trial else asked
         return first_plan(state, user, self.idempotency_key, asked, make)
 
     def begin(self, request: RunRequest) -> Result:
@@ -115,8 +122,9 @@ class Submission:
                     raise
 
     def _repeats_an_answer(self, run: str, pause: str) -> bool:
-        pauses, user = Pauses(self.caller.services[State], run), self.caller.principal.name
+        pauses, user = Pauses(self.caller.services[State], run), self.caller.principal.owner
         return self.idempotency_key is not None and pauses.was_answered_by(user, pause)
 
     def _inbox(self) -> Inbox:
-        return Inbox(self.caller.services[State], self.caller.principal)
+        asker = self.runner.caller(self.trial.by) if self.trial else self.caller
+        return Inbox(self.caller.services[State], asker.principal)

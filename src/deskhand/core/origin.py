@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from deskhand.core.values import Json
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -18,3 +20,5 @@ class Origin:
     """The case that it works for."""
     quiet: bool = False
     """Its end is worth a notification only where it fails."""
+    trial: Json | None = None
+    """For a builder's try: the fields of `runs.trial.Trial`."""

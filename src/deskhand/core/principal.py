@@ -12,7 +12,7 @@ from deskhand.core.settings import Many, Settings
 ADMIN = "admin"
 
 Operation = Literal["read", "create", "update", "delete"]
-Right = Literal["read_traces", "read_trace_data", "edit_definitions", "monitor"]
+Right = Literal["read_traces", "read_trace_data", "edit_definitions", "try_as_others", "monitor"]
 
 
 class Grant(Settings):
@@ -48,6 +48,13 @@ class Principal:
     grants: Mapping[str, tuple[Grant, ...]] = field(default_factory=dict)
     """By table, one grant for each role that lists it."""
     rights: frozenset[Right] = frozenset()
+    tried_by: str | None = None
+    """In a try: the builder who really asks, with these rights."""
+
+    @property
+    def owner(self) -> str:
+        """Whose runs, files and conversations it makes and reads."""
+        return self.tried_by or self.name
 
     @property
     def is_admin(self) -> bool:

@@ -31,7 +31,8 @@ class Role(Definition):
     rights: Many[Right] = ()
     """What `*` never gives. `read_traces`: everyone's runs and their steps, without values.
     `read_trace_data`: with their values, whatever this role's own tables. `edit_definitions`: the
-    workspace's YAML files. `monitor`: metrics, and everyone's usage."""
+    workspace's YAML files. `try_as_others`: with that, trying a definition as any user. `monitor`:
+    metrics, and everyone's usage."""
 
     def granted(self, workspace: Workspace) -> set[str]:
         """Its `actions`, and those of the toolsets among them."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, date, datetime, time
 from typing import Any
 
+from deskhand.calls.approval import confirm_in_a_try
 from deskhand.core.context import SEND, Caller, Context
 from deskhand.core.conversion import convert
 from deskhand.core.errors import Rejected
@@ -45,8 +46,11 @@ async def for_a_person(
     declared = {
         name: each.model_dump(by_alias=True, exclude_none=True) for name, each in form.items()
     }
-    details = {"action": owner, "requester": context.principal.name, "form": declared}
+    details = {"action": owner, "requester": context.principal.owner, "form": declared}
     details |= {"users": list(assigned.users), "roles": list(assigned.roles)}
+    if context.principal.tried_by and (assigned.users or assigned.roles):
+        whom = assigned.in_words(context.principal.owner)
+        await confirm_in_a_try(context, owner, f"Give {whom} this task: {text}")
     answer = await context.pause(Waiting("task", text, details=details, approvers=assigned))
     if answer["values"] is None:
         reason = f" The reason: {answer['text']}" if answer["text"] else ""
@@ -57,7 +61,9 @@ async def for_a_person(
 async def notify(context: Context, text: str, users: Sequence[str], roles: Sequence[str]) -> Json:
     """With nobody named, it goes to the user of the run."""
     if not users and not roles:
-        users = [context.principal.name]
+        users = [context.principal.owner]
+    else:
+        await confirm_in_a_try(context, "notify", f"Tell {', '.join([*users, *roles])}: {text}")
 
     async def send(step: Context) -> Json:
         key = digest([step.run_id, step.path])[:16]

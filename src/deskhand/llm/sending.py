@@ -40,7 +40,7 @@ class Sender(Protocol):
 
 
 def destination_of(model: Model) -> Json:
-    """Nothing in it comes from the environment, and an address is cut down to its host."""
+    """An address is cut down to its host, and left out where it comes from the environment."""
     is_here = model.provider == "embedded"
     return {
         "provider": model.provider,

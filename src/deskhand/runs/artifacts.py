@@ -77,7 +77,7 @@ class Artifacts:
         entries = []
         for key, image in zip(_keys(step, order, len(images)), images, strict=True):
             name = f"image-{key}.{image.format}"
-            file = Uploads(self._state).keep_bytes(name, image.content, step.principal.name)
+            file = Uploads(self._state).keep_bytes(name, image.content, step.principal.owner)
             about = {"media_type": f"image/{image.format}", "width": image.width}
             about |= {"height": image.height, "file": dict(file)}
             entries.append({"id": key, "name": name, "content": about})
@@ -97,7 +97,7 @@ class Artifacts:
             return []
         kept = artifacts.c
         its_runs = sa.select(runs.c.id).where(runs.c.conversation == step.conversation)
-        own = (kept.user_name == step.principal.name, kept.run.in_(its_runs))
+        own = (kept.user_name == step.principal.owner, kept.run.in_(its_runs))
         tests = (*own, kept.name.like("image-%.%"))
         latest = sa.select(sa.func.max(kept.made_at)).where(*tests).correlate(None)
         query = sa.select(kept.id).where(*tests, kept.made_at == latest.scalar_subquery())
@@ -110,7 +110,7 @@ class Artifacts:
         return Uploads(self._state).fetch(found["content"]["file"]["upload"], viewer)
 
     def _insert(self, step: Context, entries: Sequence[Json]) -> None:
-        shared = {"run": step.run_id, "user_name": step.principal.name, "made_at": timestamp()}
+        shared = {"run": step.run_id, "user_name": step.principal.owner, "made_at": timestamp()}
         with self._state.transaction() as connection:
             connection.execute(self._state.insert_once(artifacts), [e | shared for e in entries])
 

@@ -28,6 +28,7 @@ from deskhand.runs.pauses import Answer, Pauses, due_runs
 from deskhand.runs.result import Result
 from deskhand.runs.state import State, timestamp
 from deskhand.runs.stopping import interrupted_when
+from deskhand.runs.trial import Trial
 from deskhand.runs.watchers import Listener, Watchers
 
 if TYPE_CHECKING:
@@ -192,6 +193,10 @@ class Runner:
         else:
             await asyncio.to_thread(end, "done", output=output)
 
+    def _principal(self, trial: Trial | None, user: str) -> Principal:
+        find = partial(self._find_principal, self._definitions.current())
+        return trial.principal(find) if trial else find(user)
+
     def _run_of(self, segment: Segment, secrets: Secrets, listeners: list[Listener]) -> Run:
         workspace, request = self._definitions.current(), segment.request
         if workspace.hash != request.snapshot:
@@ -205,7 +210,7 @@ class Runner:
             pauses=Pauses(self._state, request.id, request.expires),
             secrets=secrets,
             dispatch=self._dispatch,
-            read_principal=lambda user: self._find_principal(self._definitions.current(), user),
+            read_principal=partial(self._principal, Trial.of(request.origin)),
             listeners=[
                 *listeners,
                 partial(self._services[PassingEvents].note, request.id, journal),

@@ -55,7 +55,7 @@ async def _source(context: Context, given: Json) -> File:
         image: File = given["image"]
         return image
     key = given.get("artifact") or (await context.step(NOTE, "last image", {}, _last))["id"]
-    return await asyncio.to_thread(context.services[Artifacts].file, key, context.principal.name)
+    return await asyncio.to_thread(context.services[Artifacts].file, key, context.principal.owner)
 
 
 async def _last(step: Context) -> Json:

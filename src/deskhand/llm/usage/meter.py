@@ -50,7 +50,7 @@ class Meter:
 
     def admitted(self, step: Context) -> ModelCall:
         who, today = step.principal, datetime.now(UTC).date()
-        call = ModelCall(step.run_id, today, who.name, who.roles, _agents_above(step), self.model)
+        call = ModelCall(step.run_id, today, who.owner, who.roles, _agents_above(step), self.model)
         for budget in step.workspace.all(Budget):
             if budget.covers(step.workspace, call):
                 if self.needs_a_price and self.price is None:

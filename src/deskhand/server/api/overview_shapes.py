@@ -1,5 +1,7 @@
 """What the routes that tell of a workspace send."""
 
+from deskhand.core.principal import Operation, Right
+from deskhand.core.values import Json
 from deskhand.llm.model import Provider
 from deskhand.llm.sending import Job
 from deskhand.server.api.shapes import Shape
@@ -32,3 +34,110 @@ class AiDisclosure(Shape):
     tools: list[str]
     tables: list[str]
     """Those that it can read for you."""
+
+
+class ActionInBrief(Shape):
+    name: str
+    kind: str
+    definition: str
+    """The name of the definition that offers it."""
+    writes: bool
+    """Itself, or through what it calls."""
+
+
+class CatalogueEntry(ActionInBrief):
+    description: str
+    needs_approval: bool
+    for_everyone: bool
+    roles: list[str]
+    """Those that grant it. They need its tables too."""
+    agents: list[str]
+
+
+class SignatureField(Shape):
+    name: str
+    type: str | None
+    description: str
+    required: bool = False
+    filled_from: str | None = None
+
+
+class ActionSignature(Shape):
+    inputs: list[SignatureField]
+    outputs: list[SignatureField]
+    gives_rows: bool
+    problem: str | None
+    """Why its inputs cannot be known now."""
+
+
+class NetworkAgent(CatalogueEntry):
+    display_name: str
+    icon: str | None
+    model: str | None
+    parents: list[str]
+    asks: list[str]
+    """The agents that its tools ask."""
+    tools: list[ActionInBrief]
+
+
+class ModelUser(Shape):
+    kind: str
+    name: str
+
+
+class ModelEntry(Shape):
+    name: str
+    description: str
+    is_written: bool
+    destination: Destination
+    reads_images: bool
+    used_by: list[ModelUser]
+
+
+class AliasEntry(Shape):
+    name: str
+    is_written: bool
+    is_overridden: bool
+    """By DESKHAND_MODEL."""
+    stable: list[Destination]
+    preview: list[Destination]
+    used_by: list[ModelUser]
+    problem: str | None
+
+
+class ModelsAndAliases(Shape):
+    models: list[ModelEntry]
+    aliases: list[AliasEntry]
+
+
+class UserEntry(Shape):
+    name: str
+    description: str
+    roles: list[str]
+    attributes: Json
+    is_admin: bool
+    rights: list[Right]
+    has_password: bool
+
+
+class TableGrant(Shape):
+    table: str
+    allow: list[Operation]
+    rows: str | None
+    hide: list[str]
+    writable: list[str] | None
+    via: list[str] | None
+
+
+class RoleEntry(Shape):
+    name: str
+    description: str
+    actions: list[str]
+    rights: list[Right]
+    tables: list[TableGrant]
+    users: list[str]
+
+
+class UsersAndRoles(Shape):
+    users: list[UserEntry]
+    roles: list[RoleEntry]
