@@ -17,6 +17,7 @@ from deskhand.runs.state import State, metadata, timestamp
 from deskhand.runs.tables import runs
 
 CHAT, AUTOMATION, TRY = "chat", "automation", "try"
+MAX_NAME = 200
 _LONGEST_NAME = 60
 
 conversations = sa.Table(
@@ -110,6 +111,14 @@ class Conversations:
         if found is None:
             raise _unknown(conversation, user)
         return found._asdict()
+
+    def rename(self, conversation: str, user: str, name: str) -> Json:
+        summary, name = self.summary(conversation, user), " ".join(_printable(name).split())
+        if not 0 < len(name) <= MAX_NAME:
+            raise InputError(f"A conversation's name has 1 to {MAX_NAME} characters.")
+        with self._state.transaction() as connection:
+            connection.execute(conversations.update().filter_by(id=conversation), {"name": name})
+        return summary | {"name": name}
 
     def recall(self, context: Context, agent: str, most: int) -> list[Exchange]:
         """Whole exchanges, so that no result ever comes without its call."""

@@ -1,0 +1,13 @@
+import { send } from "@/api/client";
+import { pathOf } from "@/ui/links";
+
+/** Through `send` rather than a link, which would not carry an embedded page's token. */
+export async function fetchFile(...path: string[]): Promise<Blob> {
+  return (await send(new Request(pathOf("api", ...path)))).blob();
+}
+
+export function saveAs(name: string, content: Blob) {
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
