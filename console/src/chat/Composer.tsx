@@ -66,7 +66,13 @@ export function Composer(props: Props) {
       <Group gap={4} wrap="nowrap">
         <FileButton multiple onChange={onChoose} resetRef={forgetTheChoice}>
           {(opens) => (
-            <ActionIcon {...opens} {...named("Attach files")} {...ROUND} variant="subtle" color="gray">
+            <ActionIcon
+              {...opens}
+              {...named("Attach files")}
+              {...ROUND}
+              variant="subtle"
+              color="gray"
+            >
               <Paperclip size={17} />
             </ActionIcon>
           )}

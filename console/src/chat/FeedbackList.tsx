@@ -18,7 +18,9 @@ const FILTERS = [
 /** The thumbs that people gave, for builders: all of them, or those of one run. */
 export function FeedbackList({ run }: Props) {
   const [search, setSearch] = useSearchParams();
-  const thumb = run ? undefined : (["up", "down"] as const).find((it) => it === search.get("thumb"));
+  const thumb = run
+    ? undefined
+    : (["up", "down"] as const).find((it) => it === search.get("thumb"));
   const listing = useListing(["feedback", run, thumb], (cursor) =>
     got(api.GET("/api/feedback", { params: { query: { cursor, run, thumb } } })),
   );
@@ -66,7 +68,9 @@ function Entry({ given, withLink }: { given: Shapes["ListedFeedback"]; withLink?
             </Anchor>
           )}
           <Text size="sm" c={comment ? undefined : "dimmed"} style={{ whiteSpace: "pre-wrap" }}>
-            {comment === null ? "Its comment needs the right read_trace_data." : comment || "No comment."}
+            {comment === null
+              ? "Its comment needs the right read_trace_data."
+              : comment || "No comment."}
           </Text>
           <Text size="xs" c="dimmed">
             {user} · {action} · <When at={given_at} />

@@ -30,7 +30,6 @@ export function Scroller({ latest, children }: Props) {
     setAway(!follows);
   }
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new message is the occasion
   useEffect(() => {
     if (latest === undefined || !frame.current) return;
     toTheEnd();
@@ -41,8 +40,14 @@ export function Scroller({ latest, children }: Props) {
 
   return (
     <div className={classes.above}>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard */}
-      <section ref={frame} className={classes.scroller} aria-label="Messages" tabIndex={0} onScroll={onScroll}>
+      <section
+        ref={frame}
+        className={classes.scroller}
+        aria-label="Messages"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard
+        tabIndex={0}
+        onScroll={onScroll}
+      >
         <div className={classes.messages}>{children}</div>
       </section>
       {isAway && latest !== undefined && (

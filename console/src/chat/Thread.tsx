@@ -44,7 +44,6 @@ export function Thread({ conversation, onConversation, ask, tools, takesFocus, .
   const box = useRef<HTMLTextAreaElement>(null);
   const focus = () => matchMedia("(pointer: fine)").matches && box.current?.focus();
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: once for each conversation
   useEffect(() => {
     sending.reset();
     stop.reset();
@@ -71,7 +70,11 @@ export function Thread({ conversation, onConversation, ask, tools, takesFocus, .
               <>
                 <More query={messages} label="Show earlier messages" />
                 {exchanges.map((each) => (
-                  <Turn key={each.result.run} exchange={each} isLast={each.result.run === last?.run} />
+                  <Turn
+                    key={each.result.run}
+                    exchange={each}
+                    isLast={each.result.run === last?.run}
+                  />
                 ))}
               </>
             )}

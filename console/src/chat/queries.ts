@@ -2,7 +2,7 @@ import { infiniteQueryOptions, type QueryClient, useQuery } from "@tanstack/reac
 import { api, got, type Shapes } from "@/api/client";
 import { recapOf } from "@/runs/queries";
 
-export type Exchange = Shapes["Exchange"];
+export type Exchange = Omit<Shapes["RecappedExchange"], "recap">;
 
 export const ASSISTANT = "Assistant";
 const MESSAGES_AT_ONCE = 20;

@@ -1,4 +1,4 @@
-import { Group, Loader, Progress as Bar, Stack, Text } from "@mantine/core";
+import { Progress as Bar, Group, Loader, Stack, Text } from "@mantine/core";
 import { useTimeout } from "@mantine/hooks";
 import { type ReactNode, useState } from "react";
 import { inWords, type Progress } from "./progress";

@@ -43,7 +43,6 @@ function Output({ action, result }: Props) {
     <>
       <Words passages={recap.data?.passages ?? unsure} />
       {tables.map((table, position) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: one action may give several tables
         <Marked key={position} action={isByModel(table.action) && table.action}>
           <Rows table={table} run={result.run} />
         </Marked>

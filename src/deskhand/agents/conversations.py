@@ -99,9 +99,11 @@ class Conversations:
             raise _unknown(conversation, user)
         return str(agent)
 
-    def page(self, user: str, page: Page) -> Json:
+    def page(self, user: str, page: Page, named: str = "") -> Json:
+        """With `named`, only those whose name holds these letters."""
         order = (conversations.c.used_at, conversations.c.id)
         listed = _summaries(user).where(conversations.c.type != TRY)
+        listed = listed.where(conversations.c.name.icontains(_printable(named), autoescape=True))
         return page.newest_first(self._state, listed, order)
 
     def summary(self, conversation: str, user: str) -> Json:
@@ -187,7 +189,11 @@ def _before_the_run(context: Context) -> sa.ColumnElement[bool]:
     return sa.and_(exchanges.c.conversation == context.conversation, exchanges.c.ended_at <= began)
 
 
+def _printable(text: str) -> str:
+    return "".join(each if each.isprintable() else " " for each in text)
+
+
 def _name_from(message: str) -> str:
-    printable = "".join(each if each.isprintable() else " " for each in message[:1000])
+    printable = _printable(message[:1000])
     name = textwrap.shorten(printable, _LONGEST_NAME, placeholder="…")
     return name if name.strip("…") else printable.strip()[:_LONGEST_NAME]

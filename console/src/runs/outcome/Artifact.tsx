@@ -65,7 +65,11 @@ function Document({ name, content, isMarkdown, children }: DocumentProps) {
           <Save name={file} content={() => new Blob([text])} />
         </Group>
       </Group>
-      {isText && isMarkdown ? <Markdown text={text} /> : <Value name={name} value={content} depth={0} />}
+      {isText && isMarkdown ? (
+        <Markdown text={text} />
+      ) : (
+        <Value name={name} value={content} depth={0} />
+      )}
     </Stack>
   );
 }

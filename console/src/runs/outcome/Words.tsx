@@ -20,10 +20,8 @@ export function ModelText({ text, action }: { text: string; action: string }) {
 export function Words({ passages }: { passages: Shapes["TextPassage"][] }) {
   return passages.map(({ text, by_model_of }, position) =>
     by_model_of ? (
-      // biome-ignore lint/suspicious/noArrayIndexKey: the order is fixed
       <ModelText key={position} text={text} action={by_model_of} />
     ) : (
-      // biome-ignore lint/suspicious/noArrayIndexKey: the order is fixed
       <p key={position} className={classes.plain}>
         {text}
       </p>
