@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import sqlalchemy as sa
-
 from deskhand.agents.authorship import Authorship
 from deskhand.core.principal import Principal
 from deskhand.core.values import Json, to_text

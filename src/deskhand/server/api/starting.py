@@ -67,7 +67,7 @@ async def call_action(
     body = body or Call()
     begin = site.desk.start if body.background else partial(site.desk.call, check_first=True)
     run = partial(begin, name, body.input, **_settings(body, asker, key))
-    return result_reply(request, await _started(site, asker, body, key, run))
+    return result_reply(request, await started(site, asker, body, key, run))
 
 
 @router.get("/agents", response_model=shapes.Listing[shapes.Agent])
@@ -89,7 +89,7 @@ async def ask(body: Ask, request: Request, site: TheSite, asker: Asker, key: Key
         check_first=True,
         **_settings(body, asker, key),
     )
-    return result_reply(request, await _started(site, asker, body, key, run))
+    return result_reply(request, await started(site, asker, body, key, run))
 
 
 def _settings(body: Start, asker: Visitor, key: str | None) -> Json:
@@ -97,7 +97,7 @@ def _settings(body: Start, asker: Visitor, key: str | None) -> Json:
     return {"user": user, "texts": body.texts, "expires": body.expires, "idempotency_key": key}
 
 
-async def _started(
+async def started(
     site: Site, asker: Visitor, body: Start, key: str | None, run: Callable[[], Result]
 ) -> Result:
     def within_the_limit() -> Result:

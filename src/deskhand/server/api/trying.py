@@ -10,7 +10,7 @@ from deskhand.core.values import Json
 from deskhand.runs.result import Result
 from deskhand.server.api import shapes
 from deskhand.server.api.parameters import AS_A_RUN, Key
-from deskhand.server.api.starting import Ask, Call, _started
+from deskhand.server.api.starting import Ask, Call, started
 from deskhand.server.bodies import Body, new_router
 from deskhand.server.replies import Reply, result_reply
 from deskhand.server.site import Asker, TheSite
@@ -79,7 +79,7 @@ async def try_action(
         begin = submission(key, in_background=body.background).call
         return begin(body.action, body.input, body.texts, body.expires)
 
-    return result_reply(request, await _started(site, asker, body, key, call))
+    return result_reply(request, await started(site, asker, body, key, call))
 
 
 @router.post("/tries/ask", **AS_A_RUN)
@@ -94,4 +94,4 @@ async def try_agent(
         say = partial(front_desk.ask, bench.submission(key, in_background=body.background), given)
         return say(body.agent, body.conversation, body.texts, body.expires)
 
-    return result_reply(request, await _started(site, asker, body, key, ask))
+    return result_reply(request, await started(site, asker, body, key, ask))
