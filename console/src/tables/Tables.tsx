@@ -1,5 +1,8 @@
-import { Page } from "@/ui/Page";
+import { usePathParts } from "@/ui/links";
+import { TableList } from "./TableList";
+import { TablePage } from "./TablePage";
 
 export default function Tables() {
-  return <Page title="Tables">PLACEHOLDER</Page>;
+  const [, table] = usePathParts();
+  return table === undefined ? <TableList /> : <TablePage key={table} table={table} />;
 }

@@ -7,7 +7,7 @@ from deskhand.agents.excerpt import is_rows
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.skill import laid_out
 from deskhand.agents.turn import DECLINED, OUT_OF_SCOPE, RECORDS, Outcome, Turn, by_step
-from deskhand.core.values import Json
+from deskhand.core.values import Json, plain
 from deskhand.runs.artifacts import holds_only_images, images_in
 from deskhand.runs.context import status_of
 
@@ -46,9 +46,13 @@ def tables_of(agent: AgentSetup, turn: Turn) -> list[Json]:
         for table in _tables(succeeded) if succeeded else ():
             table = table | {"truncated": True} if len(succeeded) < len(outcomes) else table
             # A revised plan may read the same again.
-            if outcomes[0].step is None or table not in tables:
+            if outcomes[0].step is None or _as_shown(table) not in map(_as_shown, tables):
                 tables.append(table)
     return [laid_out(table, agent.layouts) for table in tables]
+
+
+def _as_shown(table: Json) -> Json:
+    return table | {"input": None}
 
 
 def _tables(outcomes: Sequence[Outcome]) -> list[Json]:
@@ -62,7 +66,9 @@ def _tables(outcomes: Sequence[Outcome]) -> list[Json]:
         return []
     rows = [_origin(each, row) | row for each in outcomes for row in rows_in(each.output)]
     truncated = any(is_rows(each.output) and each.output.get("truncated") for each in outcomes)
-    return [{"action": action.real_name, "rows": rows, "truncated": truncated}]
+    table = {"action": action.real_name, "rows": rows, "truncated": truncated}
+    leads_on = len(outcomes) == 1 and (action.link or action.lists_records)
+    return [table | {"input": plain(outcomes[0].with_keys)} if leads_on else table]
 
 
 def rows_in(output: Json) -> list[Json]:

@@ -1,4 +1,4 @@
-"""What `deskhand check` says about `approval` and `share`, against the live schemas."""
+"""What `deskhand check` says about `approval`, `share` and `link`, against the live schemas."""
 
 from contextlib import suppress
 
@@ -17,6 +17,7 @@ def check_live(definition: Definition, caller: Caller, report: Report) -> None:
         _check_when(action, caller, report.at("approval", "when"))
         _check_shared_fields(action, caller, report.at("share"))
         _check_before(action, caller, report.at("before"))
+        _check_linked_fields(action, caller, report.at("link"))
 
 
 def _check_before(action: Action, caller: Caller, report: Report) -> None:
@@ -44,6 +45,14 @@ def _check_shared_fields(action: Action, caller: Caller, report: Report) -> None
             report.at(name).error(
                 f"{action.name} gives no field '{share.field}'.{suggestion(share.field, known)}"
             )
+
+
+def _check_linked_fields(action: Action, caller: Caller, report: Report) -> None:
+    wanted = action.link.row_fields if action.link and not action.informs_only else []
+    known = _fields_given(action, caller) if wanted else []
+    for field in wanted:
+        if known and field.casefold() not in map(str.casefold, known):
+            report.error(f"{action.name} gives no field '{field}'.{suggestion(field, known)}")
 
 
 def _fields_given(action: Action, caller: Caller) -> list[str]:

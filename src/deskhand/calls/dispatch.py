@@ -6,6 +6,7 @@ from typing import Any
 
 from deskhand.calls.approval import get_approval
 from deskhand.calls.before import described, inputs_of, run_before
+from deskhand.calls.linking import note_completed_input
 from deskhand.calls.origins import filled_in, refuse_runtime_inputs
 from deskhand.calls.resolving import Resolver
 from deskhand.calls.sharing import share, share_nothing, with_shared
@@ -83,6 +84,7 @@ async def _perform(action: Action, given: Any, context: Context) -> Json:
         await share_nothing(context, action)
         raise
     await share(context, action, output)
+    await note_completed_input(context, action, given, complete)
     return output
 
 

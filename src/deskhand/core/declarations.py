@@ -58,6 +58,9 @@ def check_action(definition: "ActionDefinition", workspace: "Workspace", report:
     _check_share(definition, report.at("share"))
     inputs = definition.declared_inputs(workspace)
     _check_before(definition, inputs, workspace, report.at("before"))
+    if definition.link:
+        named = None if definition.has_live_inputs else inputs
+        definition.link.check(named, workspace, report.at("link"))
     mistakes_before = len(report.problems)
     for name, declared in inputs.items():
         at = report.at("inputs", name)

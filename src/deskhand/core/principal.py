@@ -27,7 +27,8 @@ class Grant(Settings):
     writable: Many[str] | None = None
     """The only fields that may be written."""
     via: Many[str] | None = None
-    """The only actions that may write."""
+    """The only actions that may write. Records can be edited by hand only where it names
+    `TableEditor`."""
 
     @classmethod
     def keys_that_need_a_value(cls) -> set[str]:

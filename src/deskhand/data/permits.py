@@ -10,6 +10,8 @@ from deskhand.core.values import Json
 from deskhand.data.sight import View, broken_rule, hidden_fields
 from deskhand.data.sql.names import exact, spelling
 
+TABLE_EDITOR = "TableEditor"
+
 
 def grants_through(
     principal: Principal, table: str, operations: Iterable[Operation], action: str
@@ -20,14 +22,18 @@ def grants_through(
     grants = [grant for each in operations for grant in principal.grants_on(table, each)]
     if not grants or ("create" not in operations and not principal.grants_on(table, "read")):
         raise Refused(f"{who} may not {what}.")
+    if principal.is_admin:
+        return grants
     if not (grants := [grant for grant in grants if lets_through(grant, action)]):
         raise Refused(f"{who} may not {what} through {action}.")
     return grants
 
 
 def lets_through(grant: Grant, action: str) -> bool:
-    """In `via`, a definition's name stands for all of its operations."""
-    return grant.via is None or not {action, action.partition(".")[0]}.isdisjoint(grant.via)
+    """In `via`, a definition's name stands for all of its operations. Editing by hand must be
+    named: a grant may be there only for an action whose rules it would get round."""
+    owner = action.partition(".")[0]
+    return owner != TABLE_EDITOR if grant.via is None else not {action, owner}.isdisjoint(grant.via)
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,9 @@ from deskhand.data.guide.result_columns import query_columns
 from deskhand.data.guide.schema_search import column_rows, search_schema
 from deskhand.data.guide.sql_guide import sql_guide
 from deskhand.data.source import Source
+from deskhand.data.sql.binding import bind
 from deskhand.data.table import Table
+from deskhand.records.selection import Selection
 
 _SQL = {"sql": Input(description="One SELECT statement.")}
 _LIST = {
@@ -53,6 +55,7 @@ class Explore(ActionDefinition):
             name=f"{self.name}.query",
             description=self.description or f"Answers any question about {self.source} with SQL.",
             guide=self._guide,
+            lists_records=True,
             columns=self._columns,
         )
         yield informing(
@@ -122,6 +125,11 @@ class Explore(ActionDefinition):
 
     def _columns(self, caller: Caller, given: Json) -> Columns | None:
         return query_columns(self._gate(caller), given["sql"])
+
+    def selection(self, caller: Caller, given: Json) -> Selection:
+        gate = Gate(caller, self.source)
+        bind(query := gate.language.query(given["sql"]), gate.scope)
+        return Selection(gate, query)
 
     async def _query(self, context: Context, given: Json) -> Json:
         return await asyncio.to_thread(self._gate(context).query, given["sql"])

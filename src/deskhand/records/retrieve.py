@@ -30,6 +30,7 @@ from deskhand.data.sql.language import bound_names
 from deskhand.data.sql.names import exact, spelling
 from deskhand.data.table import Table
 from deskhand.records.authored import naming_nothing_hidden, typed_by_people
+from deskhand.records.selection import Selection
 
 
 class Shown(Settings):
@@ -71,7 +72,9 @@ class Retrieve(WithInputs):
     """The most rows to return."""
 
     def offers(self, workspace: Workspace) -> Iterable[Action]:
-        yield self.build_action(workspace, self._run, tailor=self._tailor, columns=self._columns)
+        yield self.build_action(
+            workspace, self._run, tailor=self._tailor, columns=self._columns, lists_records=True
+        )
 
     def check(self, workspace: Workspace, report: Report) -> None:
         super().check(workspace, report)
@@ -102,15 +105,23 @@ class Retrieve(WithInputs):
         return await asyncio.to_thread(self._read, context, given)
 
     def _read(self, caller: Caller, given: Json) -> Json:
+        with naming_nothing_hidden(caller, self.name):
+            chosen = self._unlimited(caller, given)
+            return chosen.gate.read(chosen.query, self.limit, chosen.loose)
+
+    def selection(self, caller: Caller, given: Json) -> Selection:
+        chosen = self._unlimited(caller, given)
+        return replace(chosen, query=chosen.query.limit(self.limit)) if self.limit else chosen
+
+    def _unlimited(self, caller: Caller, given: Json) -> Selection:
         gate, inputs = self._gate(caller), caller.workspace.actions[self.name].inputs
         scope = gate.scope.plus(given, inputs)
-        with naming_nothing_hidden(caller, self.name):
-            query = self._sorted(gate, gate.sight.view(self.table).fields)
-            bind(query, scope)
-            for line in map(gate.language.expression, self.where):
-                if not _needs_input_left_out(line, scope):
-                    query.where(bind_condition(line, scope), copy=False)
-            return gate.read(query, self.limit, loose=typed_by_people(inputs))
+        query = self._sorted(gate, gate.sight.view(self.table).fields)
+        bind(query, scope)
+        for line in map(gate.language.expression, self.where):
+            if not _needs_input_left_out(line, scope):
+                query.where(bind_condition(line, scope), copy=False)
+        return Selection(gate, query, typed_by_people(inputs))
 
     def _sorted(self, gate: Gate, visible: Sequence[str]) -> exp.Select:
         columns = [

@@ -13,7 +13,9 @@ from deskhand.core.workspace import Workspace
 from deskhand.data.gate import Gate
 from deskhand.data.guide.result_columns import query_columns
 from deskhand.data.source import Source
+from deskhand.data.sql.binding import bind
 from deskhand.records.authored import naming_nothing_hidden, typed_by_people
+from deskhand.records.selection import Selection
 
 
 class Sql(WithInputs):
@@ -25,7 +27,9 @@ class Sql(WithInputs):
     """One SELECT, in the source's own SQL. `:name` binds an input, and an absent one is NULL."""
 
     def offers(self, workspace: Workspace) -> Iterable[Action]:
-        yield self.build_action(workspace, self._run, tailor=self._tailor, columns=self._columns)
+        yield self.build_action(
+            workspace, self._run, tailor=self._tailor, columns=self._columns, lists_records=True
+        )
 
     def check(self, workspace: Workspace, report: Report) -> None:
         super().check(workspace, report)
@@ -37,11 +41,18 @@ class Sql(WithInputs):
             scope = gate.scope.plus({}, expanded(self.inputs, caller.workspace))
             gate.rehearse(gate.language.query(self.query), scope)
 
+    def selection(self, caller: Caller, given: Json) -> Selection:
+        gate, inputs = Gate(caller, self.source), caller.workspace.actions[self.name].inputs
+        bind(query := gate.language.query(self.query), gate.scope.plus(given, inputs))
+        return Selection(gate, query, typed_by_people(inputs))
+
     async def _run(self, context: Context, given: Json) -> Json:
-        gate, inputs = Gate(context, self.source), context.workspace.actions[self.name].inputs
-        scope = gate.scope.plus(given, inputs)
-        with naming_nothing_hidden(context, self.name):
-            return await asyncio.to_thread(gate.query, self.query, scope, typed_by_people(inputs))
+        return await asyncio.to_thread(self._read, context, given)
+
+    def _read(self, caller: Caller, given: Json) -> Json:
+        with naming_nothing_hidden(caller, self.name):
+            chosen = self.selection(caller, given)
+            return chosen.gate.read(chosen.query, loose=chosen.loose)
 
     def _tailor(self, caller: Caller, action: Action) -> Action | None:
         gate = Gate(caller, self.source)

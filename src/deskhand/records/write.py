@@ -10,7 +10,7 @@ from deskhand.calls.approval import write
 from deskhand.core.action import Action, Columns
 from deskhand.core.context import Caller, Context
 from deskhand.core.declarations import expanded
-from deskhand.core.definition import WithInputs
+from deskhand.core.definition import Definition, WithInputs
 from deskhand.core.errors import InputError, Refused
 from deskhand.core.problems import Report
 from deskhand.core.scope import Scope
@@ -20,11 +20,12 @@ from deskhand.core.workspace import Workspace
 from deskhand.data.changes import Changes
 from deskhand.data.gate import Gate
 from deskhand.data.guide.result_columns import table_columns
-from deskhand.data.permits import grants_through
+from deskhand.data.permits import TABLE_EDITOR, grants_through
 from deskhand.data.results import capped
 from deskhand.data.sql.binding import bind_condition
 from deskhand.data.table import Table
 from deskhand.records.authored import naming_nothing_hidden
+from deskhand.records.browsing.editor import TableEditor
 from deskhand.records.write_checks import Located, check_steps, gate_of, rehearse_steps
 from deskhand.records.write_step import ChangeSettings, WriteStep
 
@@ -45,6 +46,10 @@ class Write(ChangeSettings, WithInputs):
     """Rules that are checked inside the transaction, and hold against concurrent writers."""
     steps: Many[WriteStep] = ()
     """Several changes, in order. The result is the rows of the last."""
+
+    @classmethod
+    def built_in(cls) -> Iterable[Definition]:
+        yield TableEditor(kind="write", name=TABLE_EDITOR)
 
     def offers(self, workspace: Workspace) -> Iterable[Action]:
         yield self.build_action(

@@ -9,12 +9,14 @@ type Props = {
   actions?: ReactNode;
   onExport?: () => void;
   exporting?: boolean;
+  /** The rows stand in for others that are on their way. */
+  isStale?: boolean;
   children?: ReactNode;
 };
 
-export function Frame({ count, actions, onExport, exporting, children }: Props) {
+export function Frame({ count, actions, onExport, exporting, isStale, children }: Props) {
   return (
-    <div className={classes.frame}>
+    <div className={classes.frame} aria-busy={isStale}>
       {children}
       <Group className={classes.foot} justify="space-between" gap={4} mih={34}>
         <Text size="xs" c="dimmed">

@@ -20,10 +20,12 @@ type Props = {
   onOpen?: (row: Json) => void;
   /** Called when the last rows come into view. */
   onEnd?: () => void;
+  /** It scrolls to the top when this changes. */
+  startsOverAt?: string;
   maxHeight?: string;
 };
 
-export function Grid({ name, columns, rows, sort, onSort, onOpen, onEnd, maxHeight }: Props) {
+export function Grid({ name, columns, rows, sort, onSort, onOpen, onEnd, startsOverAt, maxHeight }: Props) {
   const scroller = useRef<HTMLElement>(null);
   const view = useVirtualizer({
     count: rows.length,
@@ -39,18 +41,19 @@ export function Grid({ name, columns, rows, sort, onSort, onOpen, onEnd, maxHeig
   useEffect(() => {
     if (isNearTheEnd) onEnd?.();
   }, [isNearTheEnd, onEnd]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: they are what sets it off
+  useEffect(() => {
+    scroller.current?.scrollTo({ top: 0 });
+  }, [startsOverAt, sort?.field, sort?.descending]);
 
   const widths = columns.map((column) => column.characters + 4);
-  const sortBy = (field: string) => {
-    scroller.current?.scrollTo({ top: 0 });
-    onSort(nextSort(sort, field));
-  };
+  const sortBy = (field: string) => onSort(nextSort(sort, field));
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it
     <section
       ref={scroller}
       className={classes.scroller}
       style={{ maxHeight }}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it
       tabIndex={0}
       aria-label={name}
     >

@@ -77,8 +77,8 @@ class ListRows(_Read):
     def read(self, gate: Gate, given: Json) -> Json:
         fields, offset = self.fields(gate), given.get("offset", 0)
         shown = [cell(field) for field in dict.fromkeys(given.get("show", ()))]
-        query = select_from(self.table.name, shown).where(*_filters(fields, given))
-        query.order_by(*_ordering(fields.view, given.get("order", [])), copy=False)
+        query = select_from(self.table.name, shown).where(*filters_of(fields, given))
+        query.order_by(*ordering_of(fields.view, given.get("order", [])), copy=False)
         if offset:
             query.offset(offset, copy=False)
         return gate.read(query, given["limit"], loose=[TYPED])
@@ -107,7 +107,7 @@ def _where_and_order(field: Input) -> Inputs:
     }
 
 
-def _filters(fields: Fields, given: Json) -> list[exp.Expr]:
+def filters_of(fields: Fields, given: Json) -> list[exp.Expr]:
     asked = given.get("where", [])
     if len(asked) > MAX_CONDITIONS:
         raise InputError(f"'where' has {len(asked):,} entries; the limit is {MAX_CONDITIONS}.")
@@ -115,7 +115,7 @@ def _filters(fields: Fields, given: Json) -> list[exp.Expr]:
     return holding(fields, fields.values_in(given)) + tests
 
 
-def _ordering(view: View, asked: list[Json]) -> list[exp.Expr]:
+def ordering_of(view: View, asked: list[Json]) -> list[exp.Expr]:
     """Ties go by the key, or else by every field, so that pages neither overlap nor skip."""
     is_descending: dict[str, bool] = {}
     has_key = view.shape.key and set(view.shape.key) <= set(view.fields)

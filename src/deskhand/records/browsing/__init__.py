@@ -1,0 +1,1 @@
+"""What the console's Tables pages read and write."""
