@@ -28,7 +28,8 @@ tables:
   payments: {allow: [read], rows: *own_customers}
   holds: {allow: [read], rows: *own_customers}
   receivables: {allow: [read], rows: *own_customers}
-  contacts: {allow: [read, update], writable: [contact_type]}
+  # `TableEditor` lets them also edit it by hand, in the console.
+  contacts: {allow: [read, update], writable: [contact_type], via: [ContactType, TableEditor]}
   targets: {allow: [read]}
   items: {allow: [read], hide: [cost]} # A hidden field cannot be shown, filtered or sorted by.
   stock: {allow: [read, update], writable: [reserved], via: [PlaceOrder]}

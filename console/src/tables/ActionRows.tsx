@@ -39,7 +39,11 @@ export function ActionRows({ table: { action, rows, truncated, input }, run }: P
   const actions = (
     <>
       {own && !isByRow && (
-        <Leads to={own.address} icon={own.form ? ClipboardList : ExternalLink} label={wordsOn(own)} />
+        <Leads
+          to={own.address}
+          icon={own.form ? ClipboardList : ExternalLink}
+          label={wordsOn(own)}
+        />
       )}
       {links?.table && (
         <Leads

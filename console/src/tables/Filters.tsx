@@ -34,7 +34,10 @@ export function Filters({ given, ...props }: TableProps & { given: Shapes["Table
 
 function SearchBox({ view, change }: TableProps) {
   const [typed, setTyped] = useState(view.search);
-  const search = useDebouncedCallback((search: string) => change({ search }, { replace: true }), 250);
+  const search = useDebouncedCallback(
+    (search: string) => change({ search }, { replace: true }),
+    250,
+  );
   useEffect(() => setTyped(view.search), [view.search]);
   return (
     <TextInput
@@ -58,7 +61,13 @@ function Chip({ text, onRemove }: { text: string; onRemove: () => void }) {
   return (
     <span className={classes.chip}>
       {text}
-      <CloseButton size={24} iconSize={14} c="inherit" aria-label={`Remove ${text}`} onClick={onRemove} />
+      <CloseButton
+        size={24}
+        iconSize={14}
+        c="inherit"
+        aria-label={`Remove ${text}`}
+        onClick={onRemove}
+      />
     </span>
   );
 }

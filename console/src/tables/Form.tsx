@@ -38,4 +38,3 @@ export function Form({ verb, color, pending, disabled, onSubmit, onCancel, child
 function focusFirstControl(form: HTMLFormElement | null) {
   form?.querySelector<HTMLElement>("input, textarea, select, button")?.focus();
 }
-

@@ -54,7 +54,11 @@ function Opened({ layout, change, recordKey }: TableProps & { recordKey: Json })
     >
       <Stack gap="lg">
         {isGone ? (
-          <Empty icon={FileX} title="This record is not here" text="It was deleted, or is not one of yours." />
+          <Empty
+            icon={FileX}
+            title="This record is not here"
+            text="It was deleted, or is not one of yours."
+          />
         ) : (
           <Loaded query={query}>
             {(record) =>
@@ -86,12 +90,20 @@ function Buttons({ layout, onPress }: ButtonsProps) {
   return (
     <Group gap="xs">
       {layout.update && (
-        <Button variant="default" leftSection={<Pencil size={15} />} onClick={() => onPress("update")}>
+        <Button
+          variant="default"
+          leftSection={<Pencil size={15} />}
+          onClick={() => onPress("update")}
+        >
           Edit
         </Button>
       )}
       {layout.delete && (
-        <Button variant="default" leftSection={<Trash2 size={15} />} onClick={() => onPress("delete")}>
+        <Button
+          variant="default"
+          leftSection={<Trash2 size={15} />}
+          onClick={() => onPress("delete")}
+        >
           Delete
         </Button>
       )}

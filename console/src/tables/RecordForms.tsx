@@ -55,7 +55,9 @@ export function UpdateForm({ layout, recordKey: key, record, onDone, onCancel }:
       <InputFields
         schema={layout.update ?? {}}
         value={shown}
-        onChange={(now) => setTyped({ ...typed, ...changedFrom(shown, { ...emptied(shown), ...now }) })}
+        onChange={(now) =>
+          setTyped({ ...typed, ...changedFrom(shown, { ...emptied(shown), ...now }) })
+        }
       />
       {isWarned ? (
         <Alert color="yellow" title="Not saved: this record changed while you were editing">

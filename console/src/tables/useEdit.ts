@@ -12,7 +12,10 @@ export function useEdit(table: string, operation: Operation, onDone: (row: Json)
     const said = JSON.stringify(given);
     const key = unanswered.current.get(said) ?? newKey();
     unanswered.current.set(said, key);
-    const params = { path: { name: `TableEditor.${operation}` }, header: { "Idempotency-Key": key } };
+    const params = {
+      path: { name: `TableEditor.${operation}` },
+      header: { "Idempotency-Key": key },
+    };
     const body = { input: { table, ...given }, background: false };
     const result = await got(api.POST("/api/actions/{name}", { params, body }));
     if (result.error) {

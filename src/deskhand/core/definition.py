@@ -12,6 +12,7 @@ from deskhand.core.action import Action, Example
 from deskhand.core.approval import ApprovalSetting
 from deskhand.core.chore import Chore
 from deskhand.core.declarations import check_action, expanded
+from deskhand.core.link import LinkSetting
 from deskhand.core.problems import Report
 from deskhand.core.settings import Many, Settings
 from deskhand.core.share import ShareSetting
@@ -126,6 +127,8 @@ class ActionDefinition(Definition):
     """`required`, or the conditions under which it waits for a person's consent."""
     share: dict[str, ShareSetting] = {}
     """Names for fields of its output. Later inputs read them with `from: shared.NAME`."""
+    link: LinkSetting = None
+    """The form or address to which the console leads from its rows."""
 
     @classmethod
     def keys_that_need_a_value(cls) -> set[str]:
@@ -158,6 +161,7 @@ class ActionDefinition(Definition):
             "before": self.before,
             "approval": self.approval,
             "share": self.share,
+            "link": self.link,
         }
         return Action(run=run, **(shared | overrides))
 

@@ -25,7 +25,17 @@ type Props = {
   maxHeight?: string;
 };
 
-export function Grid({ name, columns, rows, sort, onSort, onOpen, onEnd, startsOverAt, maxHeight }: Props) {
+export function Grid({
+  name,
+  columns,
+  rows,
+  sort,
+  onSort,
+  onOpen,
+  onEnd,
+  startsOverAt,
+  maxHeight,
+}: Props) {
   const scroller = useRef<HTMLElement>(null);
   const view = useVirtualizer({
     count: rows.length,
@@ -41,7 +51,6 @@ export function Grid({ name, columns, rows, sort, onSort, onOpen, onEnd, startsO
   useEffect(() => {
     if (isNearTheEnd) onEnd?.();
   }, [isNearTheEnd, onEnd]);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: they are what sets it off
   useEffect(() => {
     scroller.current?.scrollTo({ top: 0 });
   }, [startsOverAt, sort?.field, sort?.descending]);
