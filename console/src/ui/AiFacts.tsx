@@ -8,10 +8,18 @@ import { labelOf } from "./words";
 
 const JOBS = { language: "To answer", embedding: "To search", image: "To make images" };
 
-export default function AiFacts({ action }: { action: string }) {
+type Props = { action: string; tried?: Shapes["TryOf"] };
+
+export default function AiFacts({ action, tried }: Props) {
+  const params = { path: { action } };
   const facts = useQuery({
-    queryKey: ["disclosure", action],
-    queryFn: () => got(api.GET("/api/disclosures/{action}", { params: { path: { action } } })),
+    queryKey: ["disclosure", action, tried],
+    queryFn: () =>
+      got(
+        tried
+          ? api.POST("/api/tries/disclosures/{action}", { params, body: tried })
+          : api.GET("/api/disclosures/{action}", { params }),
+      ),
   });
   return (
     <Loaded query={facts}>

@@ -1,14 +1,19 @@
 import { Button, Popover } from "@mantine/core";
 import { Sparkles } from "lucide-react";
-import { lazy, Suspense } from "react";
+import { createContext, lazy, Suspense, use } from "react";
+import type { Shapes } from "@/api/client";
 import { Loading } from "./states";
 
 const AiFacts = lazy(() => import("./AiFacts"));
+
+/** Around marks that are to tell of unsaved definitions. */
+export const TryContext = createContext<Shapes["TryOf"] | undefined>(undefined);
 
 type Props = { action: string; label?: string };
 
 /** Marks what a model wrote. It opens the action's purpose, the data that it sends and to whom. */
 export function AiMark({ action, label = "AI" }: Props) {
+  const tried = use(TryContext);
   return (
     <Popover width="min(24rem, 94vw)" position="bottom-start" shadow="md" trapFocus returnFocus>
       <Popover.Target>
@@ -29,7 +34,7 @@ export function AiMark({ action, label = "AI" }: Props) {
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, also by keyboard */}
         <div tabIndex={0} style={{ maxHeight: "min(30rem, 48vh)", overflowY: "auto", outline: 0 }}>
           <Suspense fallback={<Loading />}>
-            <AiFacts action={action} />
+            <AiFacts action={action} tried={tried} />
           </Suspense>
         </div>
       </Popover.Dropdown>

@@ -28,7 +28,8 @@ class Tried:
         self.bench = Bench(builder, self._embeddings.snapshot(), user, lent)
 
     def offer(self) -> Json:
-        actions = [self.bench.described(each) for each in self._actions()]
+        saved = self._builder.workspace.actions
+        actions = [self.bench.described(e) | {"is_saved": e.name in saved} for e in self._actions()]
         return {"actions": actions, "sync": self._sync(), "left_out": self._left_out()}
 
     def _actions(self) -> list[Action]:

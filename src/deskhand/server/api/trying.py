@@ -6,9 +6,12 @@ from fastapi import Request
 from pydantic import Field
 
 from deskhand.agents import front_desk
+from deskhand.agents.disclosure import Disclosure
+from deskhand.calls.dispatch import find_action
 from deskhand.core.values import Json
 from deskhand.runs.result import Result
 from deskhand.server.api import shapes
+from deskhand.server.api.overview_shapes import AiDisclosure
 from deskhand.server.api.parameters import AS_A_RUN, Key
 from deskhand.server.api.starting import Ask, Call, started
 from deskhand.server.bodies import Body, new_router
@@ -50,6 +53,7 @@ class ActionToTry(shapes.Shape):
     writes: bool
     input: Json
     examples: list[ExampleToTry]
+    is_saved: bool
     refusal: str | None
     """Why the user cannot call it."""
 
@@ -66,6 +70,13 @@ class TryOffer(shapes.Shape):
 def offer_tries(body: TryOf, asker: Asker) -> Reply:
     """The actions through which a definition can be tried. It runs nothing."""
     return Reply(Tried(asker, **dict(body)).offer())
+
+
+@router.post("/tries/disclosures/{action}", response_model=AiDisclosure)
+def disclose_try(action: str, body: TryOf, asker: Asker) -> Reply:
+    """What a try of an action can send to which models."""
+    caller = Tried(asker, **dict(body)).bench.caller
+    return Reply(Disclosure(caller, find_action(caller, action)).to_json())
 
 
 @router.post("/tries/call", **AS_A_RUN)
