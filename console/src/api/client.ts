@@ -15,11 +15,15 @@ export class ApiError extends Error {
   }
 }
 
-let bearer: string | undefined;
+let bearer: { token: string; renew?: () => Promise<string> } | undefined;
 
 /** For a page inside another site, to which the browser sends no cookie. */
-export function signInWith(token: string) {
-  bearer = token;
+export function signInWith(token: string, renew?: () => Promise<string>) {
+  bearer = { token, renew };
+}
+
+export function usesAToken(): boolean {
+  return bearer !== undefined;
 }
 
 export function signInAgain() {
@@ -29,14 +33,22 @@ export function signInAgain() {
 
 /** Like `fetch`, signed in. A reply that is no success is thrown as an `ApiError`. */
 export async function send(request: Request): Promise<Response> {
-  if (bearer) request.headers.set("Authorization", `Bearer ${bearer}`);
-  const reply = await fetch(request).catch((failure) => {
-    if (request.signal.aborted) throw failure;
-    throw new ApiError("unreachable", "The server cannot be reached. Check your connection.");
-  });
+  let reply = await sendOnce(bearer?.renew ? request.clone() : request);
+  if (reply.status === 401 && bearer?.renew) {
+    bearer.token = await bearer.renew();
+    reply = await sendOnce(request);
+  }
   if (!reply.ok) throw await refusalOf(reply);
   const exactly = async () => parseExactly(await reply.text());
   return Object.assign(reply, { json: exactly });
+}
+
+function sendOnce(request: Request): Promise<Response> {
+  if (bearer) request.headers.set("Authorization", `Bearer ${bearer.token}`);
+  return fetch(request).catch((failure) => {
+    if (request.signal.aborted) throw failure;
+    throw new ApiError("unreachable", "The server cannot be reached. Check your connection.");
+  });
 }
 
 async function refusalOf(reply: Response): Promise<ApiError> {

@@ -1,3 +1,4 @@
+import "@fontsource-variable/inter";
 import "@mantine/core/styles.css";
 import { MantineProvider } from "@mantine/core";
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
@@ -18,12 +19,19 @@ const queries = new QueryClient({
   },
 });
 
-export function Providers({ children }: { children: ReactNode }) {
+type Props = {
+  /** In place of the user's own choice. */
+  colorScheme?: "light" | "dark";
+  children: ReactNode;
+};
+
+export function Providers({ colorScheme, children }: Props) {
   return (
     <MantineProvider
       theme={theme}
       cssVariablesResolver={cssVariables}
       defaultColorScheme="auto"
+      forceColorScheme={colorScheme}
       getStyleNonce={() => styleNonce}
     >
       <QueryClientProvider client={queries}>{children}</QueryClientProvider>

@@ -1,7 +1,7 @@
 import { Alert, Button, Skeleton, Stack, Text, ThemeIcon, VisuallyHidden } from "@mantine/core";
 import { CircleAlert, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { isSignedOut } from "@/api/client";
+import { isSignedOut, usesAToken } from "@/api/client";
 
 export function Loading() {
   return (
@@ -42,7 +42,7 @@ type FailedProps = {
 /** Shows nothing without an error, so that `<Failed error={save.error} />` needs no condition. */
 export function Failed({ error, title, retry }: FailedProps) {
   if (!error) return null;
-  const signedOut = isSignedOut(error);
+  const signedOut = isSignedOut(error) && !usesAToken();
   return (
     <Alert color="red" icon={<CircleAlert size={18} />} title={title} flex="none">
       <Stack gap="xs" align="flex-start">
