@@ -1,13 +1,36 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
 
+const outDir = "../src/deskhand/server/console/built";
+
 export default defineConfig({
   plugins: [react()],
   resolve: { tsconfigPaths: true },
-  build: {
-    outDir: "../src/deskhand/server/console/built",
-    emptyOutDir: true,
-    // Only the charts' library is that large, and it loads with the first chart.
-    chunkSizeWarningLimit: 2000,
+  // Builds each environment, in turn.
+  builder: {},
+  environments: {
+    client: {
+      build: {
+        outDir,
+        emptyOutDir: true,
+        rolldownOptions: { input: ["index.html", "embed.html"] },
+        // Only the charts' library is that large, and it loads with the first chart.
+        chunkSizeWarningLimit: 2000,
+      },
+    },
+    // The script that other sites load.
+    host: {
+      consumer: "client",
+      build: {
+        outDir,
+        emptyOutDir: false,
+        lib: {
+          entry: "src/embed/host/index.ts",
+          name: "Deskhand",
+          formats: ["iife"],
+          fileName: () => "embed.js",
+        },
+      },
+    },
   },
 });

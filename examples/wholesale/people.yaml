@@ -9,7 +9,7 @@ actions:
   [Sales, ListCustomers, ListOrders, ShowOrder, SalesByMonth, MyTargets, PlaceOrder, SalesData,
    Finance, ListInvoices, ListPayments, ListHolds, FinanceData, AccountReview, AccountSteps,
    Inventory, ListItems, CheckStock, LowStock, InventoryData, Policies, Handbook,
-   LatePayment, ContactType, Return, Marketing, Clientele]
+   LatePayment, ContactType, Return, Marketing, Clientele, ReadOrder]
 tables:
   customers:
     allow: [read]

@@ -1,5 +1,9 @@
-import { Page } from "@/ui/Page";
+import { usePathParts } from "@/ui/links";
+import { FormList } from "./FormList";
+import { FormPage } from "./FormPage";
 
+/** At /forms, /forms/NAME and /forms/NAME/runs/RUN. */
 export default function Forms() {
-  return <Page title="Forms">PLACEHOLDER</Page>;
+  const [, name, , run] = usePathParts();
+  return name ? <FormPage key={name} name={name} run={run} /> : <FormList />;
 }

@@ -1,5 +1,7 @@
 """The `server` kind."""
 
+import re
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from pydantic import Field
@@ -9,11 +11,15 @@ from deskhand.core.context import Caller
 from deskhand.core.definition import Definition
 from deskhand.core.errors import DefinitionError
 from deskhand.core.problems import Report
+from deskhand.core.settings import Many
 from deskhand.core.workspace import Workspace
 
 REQUESTS_A_MINUTE = 6_000
 RUNS_AT_ONCE = 32
 QUEUED_RUNS = 1_000
+
+_ORIGIN = re.compile(r"(https?)://([a-z0-9-]+(?:\.[a-z0-9-]+)*)(?::([1-9][0-9]{0,4}))?/?")
+_USUAL_PORTS = {"http": "80", "https": "443"}
 
 
 class Server(Definition):
@@ -32,6 +38,9 @@ class Server(Definition):
     process."""
     queued_runs: int = Field(QUEUED_RUNS, gt=0)
     """The most unfinished runs that one user may have, when they start one in the background."""
+    embed_in: Many[str] = ()
+    """The sites that may embed the chat and AI buttons, each as an origin such as
+    `https://crm.example`. May use `${env:NAME}`."""
 
     @classmethod
     def of(cls, workspace: Workspace) -> "Server":
@@ -45,13 +54,39 @@ class Server(Definition):
             raise DefinitionError("The server's `url` is http:// or https:// and a host, no more.")
         return address
 
+    def hosts(self) -> set[str]:
+        """The origins in `embed_in`, but for those with a mistake, which `check` names."""
+        origins = set()
+        for written in self.embed_in:
+            with suppress(DefinitionError):
+                origins.add(_origin(written))
+        return origins
+
     def check(self, workspace: Workspace, report: Report) -> None:
         if (first := Server.of(workspace)) is not self:
             report.at("name").error(f"There is one `server` already: {first.name}.")
         if "${env:" not in (self.url or ""):
             with report.at("url").catching():
                 self.address()
+        self._check_hosts(report, live=False)
 
     def check_live(self, caller: Caller, report: Report) -> None:
         with report.at("url").catching():
             self.address()
+        self._check_hosts(report, live=True)
+
+    def _check_hosts(self, report: Report, *, live: bool) -> None:
+        for position, written in enumerate(self.embed_in):
+            if ("${env:" in written) == live:
+                with report.at("embed_in", position).catching():
+                    _origin(written)
+
+
+def _origin(written: str) -> str:
+    """As a browser spells it."""
+    if not (found := _ORIGIN.fullmatch(environment.resolve(written).lower())):
+        raise DefinitionError(
+            "An origin is http:// or https://, a host and perhaps a port, with no path and no `*`."
+        )
+    scheme, host, port = found.groups()
+    return f"{scheme}://{host}" + ("" if port in (None, _USUAL_PORTS[scheme]) else f":{port}")

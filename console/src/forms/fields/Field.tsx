@@ -1,13 +1,15 @@
 import { ActionIcon, Box, Button, Group, Input, Stack } from "@mantine/core";
 import { Plus, X } from "lucide-react";
-import { type ComponentType, type ReactNode, useRef } from "react";
+import { type ComponentType, type ReactNode, use, useRef } from "react";
 import { flushSync } from "react-dom";
 import type { Json } from "@/api/client";
 import { labelOf } from "@/ui/words";
 import { BooleanField, OptionField, SeveralField } from "./Choices";
-import { FileField } from "./FileField";
+import { FileField, RecordOrFile } from "./FileField";
 import { FreeField } from "./FreeField";
 import classes from "./fields.module.css";
+import { LookupField } from "./LookupField";
+import { Lookups } from "./lookups";
 import type { FieldProps } from "./props";
 import { MomentField, NumberField, TextField } from "./Scalars";
 import { asObject, type Control, completed, controlOf, type Schema, simplified } from "./schema";
@@ -29,7 +31,9 @@ const WIDE: Control[] = ["several", "list", "object", "free"];
 function Field(props: FieldProps) {
   const schema = simplified(props.schema);
   const control = controlOf(schema);
-  const Shown = CONTROLS[control];
+  const hasLookup = use(Lookups).paths.includes(props.path);
+  const searched = control === "file" ? RecordOrFile : control !== "list" && LookupField;
+  const Shown = (hasLookup && searched) || CONTROLS[control];
   return (
     <Box miw={0} flex={1} className={WIDE.includes(control) || schema.lines ? classes.wide : ""}>
       <Shown {...props} schema={schema} />

@@ -1,9 +1,10 @@
-import { CloseButton, Loader, TextInput } from "@mantine/core";
+import { CloseButton, Loader, Stack, TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { Paperclip } from "lucide-react";
 import { api, got } from "@/api/client";
 import { textOf } from "@/ui/words";
 import classes from "./fields.module.css";
+import { LookupField } from "./LookupField";
 import { common, type FieldProps, useFault } from "./props";
 import { asObject, isBlank } from "./schema";
 
@@ -40,6 +41,20 @@ export function FileField(props: FieldProps) {
         if (file) upload.mutate(file, { onError: () => Object.assign(target, { value: "" }) });
       }}
     />
+  );
+}
+
+/** A file that is a record's attachment is searched for. Any other can be uploaded. */
+export function RecordOrFile(props: FieldProps) {
+  const { label, value } = props;
+  if (asObject(value) === value) return <FileField {...props} />;
+  return (
+    <Stack gap={6}>
+      <LookupField {...props} />
+      {isBlank(value) && (
+        <FileField {...props} isEntry required={false} label={`${label}: or upload a file`} />
+      )}
+    </Stack>
   );
 }
 

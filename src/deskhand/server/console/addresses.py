@@ -2,6 +2,8 @@
 
 HOME = "/"
 ASSETS = "/assets"
+EMBED_SCRIPT = "/embed.js"
+EMBED_FRAME = "/embed"
 SECTIONS = (
     "account",
     "build",
@@ -18,7 +20,8 @@ SECTIONS = (
 
 def is_the_consoles(path: str) -> bool:
     """These are the same for everyone, and hold no data: a page asks the API for that."""
-    return path == HOME or path.startswith(f"{ASSETS}/") or _section(path) in SECTIONS
+    is_alone = path in (HOME, EMBED_SCRIPT, EMBED_FRAME)
+    return is_alone or path.startswith(f"{ASSETS}/") or _section(path) in SECTIONS
 
 
 def _section(path: str) -> str:

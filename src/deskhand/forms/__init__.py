@@ -1,0 +1,1 @@
+"""The `form` kind, and any action as a form."""
