@@ -18,7 +18,7 @@ type Props = {
   onResult?: (result: Result) => void;
   /** The result so far, where the caller has it. */
   known?: Result;
-  /** False where the page has a stop button of its own. */
+  /** False where the page has a stop button of its own, for a run under way. */
   withStop?: boolean;
   /** Offers to take a failed run up again. */
   withRetry?: boolean;
@@ -47,7 +47,7 @@ function Followed({ run, action, onResult, known, withStop = true, withRetry, fo
   return (
     <Stack gap="sm" miw={0}>
       <Answers result={result} />
-      {!hasEnded && speech && <ModelText text={speech.text} action={speech.by ?? action} />}
+      {speech && status !== "done" && status !== "failed" && <ModelText text={speech.text} action={speech.by ?? action} />}
       <Outcome action={action} result={result} />
       {status === "running" && !refusal && (
         <Activity progress={progress} isCutOff={isCutOff}>
@@ -56,6 +56,11 @@ function Followed({ run, action, onResult, known, withStop = true, withRetry, fo
       )}
       {waiting && (
         <WaitingCard key={waiting.id} run={run} waiting={waiting} onAnswered={query.refetch} />
+      )}
+      {(waiting?.type === "time" || waiting?.type === "event") && (
+        <Group gap="xs">
+          <Stop run={run} result={result} />
+        </Group>
       )}
       {!hasEnded && <Failed error={refusal ?? query.error} />}
       {withRetry && status === "failed" && <Retry run={run} />}

@@ -21,7 +21,7 @@ export function after(progress: Progress, event: RunEvent): Progress {
       return { ...progress, hasBegun: true, open: [...open, event.data] };
     case "finished": {
       const { path, status } = event.data;
-      const wasCutShort = speech?.path === path && status !== "done";
+      const wasCutShort = speech?.path === path && status === "failed";
       const left = open.filter((step) => step.path !== path);
       return { open: left, hasBegun: true, speech: wasCutShort ? undefined : speech };
     }

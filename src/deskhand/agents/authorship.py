@@ -49,13 +49,22 @@ class Authorship:
         with self._state.transaction() as connection:
             rows = connection.execute(query.order_by(steps.c.begun.desc())).all()
         for row in rows:
-            if isinstance(words := (row.output or {}).get("text"), str) and words.strip():
+            words = (row.output or {}).get("text")
+            if isinstance(words, str) and words.strip() and not _is_quoted(row.output):
                 yield words.strip(), authors[row.path]
 
     def _above(self, path: str) -> Iterator[Any]:
         while path := path.rpartition(".")[0]:
             if path in self._steps:
                 yield self._steps[path]
+
+
+def _is_quoted(output: Json) -> bool:
+    """An answer from documents gives their passages where they do not bear a model's words out."""
+    match output:
+        case {"text": str(text), "citations": [{"passage": str()}, *_] as cited}:
+            return text == "\n\n".join(str(each.get("passage")) for each in cited)
+    return False
 
 
 def _split(part: Json, words: str, action: str) -> Iterator[Json]:
