@@ -26,6 +26,7 @@ def test_rows_reach_the_user_from_the_database_and_not_from_the_model(garage):
         "tables": [
             {
                 "action": "ListRepairs",
+                "input": {"make": "volvo"},
                 "rows": [
                     {"id": 11, "make": "Volvo", "price": 120},
                     {"id": 13, "make": "Volvo", "price": 300},
