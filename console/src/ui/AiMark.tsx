@@ -1,4 +1,4 @@
-import { Button, Popover } from "@mantine/core";
+import { Box, Button, Popover } from "@mantine/core";
 import { Sparkles } from "lucide-react";
 import { createContext, lazy, Suspense, use } from "react";
 import type { Shapes } from "@/api/client";
@@ -31,12 +31,15 @@ export function AiMark({ action, label = "AI" }: Props) {
         </Button>
       </Popover.Target>
       <Popover.Dropdown p={0}>
-        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, also by keyboard */}
-        <div tabIndex={0} style={{ maxHeight: "min(30rem, 48vh)", overflowY: "auto", outline: 0 }}>
+        <Box
+          tabIndex={0}
+          data-mantine-stop-propagation
+          style={{ maxHeight: "min(30rem, 48vh)", overflowY: "auto", outline: 0 }}
+        >
           <Suspense fallback={<Loading />}>
             <AiFacts action={action} tried={tried} />
           </Suspense>
-        </div>
+        </Box>
       </Popover.Dropdown>
     </Popover>
   );

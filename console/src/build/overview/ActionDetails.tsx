@@ -5,7 +5,6 @@ import type { Shapes } from "@/api/client";
 import { AiMark } from "@/ui/AiMark";
 import { editorPath, formPath } from "@/ui/links";
 import { Failed, Loaded } from "@/ui/states";
-import { labelOf } from "@/ui/words";
 import { Fact, ofKind, Rows, ToEditors, WritesBadge } from "./parts";
 import { useSignature } from "./queries";
 
@@ -14,7 +13,7 @@ export function ActionDetails({ entry }: { entry: Shapes["CatalogueEntry"] }) {
   return (
     <Stack style={{ overflowWrap: "anywhere" }}>
       <Group gap="xs">
-        <Badge color="gray">{labelOf(entry.kind)}</Badge>
+        <Badge color="gray">{entry.kind}</Badge>
         <WritesBadge writes={entry.writes} />
         {entry.needs_approval && <Badge>May need approval</Badge>}
         <AiMark action={entry.name} label="Data and models" />

@@ -8,10 +8,11 @@ import {
   UnstyledButton,
 } from "@mantine/core";
 import { SearchX } from "lucide-react";
+import { useState } from "react";
 import type { Shapes } from "@/api/client";
 import { Page } from "@/ui/Page";
-import { Empty, Loaded } from "@/ui/states";
-import { counted, labelOf } from "@/ui/words";
+import { Empty, Loaded, More } from "@/ui/states";
+import { counted } from "@/ui/words";
 import { ActionDetails } from "./ActionDetails";
 import classes from "./Overview.module.css";
 import { Fact, Rows, SearchBox, WritesBadge } from "./parts";
@@ -19,6 +20,7 @@ import { matches, useCatalogue, useInAddress } from "./queries";
 
 type Entry = Shapes["CatalogueEntry"];
 
+const ROWS_AT_ONCE = 40;
 const EFFECTS = [
   { value: "", label: "All" },
   { value: "reads", label: "Reads" },
@@ -44,6 +46,12 @@ function Listed({ all }: { all: Entry[] }) {
       (!kind || each.kind === kind) &&
       (!effect || each.writes === (effect === "writes")),
   );
+  const [most, setMost] = useState(ROWS_AT_ONCE);
+  const rest = {
+    hasNextPage: shown.length > most,
+    isFetchingNextPage: false,
+    fetchNextPage: () => setMost(most * 3),
+  };
   const kinds = [...new Set(all.map((each) => each.kind))].sort();
   const chosen = all.find(({ name }) => name === opened);
   return (
@@ -55,7 +63,7 @@ function Listed({ all }: { all: Entry[] }) {
           placeholder="Every kind"
           w="10rem"
           clearable
-          data={kinds.map((value) => ({ value, label: labelOf(value) }))}
+          data={kinds}
           value={kind || null}
           onChange={setKind}
         />
@@ -68,11 +76,12 @@ function Listed({ all }: { all: Entry[] }) {
         <Empty icon={SearchX} title="No action matches" text="Try fewer words, or another kind." />
       ) : (
         <Rows label="Actions">
-          {shown.map((each) => (
+          {shown.slice(0, most).map((each) => (
             <Row key={each.name} entry={each} onOpen={() => open(each.name)} />
           ))}
         </Rows>
       )}
+      <More query={rest} />
       <Drawer opened={Boolean(chosen)} onClose={() => open(null)} title={chosen?.name}>
         {chosen && <ActionDetails entry={chosen} />}
       </Drawer>
@@ -89,7 +98,7 @@ function Row({ entry, onOpen }: { entry: Entry; onOpen: () => void }) {
             <Text size="sm" fw={600}>
               {entry.name}
             </Text>
-            <Badge color="gray">{labelOf(entry.kind)}</Badge>
+            <Badge color="gray">{entry.kind}</Badge>
             <WritesBadge writes={entry.writes} />
           </Group>
           <Text size="sm" c="dimmed" lineClamp={1}>

@@ -1,4 +1,4 @@
-import { Badge, Group, Text, Title } from "@mantine/core";
+import { Badge, Group, Stack, Text, Title } from "@mantine/core";
 import type { Shapes } from "@/api/client";
 import { Page } from "@/ui/Page";
 import { recipientOf } from "@/ui/providers";
@@ -28,10 +28,7 @@ export default function Models() {
                 <Alias key={alias.name} alias={alias} />
               ))}
             </Rows>
-            <Heading
-              title="Models"
-              text="Keys stay in the server’s environment, and are never shown."
-            />
+            <Heading title="Models" text="Their keys are never shown here." />
             <Rows label="Models">
               {models.map((model) => (
                 <Model key={model.name} model={model} />
@@ -59,36 +56,50 @@ function Alias({ alias }: { alias: Shapes["AliasEntry"] }) {
   const hasAPreview = JSON.stringify(alias.preview) !== JSON.stringify(alias.stable);
   return (
     <li className={classes.row}>
-      <div>
+      <Stack gap={4}>
         <Name kind="alias" {...alias} />
-        <Text size="sm" c={alias.problem ? "red" : "dimmed"}>
-          {alias.problem ?? (alias.is_overridden && "Set by DESKHAND_MODEL, on the server.")}
-        </Text>
-      </div>
-      <div>
-        <InOrder label="Asks" models={alias.stable} />
-        {hasAPreview && <InOrder label={`As ${alias.name}@preview`} models={alias.preview} />}
-      </div>
-      <Fact label="Used by">
-        <ToEditors all={alias.used_by} none="Nothing" />
+        {alias.problem && (
+          <Text size="sm" c="red">
+            {alias.problem}
+          </Text>
+        )}
+        {alias.is_overridden && <Text size="sm">Set by DESKHAND_MODEL, on the server.</Text>}
+        <Fact label="Used by">
+          <ToEditors all={alias.used_by} none="Nothing" />
+        </Fact>
+      </Stack>
+      <Fact label="Stable">
+        <InOrder models={alias.stable} />
       </Fact>
+      <Fact label="Preview">{hasAPreview ? <InOrder models={alias.preview} /> : "The same"}</Fact>
     </li>
   );
 }
 
-function InOrder({ label, models }: { label: string; models: Destination[] }) {
-  const said = models.map((each) => `${each.id ?? "the embedded model"} (${recipientOf(each)})`);
-  return <Fact label={label}>{said.join(", then ") || "Nothing"}</Fact>;
+function InOrder({ models }: { models: Destination[] }) {
+  return (
+    <ol className={classes.order}>
+      {models.map((each, place) => (
+        <li key={place}>
+          {each.id ?? "The embedded model"}{" "}
+          <Text span size="xs" c="dimmed" display="inline-block">
+            {recipientOf(each)}
+          </Text>
+        </li>
+      ))}
+    </ol>
+  );
 }
 
 function Model({ model }: { model: Shapes["ModelEntry"] }) {
   const { destination } = model;
-  const about = [model.description, destination.id, model.reads_images && "reads images"];
+  const about = [destination.id, model.reads_images && "reads images"];
   const usual = destination.stays_here ? "Runs inside Deskhand" : "The provider’s presets";
   return (
     <li className={classes.row}>
       <div>
         <Name kind="model" {...model} />
+        <Text size="sm">{model.description}</Text>
         <Text size="sm" c="dimmed">
           {[!destination.id && usual, ...about].filter(Boolean).join(" · ")}
         </Text>
