@@ -108,8 +108,7 @@ def test_a_managers_approval_still_holds(firm, note):
 def test_a_function_and_a_notification_wait_for_the_builder(firm):
     assert attempt(firm, "python", "Break", by="admin").json()["waiting"]["trying"]
     tried = attempt(firm, "workflow", "Remind", by="admin").json()
-    if "Pay up." not in tried["waiting"]["text"]:
-        tried = answer(firm, tried, "admin", approve=True)
+    assert "Tell sam: Pay up." in tried["waiting"]["text"]
     assert firm("sam").get("/api/notifications").json()["items"] == []
     assert answer(firm, tried, "admin", approve=True)["status"] == "done"
     assert len(firm("sam").get("/api/notifications").json()["items"]) == 1
@@ -156,3 +155,12 @@ def test_an_unsaved_embedding_leaves_the_saved_vectors_alone(firm):
 
     firm.call("Names.sync", user="admin")
     assert {each.embedding for each in catalog.all()} == {"Names"}
+
+
+def test_a_run_that_a_try_queues_is_a_try_too(firm, note):
+    step = f"{{id: later, queue: Bill, with: {{customer: 1, amount: 5, note: {note}}}}}"
+    files = {"later.yaml": f"{{kind: workflow, name: Later, steps: [{step}]}}"}
+    queued = attempt(firm, "workflow", "Later", files=files, user="rita").json()["output"]
+    assert firm.ended(queued["run"], "tess")["waiting"]["trying"]
+    assert firm("rita").get(f"/api/runs/{queued['run']}").status_code == 404
+    assert firm.billed(note) == []

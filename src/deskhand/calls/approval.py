@@ -57,8 +57,8 @@ async def confirm_in_a_try(context: Context, name: str, what: str) -> None:
 
 
 def _acts_itself(action: Action) -> bool:
-    """An agent, or an action that calls others, leaves its changes to them."""
-    return action.writes and not action.uses and action.kind != "agent"
+    """An action that calls others leaves its changes to them, and a workflow to its steps."""
+    return action.writes and not action.uses and action.kind not in ("agent", "workflow")
 
 
 def _insist_on_a_yes(answer: Json, what: str) -> None:

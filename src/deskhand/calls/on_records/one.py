@@ -41,6 +41,7 @@ class OneRecord:
             description=f"{definition.description} Saves it to a record of {definition.table}.",
             run=self._save,
             writes=True,
+            shows_its_changes=True,
             only_by_name=True,
         )
 
