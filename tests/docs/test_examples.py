@@ -73,6 +73,7 @@ def test_the_embedded_model_gives_the_readmes_first_answer(tmp_path, monkeypatch
 
 
 def test_the_make_targets_that_the_docs_name_exist():
-    targets = set(re.findall(r"^(\w+):", text_of(ROOT / "Makefile"), re.MULTILINE))
-    named = {each for page in PAGES for each in re.findall(r"(?m)(?:^|`)make (\w+)", text_of(page))}
+    lists = re.findall(r"(?m)^(?:SERVICES :=|\.PHONY:)(.*)", text_of(ROOT / "Makefile"))
+    targets = set(" ".join(lists).split())
+    named = {it for page in PAGES for it in re.findall(r"(?m)(?:^|`)make ([\w-]+)", text_of(page))}
     assert {"demo", "test"} <= named <= targets
