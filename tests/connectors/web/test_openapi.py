@@ -20,7 +20,9 @@ STYLES = [
     ("query", "pipeDelimited", False, LIST, "?v=a%20b%7Cc"),
     ("query", "deepObject", True, OBJECT, "?v%5Br%5D=1&v%5Bg%5D=x%26y"),
     ("header", "simple", False, LIST, "a b,c"),
+    ("header", "simple", False, " a ", "a"),
     ("cookie", "form", False, "a;b", "v=a%3Bb"),
+    ("cookie", "form", True, OBJECT, "r=1; g=x%26y"),
 ]
 
 
@@ -80,12 +82,22 @@ def test_each_style_of_a_parameter(define, office, service):
     paths["/form"] = {"post": {"operationId": "form", "requestBody": {"content": content}}}
     office.write(json.dumps({"openapi": "3.1.0", "paths": paths}), "s.openapi.json")
     names = [*(f"s{n}" for n in range(len(STYLES))), "form"]
-    desk = define(S=depot(*names, file="s.openapi.json", url="${env:SERVICE}")).open()
-    for n, (place, _, _, value, expected) in enumerate(STYLES):
+    desk = define(
+        S=depot(*names, file="s.openapi.json", url="${env:SERVICE}"),
+        Fixed=depot(
+            *names, file="s.openapi.json", url="${env:SERVICE}?r=0", headers={"Cookie": "a=0; g=0"}
+        ),
+    ).open()
+    for n, (place, style, _, value, expected) in enumerate(STYLES):
         assert desk.call(f"S.s{n}", {"v": value}).status == "done"
         seen = service.seen[-1]
         in_headers = {"header": seen.headers["v"], "cookie": seen.headers["cookie"]}
         assert in_headers.get(place, seen.target.removeprefix(f"/{n}")) == expected
+        if value is OBJECT and style == "form":
+            assert "set elsewhere" in failure_of(desk.call(f"Fixed.s{n}", {"v": value}))[1]
+    desk.call(f"Fixed.s{len(STYLES) - 1}", {"v": {"b": 1}})
+    last = service.seen[-1]
+    assert (last.query, last.headers["cookie"]) == ({"r": "0"}, "a=0; g=0; b=1")
     desk.call("S.form", {"v": LIST})
     assert service.seen[-1].body == b"v=a%20b%2Cc"
 

@@ -47,6 +47,16 @@ def test_each_way_gathers_every_page_and_a_limit_says_truncated(define, service)
     assert desk.call("FewRows").output == {"rows": THINGS[:2], "truncated": True}
 
 
+def test_a_link_is_found_however_it_is_written(define, service):
+    desk = define(Link=paged("link")).open()
+    for link in (
+        '</2?at=a;b,c>; rel="next"',
+        '</0>; title="; rel=next, <", </2?at=a;b,c>; title="a=b"; flag; REL=next',
+    ):
+        service.answers(Reply({"items": THINGS[:2]}, headers={"Link": link}), {"items": THINGS[2:]})
+        assert (desk.call("Link").output, service.seen[1].target) == (WHOLE, "/2?at=a;b,c")
+
+
 def test_pages_that_go_wrong(define, office, service, monkeypatch):
     elsewhere, over = office.enter_context(Service()), threading.Event()
     office.callback(over.set)

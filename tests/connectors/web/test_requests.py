@@ -85,6 +85,8 @@ def test_a_list_gives_rows_and_anything_else_a_value(define, service):
         {"rows": [{"value": 1}], "truncated": True},
     ]
     assert "not valid JSON" in failure_of(desk.call("Total"))[1]
+    service.answers(Reply(7, headers={"Content-Type": "application/json; charset=utf8mb4"}))
+    assert desk.call("Whole").output == {"value": 7}
 
 
 def test_check_names_each_mistake(define):

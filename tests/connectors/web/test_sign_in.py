@@ -52,8 +52,8 @@ def test_credentials_are_sent_and_are_kept_nowhere(define, office, service, monk
     assert not [each for each in (SECRET[:6], PAIR, service.url) if each in kept]
     monkeypatch.delenv("SECRET")
     assert failure_of(desk.call("Key"))[0] == "missing_environment"
-    define(Own={"headers": {"X-Api-Key": "written-out"}})
-    assert ["${env:NAME}" in each.message for each in Deskhand.check(office.folder)] == [True]
+    define(Own={"headers": {"X-Api-Key": "written-out"}}, B={"url": "${env:SERVICE}?api_key=too"})
+    assert ["${env:NAME}" in each.message for each in Deskhand.check(office.folder)] == [True] * 2
 
 
 def test_a_token_is_kept_until_it_is_refused_or_expires(

@@ -49,7 +49,7 @@ class Connection(Settings):
         paths = placeholders([getattr(self, "url", None), self._named_settings(), auth])
         values = [each.strip() for path in paths for each in values_in(f"${{{path}}}")]
         values += [value for each in values for _, value in parse_qsl(each.partition("?")[2])]
-        values += [value for _, _, value in self._credentials_in_the_file()]
+        values += [value for _, value in self._credentials_in_the_file()]
         if self.auth and self.auth.type in ("basic", "oauth"):
             with suppress(DefinitionError):
                 values.append(self.auth.basic_pair())
@@ -65,8 +65,8 @@ class Connection(Settings):
                 check_template(template, scope, report.at(key, name), reads_env=True)
         for name, template in self.headers.items():
             _check_header(name, template, report.at("headers", name))
-        for key, name, _ in self._credentials_in_the_file():
-            report.at(key, name).advise(
+        for place, _ in self._credentials_in_the_file():
+            report.at(*place).advise(
                 "Write a credential as ${env:NAME}. Definitions are stored with each run."
             )
 
@@ -74,12 +74,13 @@ class Connection(Settings):
         """The keys that hold templates by name, and may read the environment."""
         return {"headers": self.headers}
 
-    def _credentials_in_the_file(self) -> Iterator[tuple[str, str, str]]:
-        for key, templates in self._named_settings().items():
+    def _credentials_in_the_file(self) -> Iterator[tuple[tuple[str, ...], str]]:
+        in_the_url = dict(parse_qsl((getattr(self, "url", None) or "").partition("?")[2]))
+        for key, templates in (self._named_settings() | {"url": in_the_url}).items():
             for name, value in templates.items():
                 is_written_out = isinstance(value, str) and value and not placeholders(value)
                 if is_written_out and _NAMES_A_CREDENTIAL.search(name):
-                    yield key, name, value
+                    yield ((key,) if key == "url" else (key, name)), value
 
 
 def spellings_of(secrets: Iterable[str]) -> list[str]:

@@ -58,7 +58,7 @@ def filled_headers(templates: Mapping[str, str], scope: Scope) -> dict[str, str]
     for name, template in templates.items():
         escape = _in_a_query if name.lower() == "cookie" else in_a_header
         if (value := _text(template, scope, escape)) is not None:
-            headers[name.lower()] = value.strip()
+            headers[name.lower()] = value
     return headers
 
 

@@ -50,7 +50,7 @@ class Request:
         if self.body is not ABSENT:
             is_a_form = media_type(headers.setdefault("content-type", JSON)) == FORM
             content = ("&".join(pairs_of(self.body)) if is_a_form else as_json(self.body)).encode()
-        return {name: value.encode() for name, value in headers.items()}, content
+        return {name: value.strip().encode() for name, value in headers.items()}, content
 
 
 def media_type(content_type: str) -> str:

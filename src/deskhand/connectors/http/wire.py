@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -14,12 +15,15 @@ import httpx2
 from deskhand.connectors.http.failures import Failure
 from deskhand.connectors.http.reply import Reply
 from deskhand.connectors.http.request import Request
-from deskhand.core.errors import DefinitionError, InputError
+from deskhand.core.errors import InputError
 from deskhand.core.outgoing import certificates
 
 MAX_REPLY_BYTES = 16_000_000
 MAX_ERROR_BYTES = 100_000
 CONNECT_SECONDS = 10
+
+_LINK = re.compile(r'<([^>]*)>((?:"[^"]*"|[^",<])*)')
+_PARAMETER = re.compile(r';\s*([^\s=;]+)\s*=\s*("[^"]*"|[^;]*)')
 
 _is_in_a_call = ContextVar("is_in_a_call", default=False)
 # These log addresses and the headers of replies, and either may hold a credential.
@@ -112,17 +116,11 @@ async def opened(seconds: float) -> AsyncIterator[Wire]:
 
 
 def _client() -> httpx2.AsyncClient:
-    try:
-        return httpx2.AsyncClient(
-            headers={"user-agent": "Deskhand"},
-            timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
-            verify=certificates(),
-        )
-    except (ValueError, ImportError, httpx2.InvalidURL):
-        raise DefinitionError(
-            "HTTPS_PROXY, HTTP_PROXY or ALL_PROXY names a proxy that cannot be used. Write it as "
-            "http://HOST:PORT."
-        ) from None
+    return httpx2.AsyncClient(
+        headers={"user-agent": "Deskhand"},
+        timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
+        verify=certificates(),
+    )
 
 
 async def _read(response: httpx2.Response, most: int) -> bytes:
@@ -139,16 +137,23 @@ async def _read(response: httpx2.Response, most: int) -> bytes:
 
 
 def _reply(response: httpx2.Response, content: bytes) -> Reply:
-    links = response.links.values()
-    following = (each["url"] for each in links if "next" in each.get("rel", "").lower().split())
     return Reply(
         str(response.url),
         response.status_code,
         response.headers,
         content,
-        response.charset_encoding or "utf-8",
-        next(following, None),
+        response.encoding or "utf-8",
+        _next_link(response.headers.get("link", "")),
     )
+
+
+def _next_link(header: str) -> str | None:
+    """The library's reader loses a link that holds a ';', and the later pages with it."""
+    for url, parameters in _LINK.findall(header):
+        for name, value in _PARAMETER.findall(parameters):
+            if name.lower() == "rel" and "next" in value.lower().strip("\"' ").split():
+                return str(url).strip()
+    return None
 
 
 def _is_about_a_certificate(error: BaseException | None) -> bool:

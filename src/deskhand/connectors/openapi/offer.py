@@ -112,10 +112,8 @@ class Offer:
 
     def _request(self, given: Json, scope: Scope) -> Request:
         base = filled_url(self.api.url, scope) if self.api.url else self.server
-        request = self.route.request(base, given, scope.get("now").tzinfo)
         own = filled_headers(self.api.headers, scope)
-        if "cookie" in own and "cookie" in request.headers:
-            own["cookie"] += f"; {request.headers['cookie']}"
+        request = self.route.request(base, own.pop("cookie", ""), given, scope.get("now").tzinfo)
         return replace(request, headers={**request.headers, **own})
 
 

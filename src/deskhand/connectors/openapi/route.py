@@ -1,7 +1,7 @@
 """Where each input of an operation goes in its request."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from typing import Any
@@ -58,18 +58,19 @@ class Route:
     """By input."""
     body: Body | None
 
-    def request(self, base: str, given: Json, zone: tzinfo | None) -> Request:
+    def request(self, base: str, cookie: str, given: Json, zone: tzinfo | None) -> Request:
+        """`base` and `cookie` are the definition's own, and no input may add to what they set."""
         values = _as_sent(self.inputs, given, zone)
         address, _, query = base.partition("?")
         url = address.rstrip("/") + self._path(values)
         headers = {p.name.lower(): p.in_a_header(value) for p, value in self._in("header", values)}
-        if cookies := [pair for p, value in self._in("cookie", values) for pair in p.pairs(value)]:
+        if cookies := self._pairs("cookie", values, cookie.split(";")):
             headers["cookie"] = "; ".join(cookies)
         body = self.body.of(values) if self.body else ABSENT
         if self.body and body is not ABSENT:
             headers["content-type"] = self.body.content_type
-        pairs = [pair for p, value in self._in("query", values) for pair in self._own(p, value)]
-        return Request(self.method, url, headers, body).with_pairs([query, *pairs])
+        pairs = self._pairs("query", values, query.split("&"))
+        return Request(self.method, url, headers, body).with_pairs(pairs)
 
     def _path(self, values: Json) -> str:
         given = {p.name: (p, own) for own, p in self.parameters.items() if p.place == "path"}
@@ -86,13 +87,25 @@ class Route:
             (each, value) for each, value in placed if each.place == place and value is not None
         ]
 
-    def _own(self, parameter: Parameter, value: Any) -> list[str]:
-        """An object's keys become parameters, and none may pass for another input's."""
-        others = {each.name for each in self.parameters.values() if each is not parameter}
-        for pair in (pairs := parameter.pairs(value)):
-            if (name := unquote(pair.partition("=")[0])) in others - {parameter.name}:
-                raise InputError(f"'{parameter.name}' cannot hold '{name}', which is an input.")
+    def _pairs(self, place: str, values: Json, fixed: list[str]) -> list[str]:
+        pairs = [each.strip() for each in fixed if each.strip()]
+        taken = {*map(_name_in, pairs)}
+        for parameter, value in self._in(place, values):
+            others = {each.name for each in self.parameters.values()} - {parameter.name}
+            pairs += _pairs_outside(taken | others, parameter, value)
         return pairs
+
+
+def _pairs_outside(taken: Collection[str], parameter: Parameter, value: Any) -> list[str]:
+    """An object's keys become parameters, and none may pass for one that is set elsewhere."""
+    for name in map(_name_in, pairs := parameter.pairs(value)):
+        if name in taken:
+            raise InputError(f"'{parameter.name}' cannot give '{name}', which is set elsewhere.")
+    return pairs
+
+
+def _name_in(pair: str) -> str:
+    return unquote(pair.partition("=")[0])
 
 
 def _as_sent(inputs: Inputs, given: Mapping[str, Any], zone: tzinfo | None) -> Json:
