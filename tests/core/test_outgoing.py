@@ -1,6 +1,8 @@
 import pytest
 
 from deskhand.accounts.issuers import fetch_object
+from deskhand.core.errors import DefinitionError
+from deskhand.core.outgoing import certificates
 from deskhand.llm.embedded.download import download
 from deskhand.server.operation.exporting import Exporting
 from tests.support.network import LOOPBACK, Authority, Proxy, Reply, Service, leave_the_real_network
@@ -31,6 +33,17 @@ def test_a_call_takes_the_proxy_and_trusts_the_named_certificates(company, offic
     monkeypatch.setenv("NO_PROXY", LOOPBACK)
     assert desk.call("Pay").status == "done"
     assert (len(proxy.seen), len(service.seen)) == (3, 3)
+
+
+def test_an_unusable_proxy_is_named_without_its_password(tmp_path, monkeypatch):
+    leave_the_real_network(monkeypatch)
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path))
+    assert certificates().check_hostname
+    for proxy in (f"http://me:hunter#2@{LOOPBACK}:1", f"ftp://me:hunter@{LOOPBACK}:1"):
+        monkeypatch.setenv("HTTPS_PROXY", proxy)
+        with pytest.raises(DefinitionError, match="HTTPS_PROXY") as refusal:
+            certificates()
+        assert "hunter" not in refusal.value.message
 
 
 def test_the_other_clients_do_the_same(company, office, tmp_path, monkeypatch):

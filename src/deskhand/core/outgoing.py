@@ -8,6 +8,7 @@ no `transport`. They differ on certificates, so hand each one what this module r
 import os
 import ssl
 from functools import cache
+from pathlib import Path
 
 from deskhand.core.errors import DefinitionError
 
@@ -15,8 +16,20 @@ CERTIFICATE_VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"
 
 
 def certificates() -> ssl.SSLContext:
-    """For httpx2's `verify`. It is shared, since loading takes longer than most calls."""
-    return _shared(_named())
+    """For httpx2's `verify`. It is shared, since loading takes longer than most calls.
+
+    Every such client starts here, so a proxy that it could not use is refused here too.
+    """
+    from urllib.request import getproxies
+
+    context = _shared(_named())
+    _refuse_unusable_proxies(frozenset(getproxies().items()), context)
+    return context
+
+
+def certificates_in(variable: str, path: str) -> ssl.SSLContext:
+    """For a provider that has a variable of its own."""
+    return _shared((variable, path))
 
 
 def own_certificates() -> ssl.SSLContext:
@@ -31,6 +44,20 @@ def certificate_path() -> str | None:
     return named[1] if named else ssl.get_default_verify_paths().cafile
 
 
+@cache
+def _refuse_unusable_proxies(proxies: frozenset[tuple[str, str]], trusted: ssl.SSLContext) -> None:
+    """`proxies` only says when to look again. The library's own error may quote a password."""
+    import httpx2
+
+    try:
+        httpx2.Client(verify=trusted).close()
+    except (ValueError, ImportError, httpx2.InvalidURL):
+        raise DefinitionError(
+            "HTTPS_PROXY, HTTP_PROXY, ALL_PROXY or NO_PROXY cannot be used. A proxy is an http "
+            "address with a host and a port, and any password in it is percent-encoded."
+        ) from None
+
+
 def _named() -> tuple[str, str] | None:
     found = ((name, os.environ.get(name, "")) for name in CERTIFICATE_VARIABLES)
     return next((each for each in found if each[1]), None)
@@ -43,7 +70,7 @@ def _loaded(named: tuple[str, str] | None) -> ssl.SSLContext:
         return httpx2.create_ssl_context()
     variable, path = named
     try:
-        if variable == "SSL_CERT_DIR":
+        if variable == "SSL_CERT_DIR" or Path(path).is_dir():
             return ssl.create_default_context(capath=path)
         return ssl.create_default_context(cafile=path)
     except OSError:

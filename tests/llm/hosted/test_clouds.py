@@ -140,9 +140,12 @@ def test_bedrock_takes_a_key_or_signs_with_aws_credentials(bedrock, monkeypatch)
     assert keyed.headers["authorization"] == f"Bearer {KEY}"
     assert "/eu-west-1/bedrock/aws4_request" in signed.headers["authorization"]
     assert signed.headers["authorization"].endswith(f"Signature={signature_due(signed)}")
-    assert "`region`" in failure(bedrock, region=None).message
+    for region in (None, "EU (Ireland)"):
+        assert "`region`" in failure(bedrock, region=region).message
     monkeypatch.delenv("AWS_SECRET_ACCESS_KEY")
     assert failure(bedrock, api_key=None).code == "model_key"
+    monkeypatch.setenv("AWS_CA_BUNDLE", "missing.pem")
+    assert "AWS_CA_BUNDLE names" in failure(bedrock).message
     assert len(bedrock.requests) == 2
 
 

@@ -10,7 +10,7 @@ import os
 import ssl
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future
-from functools import cache, partial
+from functools import partial
 from typing import Any, Self, TypeVar
 
 import httpx2
@@ -18,6 +18,7 @@ from anyio.to_thread import current_default_thread_limiter
 from botocore.awsrequest import AWSResponse
 from botocore.eventstream import EventStreamBuffer
 
+from deskhand.core.outgoing import certificates_in
 from deskhand.llm.hosted.aws.signing_in import signed_in
 from deskhand.llm.hosted.endpoint import Endpoint
 from deskhand.llm.hosted.recording import RecordingClient
@@ -41,8 +42,8 @@ class Carrier(RecordingClient):
         self._events = EventStreamBuffer()
 
     def certificates(self) -> ssl.SSLContext:
-        own = os.environ.get("AWS_CA_BUNDLE")
-        return _trusting(own) if own else super().certificates()
+        usual, own = super().certificates(), os.environ.get("AWS_CA_BUNDLE")
+        return certificates_in("AWS_CA_BUNDLE", own) if own else usual
 
     async def __aenter__(self) -> Self:
         self.sdk = await asyncio.to_thread(signed_in, self.endpoint)
@@ -113,8 +114,3 @@ def _as_a_line(event: Any) -> bytes:
     fields = json.loads(event.payload or b"{}")
     fields.pop(_PADDING, None)
     return f"data: {json.dumps({name: fields})}\n".encode()
-
-
-@cache
-def _trusting(file: str) -> ssl.SSLContext:
-    return ssl.create_default_context(cafile=file)

@@ -9,7 +9,13 @@ from typing import Any
 import botocore
 import botocore.session
 from botocore.config import Config
-from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError, NoRegionError
+from botocore.exceptions import (
+    BotoCoreError,
+    ClientError,
+    InvalidRegionError,
+    NoCredentialsError,
+    NoRegionError,
+)
 
 from deskhand.core import environment, outgoing
 from deskhand.core.errors import ModelError
@@ -28,9 +34,10 @@ def signed_in(endpoint: Endpoint) -> Any:
         with _one_at_a_time:
             session = _session(settings, time.monotonic() // _SECONDS_OF_A_SESSION)
             return _client(session, endpoint)
-    except NoRegionError:
+    except (NoRegionError, InvalidRegionError):
         raise ModelError(
-            f"The model {endpoint.name} has no region. Give it a `region`, or set AWS_REGION."
+            f"The model {endpoint.name} has no usable region. Give it a `region`, such as "
+            "eu-west-1, or set AWS_REGION."
         ) from None
     except (BotoCoreError, ClientError) as error:
         _session.cache_clear()
