@@ -1,10 +1,13 @@
 """Every route, as nobody and as another user. A route without a rule here fails."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 from fastapi.routing import iter_route_contexts
 
+from deskhand.app import visitor_of
+from deskhand.runs.artifacts import Artifacts, MadeImage
 from deskhand.server.application import application
 from tests.support.serving import refusal_of
 
@@ -52,6 +55,7 @@ RULES = {
     "GET /api/uploads/{id}": (HIDDEN, "/api/uploads/{upload}"),
     "GET /api/artifacts": OWN,
     "GET /api/artifacts/{id}": (HIDDEN, "/api/artifacts/{artifact}"),
+    "GET /api/artifacts/{id}/image": (HIDDEN, "/api/artifacts/{image}/image"),
     "GET /api/notifications": OWN,
     "POST /api/notifications/{id}/read": (HIDDEN, "/api/notifications/{notification}/read"),
     "GET /api/definitions": RIGHT,
@@ -94,6 +98,12 @@ RULES = {
 }
 
 
+def image_for(user, run):
+    step = SimpleNamespace(run_id=run, path="1", principal=user.principal)
+    drawn = MadeImage(MARK.encode(), "png", 1, 1)
+    return user.services[Artifacts].keep_images(step, "any", [drawn])[0]["id"]
+
+
 @pytest.fixture(scope="module")
 def hers(firm):
     """The id of one thing of each sort that is rita's."""
@@ -111,6 +121,7 @@ def hers(firm):
         "conversation": asked.json()["conversation"],
         "upload": rita.post("/api/uploads", files={"file": (MARK, b"1")}).json()["upload"],
         "artifact": letter["output"]["artifacts"][0]["id"],
+        "image": image_for(visitor_of(firm.desk, "rita"), letter["run"]),
         "notification": rita.get("/api/notifications").json()["items"][0]["id"],
     }
 

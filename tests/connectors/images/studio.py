@@ -10,8 +10,6 @@ from urllib.parse import unquote
 from openai.types import ImageEditParams, ImageGenerateParams, ImagesResponse
 from PIL import Image
 
-from deskhand.app import visitor_of
-from deskhand.runs.artifacts import Artifacts
 from tests.support.network import Reply, Service
 
 KEY = "sk-loopback-0123456789abcdef"
@@ -54,7 +52,7 @@ def opened(content):
 
 
 def bytes_of(desk, artifact):
-    return visitor_of(desk, "admin").services[Artifacts].file(artifact["id"], "admin").content
+    return desk.image(artifact["id"])
 
 
 def halves(size, left, right):

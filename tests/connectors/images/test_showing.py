@@ -2,10 +2,12 @@ import base64
 import json
 import random
 
+import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
 from deskhand.cli.main import app
+from deskhand.core.errors import InputError
 from deskhand.testing import ScriptedModel, call, say
 from tests.connectors.images.studio import AS_TEXT, MADE, bytes_of, encoded, opened
 from tests.server.mcp.clients import MODERN, Connection
@@ -36,6 +38,9 @@ def test_an_agent_edits_an_attachment_and_then_its_own_result(studio, postgres_d
     (image,) = first.output["artifacts"]
     assert (bytes_of(desk, image), first.output["tables"]) == (MADE, [])
     assert not any(each.images or AS_TEXT[:60] in str(each) for each in model.requests)
+    assert desk.image(image["id"], user="ann") == MADE
+    with pytest.raises(InputError, match="no artifact"):
+        desk.image(image["id"], user="bob")
     for given in ({"artifact": image["id"]}, {"image": image["file"]}):
         assert failure_of(desk.call("Nova.variation", given, user="bob"))[0].startswith("unknown_")
 
