@@ -109,7 +109,7 @@ def test_the_password_is_neither_printed_nor_written(postgres_db):
         (["empty.db"], 1, "no tables"),
         (["empty.db", "other"], 2, "folder once"),
         (["--demo", "sqlite:///empty.db"], 2, "its own database"),
-        (["mysql://me:hunter2@{down}/db"], 2, "not supported"),
+        (["oracle://me:hunter2@{down}/db"], 2, "not supported"),
         (["postgresql://me:hunter2@{down}/db"], 1, "refused"),
         (["postgresql://me:p@hunter2@{down}/db"], 2, "%40"),
         (["postgresql://me:hunter2@{down}/${{env:NAME:-db}}"], 2, "password that way too"),

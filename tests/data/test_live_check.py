@@ -104,7 +104,7 @@ examples:
 ---
 {kind: source, name: zoned, url: "sqlite:///a.db", timezone: Europe/Olso}  # 'Europe/Oslo'?
 ---
-{kind: source, name: other, url: "mysql://127.0.0.1/shop"}  # not supported
+{kind: source, name: other, url: "oracle:///shop"}  # not supported
 ---
 {kind: source, name: unset, url: "${env:UNSET_DATABASE_URL}"}  # UNSET_DATABASE_URL
 ---

@@ -17,6 +17,7 @@ from deskhand.core.scope import Scope
 from deskhand.core.settings import Many, Settings
 from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
+from deskhand.data.backends.settings import why_read_only
 from deskhand.data.changes import Changes
 from deskhand.data.gate import Gate
 from deskhand.data.guide.result_columns import table_columns
@@ -78,9 +79,11 @@ class Write(ChangeSettings, WithInputs):
     def check_live(self, caller: Caller, report: Report) -> None:
         if (gate := gate_of(self._changes, caller)) is None:
             return
-        with report.at("table").catching():
-            gate.database.require_usable()
-            gate.database.require_writable()
+        if not (gate.database.source.holds_files or why_read_only(gate.database.source)):
+            # `check` has reported those. Of a server, only the server itself can say.
+            with report.at("table").catching():
+                gate.database.require_usable()
+                gate.database.require_writable()
         scope = gate.scope.plus({}, expanded(self.inputs, caller.workspace))
         for position, requirement in enumerate(self.require):
             with report.at("require", position, "that").catching():
