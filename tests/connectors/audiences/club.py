@@ -15,7 +15,7 @@ CREATE TABLE member (
     area VARCHAR(1), income INTEGER
 );
 CREATE TABLE purchase (
-    id INTEGER PRIMARY KEY, member_id INTEGER, made TIMESTAMP, amount NUMERIC(8, 2),
+    id INTEGER PRIMARY KEY, member_id INTEGER, made TIMESTAMP, amount DECIMAL(8, 2),
     channel VARCHAR(20)
 );
 """

@@ -160,7 +160,7 @@ def seen_by(desk, user):
 
 @pytest.mark.parametrize(
     ("product", "seed", "count"),
-    [("sqlite", 1, 36), ("postgres", 2, 24), ("duckdb", 3, 8), ("mariadb", 4, 8)],
+    [("sqlite", 1, 36), ("postgres", 2, 24), ("duckdb", 3, 8), ("mariadb", 4, 8), ("trino", 5, 12)],
 )
 def test_generated_rules_pick_the_customers_that_a_plain_reading_does(
     request, office, product, seed, count
