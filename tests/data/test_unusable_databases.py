@@ -82,6 +82,23 @@ def test_a_file_that_is_no_database(office, message_for):
     assert "not a database URL" in message_for(f"host=db password={PASSWORD}")
 
 
+def test_a_setting_in_a_url_is_never_passed_over(office, message_for):
+    (office.folder / "items.csv").write_text("id\n1\n")
+    assert "is no DuckDB database" in message_for("duckdb:///items.csv")
+    assert "read_only or read_write" in message_for("duckdb:///items.csv?access_mode=readonly")
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        at = f"clerk:{PASSWORD}@127.0.0.1:{closed.getsockname()[1]}/shop"
+        assert "https or http" in message_for(f"trino://{at}?http_scheme=htps")
+        for setting, expected in {
+            "autocommit=true": "no settings but ssl",
+            "ssl=required": "true or false",
+            "ssl_ca=items.csv": "PEM",
+            "connect_timeout=soon": "value for connect_timeout",
+        }.items():
+            assert expected in message_for(f"mysql://{at}?{setting}")
+
+
 def test_a_server_that_cannot_be_used(postgres_db, message_for):
     with socket.socket() as closed, refusing_server() as refusing:
         closed.bind(("127.0.0.1", 0))

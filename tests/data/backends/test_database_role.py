@@ -65,6 +65,8 @@ def site(request):
     with empty_site(request, "postgres") as made:
         made.db.run(TABLES.format(prefix))
         url = sa.make_url(made.db.url).set(username=f"{prefix}_desk", password="unguessable")
+        # The driver takes any text for true.
+        url = url.update_query_dict({"autocommit": "false"})
         login = type("Login", (), {"url": url.render_as_string(hide_password=False)})
         made.office.connect(login, "deal", "wage", database_role="'${user_db_role}'")
         users = [

@@ -119,13 +119,14 @@ def test_a_write_that_could_not_be_undone_or_found_again_is_refused(site):
 def test_a_refusal_by_the_server_names_no_user_and_no_password(site):
     user = f"clerk_{uuid.uuid4().hex[:8]}"
     site.db.run(
-        f"CREATE USER {user}@localhost IDENTIFIED BY 'right';"
+        f"CREATE USER {user}@localhost IDENTIFIED BY 'ключ-ä';"
         f"GRANT SELECT ON {site.db.name}.* TO {user}@localhost"
     )
     try:
         for parts, expected in [
             ({"username": user, "password": "mistyped"}, "password was refused"),
-            ({"username": user, "password": "right"}, "INSERT command denied"),
+            ({"username": user, "password": "ключ-ä"}, "INSERT command denied"),
+            ({"query": {"ssl": "True"}}, "encrypted connection failed"),
             ({"database": "gone"}, "no such database"),
         ]:
             connect(site, **parts)

@@ -73,6 +73,8 @@ class DuckDB(StrictBackend):
                 "A DuckDB source needs a file, as in duckdb:///company.duckdb.",
                 code="invalid_source",
             )
+        given = self.url_settings({"access_mode": "read_only|read_write"})
+        self._is_read_only = given.get("access_mode", "").lower() == "read_only"
         driver = self.driver("duckdb", "duckdb")
         self.file = (self.settings.folder / Path(written).expanduser()).resolve()
         self.catalog, self._shared = _Catalog(self.file), SharedFile.at(self.file)
@@ -83,7 +85,7 @@ class DuckDB(StrictBackend):
 
     @contextmanager
     def connect(self, engine: sa.Engine, *, writing: bool) -> Iterator[sa.Connection]:
-        if writing and str(self.settings.url.query.get("access_mode")).lower() == "read_only":
+        if writing and self._is_read_only:
             raise _ReadOnly
         held = self._shared.held(writing=writing, seconds=self.settings.lock_timeout)
         with held, engine.connect() as connection:

@@ -99,6 +99,9 @@ class SharedFile:
             try:
                 settings: dict[str, Any] = dict(_CLOSED_TO_THE_OUTSIDE)
                 opened = duckdb.connect(self._path, read_only=not writing, config=settings)
+            except (duckdb.PermissionException, duckdb.CatalogException):
+                # It would read a SQLite or CSV file too, were it not closed to the outside.
+                raise duckdb.IOException(f"{self._path.name} is no DuckDB database") from None
             except duckdb.Error as error:
                 if not any(sign in str(error) for sign in _IN_USE):
                     raise

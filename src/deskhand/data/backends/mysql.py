@@ -2,9 +2,11 @@
 
 import math
 import re
+import ssl
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime
+from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
@@ -28,6 +30,12 @@ _MODE = (
     "STRICT_ALL_TABLES,NO_ZERO_DATE,NO_ZERO_IN_DATE,ERROR_FOR_DIVISION_BY_ZERO,"
     "NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION"
 )
+# Others of the driver's, such as `autocommit`, would let half of a write commit.
+_URL_SETTINGS = {
+    **dict.fromkeys(("ssl", "ssl_check_hostname"), "true|false"),
+    **dict.fromkeys(("ssl_ca", "ssl_cert", "ssl_key", "unix_socket", "charset"), ".+"),
+    "connect_timeout": "[1-9][0-9]{0,4}",
+}
 _NO_LIMIT = 2**32 - 1
 _BINARY = (
     *(sa.BINARY, sa.VARBINARY),
@@ -91,7 +99,7 @@ class MySQL(StrictBackend):
                 code="invalid_source",
             )
         self._engine = sa.create_engine(
-            url.difference_update_query(["ssl"]),
+            url.set(query={}),
             pool_pre_ping=True,
             max_overflow=25,
             connect_args=self._connect_args(url),
@@ -99,20 +107,42 @@ class MySQL(StrictBackend):
         return self._engine
 
     def _connect_args(self, url: sa.URL) -> dict[str, Any]:
-        driver = self.driver("pymysql", "mysql")
+        driver, given = self.driver("pymysql", "mysql"), self.url_settings(_URL_SETTINGS)
         readers = dict(driver.converters.conversions)
         # As text, since Python would turn 25:00:00 into "1 day, 1:00:00".
         del readers[driver.constants.FIELD_TYPE.TIME]
         return {
-            **({"ssl": outgoing.own_certificates()} if url.query.get("ssl") == "true" else {}),
+            "ssl": self._encryption(given),
+            "unix_socket": given.get("unix_socket"),
+            # The driver would send Latin-1, and the server's own client sends UTF-8.
+            "password": str(url.password or "").encode(),
             "charset": "utf8mb4",
             "sql_mode": _MODE,
             "conv": readers,
             "local_infile": False,
-            "connect_timeout": int(str(url.query.get("connect_timeout", CONNECT_SECONDS))),
+            "connect_timeout": int(given.get("connect_timeout", CONNECT_SECONDS)),
             # For a server that goes silent, and for MySQL, whose own limit leaves out writes.
             "read_timeout": self.settings.timeout + self.settings.lock_timeout + CONNECT_SECONDS,
         }
+
+    def _encryption(self, given: dict[str, str]) -> ssl.SSLContext | None:
+        authority, certificate, key = (
+            self.settings.folder / given[name] if name in given else None
+            for name in ("ssl_ca", "ssl_cert", "ssl_key")
+        )
+        if not (authority or certificate or given.get("ssl", "").lower() == "true"):
+            return None
+        try:
+            context = _trusting(authority) if authority else outgoing.own_certificates()
+            if certificate:
+                context.load_cert_chain(certificate, key, password="")
+        except OSError:
+            raise DefinitionError(
+                "The url's ssl_ca, ssl_cert or ssl_key is no readable file in PEM format.",
+                code="invalid_source",
+            ) from None
+        context.check_hostname = given.get("ssl_check_hostname", "").lower() != "false"
+        return context
 
     @property
     def _is_mariadb(self) -> bool:
@@ -195,3 +225,10 @@ class MySQL(StrictBackend):
 class MariaDB(MySQL):
     language = language("MariaDB")
     returning = (exp.Insert,)
+
+
+def _trusting(authority: Path) -> ssl.SSLContext:
+    context = ssl.create_default_context(cafile=authority)
+    # The certificates that MySQL makes for itself fail these checks, which Python 3.13 turns on.
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return context

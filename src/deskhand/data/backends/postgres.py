@@ -82,8 +82,13 @@ class Postgres(Backend):
                 pool_pre_ping=True,
                 max_overflow=25,
                 json_deserializer=partial(json.loads, parse_float=Decimal),
-                # A prepared statement may get a plan that ignores its values.
-                connect_args={"prepare_threshold": None, "client_encoding": "utf8"},
+                connect_args={
+                    # A prepared statement may get a plan that ignores its values.
+                    "prepare_threshold": None,
+                    "client_encoding": "utf8",
+                    # Any value in the url would turn it on, and end a user's role at once.
+                    "autocommit": False,
+                },
             )
         except ImportError:
             raise SourceError(

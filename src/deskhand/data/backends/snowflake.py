@@ -18,7 +18,11 @@ from deskhand.data.backends.strict import CONNECT_SECONDS, StrictBackend, number
 from deskhand.data.sql.snowflake import LANGUAGE
 from deskhand.data.troubles import with_detail
 
-_URL_SETTINGS = ("warehouse", "role", "authenticator", "host", "port", "protocol")
+_URL_SETTINGS = {
+    **dict.fromkeys(("warehouse", "role", "authenticator", "host"), ".+"),
+    "port": "[0-9]{1,5}",
+    "protocol": "https|http",
+}
 # A session that sits idle for four hours expires.
 _SESSION_SECONDS = 1800
 _TRIES = 3
@@ -40,12 +44,12 @@ class Snowflake(StrictBackend):
     def create_engine(self) -> sa.Engine:
         url = self.settings.url
         database, _, schema = (url.database or "").partition("/")
-        if not (url.host and url.username and database) or set(url.query) - set(_URL_SETTINGS):
+        if not (url.host and url.username and database):
             raise DefinitionError(
-                "A Snowflake url looks like snowflake://user@account/database/schema?warehouse=W. "
-                f"Its settings are {', '.join(_URL_SETTINGS)}.",
+                "A Snowflake url looks like snowflake://user@account/database/schema?warehouse=W.",
                 code="invalid_source",
             )
+        self._given = self.url_settings(_URL_SETTINGS)
         # Else the client asks each cloud's metadata address where it runs. It has no other switch.
         os.environ["SNOWFLAKE_DISABLE_PLATFORM_DETECTION"] = "true"
         self._driver = self.driver("snowflake.connector", "snowflake")
@@ -56,7 +60,7 @@ class Snowflake(StrictBackend):
 
     def _connect(self) -> Any:
         url, seconds = self.settings.url, math.ceil(self.settings.timeout)
-        given = {"account": url.host, "user": url.username, **self._sign_in(), **url.query}
+        given = {"account": url.host, "user": url.username, **self._sign_in(), **self._given}
         if certificates := outgoing.certificate_path():
             given["custom_root_store_path"] = certificates
         connection = self._driver.connect(

@@ -1,7 +1,7 @@
 """What MySQL, DuckDB, Trino and Snowflake have in common."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from importlib import import_module
 from typing import Any, ClassVar
@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import sqlalchemy as sa
 from sqlglot import exp
 
-from deskhand.core.errors import SourceError
+from deskhand.core.errors import DefinitionError, SourceError
 from deskhand.core.values import to_text
 from deskhand.data.backends.base import Backend
 from deskhand.data.shape import Column
@@ -32,6 +32,22 @@ class StrictBackend(Backend):
                 f"{self.language.title} needs a driver. In Deskhand's folder, run: "
                 f'pip install ".[{extra}]"'
             ) from None
+
+    def url_settings(self, known: Mapping[str, str]) -> dict[str, str]:
+        """`known` has the form of each one's value. To pass over a misspelt setting could leave a
+        connection unencrypted, or a file open to writes."""
+        given = self.settings.url.query
+        for name, value in given.items():
+            if name not in known:
+                fault = f"takes no settings but {', '.join(known)}"
+            elif not isinstance(value, str) or not re.fullmatch(known[name], value, re.IGNORECASE):
+                is_a_choice = re.fullmatch(r"[\w|]+", known[name])
+                fault = f"needs one valid value for {name}"
+                fault += f": {known[name].replace('|', ' or ')}" if is_a_choice else ""
+            else:
+                continue
+            raise DefinitionError(f"A {self.language.title} url {fault}.", code="invalid_source")
+        return {name: str(value) for name, value in given.items()}
 
     def start_clock(self, connection: sa.Connection) -> None:
         """The database times each statement."""

@@ -42,13 +42,12 @@ class Trino(StrictBackend):
     def create_engine(self) -> sa.Engine:
         url = self.settings.url
         catalog, _, schema = (url.database or "").partition("/")
-        is_whole = url.host and catalog and (url.username or self.settings.token)
-        if not is_whole or set(url.query) - {"http_scheme"}:
+        if not (url.host and catalog and (url.username or self.settings.token)):
             raise DefinitionError(
-                "A Trino url looks like trino://user@host:8080/catalog/schema. Its only setting is "
-                "http_scheme=https.",
+                "A Trino url looks like trino://user@host:8080/catalog/schema.",
                 code="invalid_source",
             )
+        self._scheme = self.url_settings({"http_scheme": "https|http"}).get("http_scheme", "")
         self._driver = self.driver("trino", "trino")
         self.catalog = _Catalog(catalog, schema or "default")
         # What goes wrong in HTTP is no error of the standard kind.
@@ -61,7 +60,7 @@ class Trino(StrictBackend):
 
     def _connect(self) -> Any:
         url, auth = self.settings.url, self._sign_in()
-        is_secure = auth or url.port == 443 or url.query.get("http_scheme") == "https"
+        is_secure = auth or url.port == 443 or self._scheme.lower() == "https"
         return self._driver.dbapi.connect(
             url.host,
             url.port or (443 if is_secure else 8080),
