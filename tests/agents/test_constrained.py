@@ -288,3 +288,21 @@ def test_hints_follow_the_keys_and_the_wording(office, sqlite_db, question, hint
     office.connect(sqlite_db, "ports", "flights", "seats").write(ONLY_SQL)
     _, model = talk(office, question, pick("All.query"), say("SELECT 1"), user="admin")
     assert hint in model.requests[-1].messages[-1].text
+
+
+def test_an_only_read_takes_a_question_that_gives_its_input_by_name_and_number(office):
+    office.write("""
+{kind: json, name: Look, select: $ticket_id, inputs: {ticket_id: {type: integer}}}
+---
+{kind: agent, name: Assistant, tools: [Look]}
+""")
+    wanted = {
+        "Has ticket 12 been closed?": [{"ticket_id": 12}],
+        "Is ticket 12 older than ticket 13?": [],
+        "Is room 12 free?": [],
+        "Why wasn't ticket 12 closed?": [],
+        "Close ticket 12": [],
+    }
+    desk = office.open(ScriptedModel(*[pick("none")] * len(wanted), decoding="constrained"))
+    for message, inputs in wanted.items():
+        assert [each["input"] for each in desk.ask(message).output["calls"]] == inputs, message

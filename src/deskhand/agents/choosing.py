@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from deskhand.agents.asking import missing_inputs
 from deskhand.agents.composing import compose
 from deskhand.agents.consent import is_asked_for
-from deskhand.agents.fit import fits, is_named_outright, reverses
+from deskhand.agents.fit import fits, is_named_outright, numbered_inputs, reverses
 from deskhand.agents.leading import best_informed
 from deskhand.agents.menu import on_the_menu
 from deskhand.agents.narrowing import likely_tools
@@ -42,6 +42,7 @@ class Choosing:
             return choice
         if choice and choice.tool.writes:
             return choice if await self._has_consent(choice) else None
+        choice = choice or self._the_only_read(tools)
         return None if self._request.is_command else await self._best_read(choice) or self._known()
 
     async def choose_among(self, tools: Sequence[Action]) -> Choice | None:
@@ -61,6 +62,14 @@ class Choosing:
             best_informed, self._context, children, self._request, are_likely=are_likely
         )
         return [best] if best else children
+
+    def _the_only_read(self, tools: Sequence[Action]) -> Choice | None:
+        """A small model declines a question about "ticket 12" that is worded like no example."""
+        if not (self._request.is_question and len(tools) == len(self._menu) == 1):
+            return None
+        given = {} if tools[0].writes else numbered_inputs(tools[0], self._request)
+        choice = stated(tools[0], given, self._task) if given else None
+        return choice if choice and not missing_inputs(choice.tool, choice.given) else None
 
     def _known(self) -> Choice | None:
         """Documents and texts are tried last, since they can tell that they hold no answer."""

@@ -11,6 +11,8 @@ from deskhand.agents.grounding import bound_side
 from deskhand.agents.reading import NEGATION, Reading, says, wording_of
 from deskhand.agents.request import Request
 from deskhand.core.action import Action, Guide
+from deskhand.core.types import open_to_callers
+from deskhand.core.values import Json
 from deskhand.core.words import folded, name_words, stem, stems
 
 _OPERATIONS = (
@@ -64,6 +66,18 @@ def is_named_outright(tool: Action, request: Request) -> bool:
     """Whether the request is about what the action is named for, and about nothing else."""
     name = Request(" ".join(name_words(tool.name)), request.today)
     return not tool.writes and bool(name.subject) and name.subject == request.subject
+
+
+def numbered_inputs(tool: Action, request: Request) -> Json:
+    """The required inputs that a request gives as a name and a number, such as "ticket 12"."""
+    given = {}
+    for name, declared in open_to_callers(tool.inputs).items():
+        called = " ".join(word for word in name_words(name) if word not in ("id", "number"))
+        pattern = rf"\b{re.escape(called)} (?:number |#)?(\d{{1,18}})(?![.,/-]?\w)"
+        found = re.findall(pattern, folded(request.apart_from_period))
+        if called and declared.must_be_given and len(found) == 1:
+            given[name] = int(found[0]) if declared.type == "integer" else found[0]
+    return given
 
 
 def _lacks(operation: str, reading: Reading) -> bool:
