@@ -62,12 +62,10 @@ def show_artifacts(desk: "Deskhand", options: Options, result: "Result") -> None
 def _save(desk: "Deskhand", options: Options, found: "Json", file: Path) -> None:
     from deskhand.agents.outputs.declared import CHART
     from deskhand.agents.outputs.page import chart_page
-    from deskhand.app import visitor_of
-    from deskhand.runs.artifacts import Artifacts, is_image
+    from deskhand.runs.artifacts import is_image
 
     if is_image(found):
-        viewer = visitor_of(desk, options.user)
-        content = viewer.services[Artifacts].file(found["id"], viewer.principal.name).content
+        content = desk.image(found["id"], user=options.user)
     else:
         content = (chart_page if found["name"] == CHART else _as_text)(found["content"]).encode()
     try:
