@@ -1,6 +1,5 @@
 """Keeps a file's byte order mark and line endings through an edit that saw neither."""
 
-import os
 import re
 from collections import Counter
 
@@ -16,8 +15,13 @@ def in_the_manner_of(old: str, text: str) -> str:
         return mark + text
     written, new = _LINE.findall(old.removeprefix(_MARK)), _LINE.findall(text)
     seen = [_ENDING.sub("\n", line) for line in written]
-    head = len(os.path.commonprefix([seen, new]))
-    tail = len(os.path.commonprefix([seen[head:][::-1], new[head:][::-1]]))
+    head = _shared_start(seen, new)
+    tail = _shared_start(seen[head:][::-1], new[head:][::-1])
     ((usual, _),) = Counter(_ENDING.findall(old)).most_common(1)
     changed = [line.replace("\n", usual) for line in new[head : len(new) - tail]]
     return "".join([mark, *written[:head], *changed, *written[len(written) - tail :]])
+
+
+def _shared_start(first: list[str], second: list[str]) -> int:
+    most = min(len(first), len(second))
+    return next((at for at in range(most) if first[at] != second[at]), most)

@@ -1,16 +1,35 @@
-"""What a folder defines, and where: also the definitions that have a mistake."""
+"""What editors show: each kind's form, and what a folder defines, with a mistake or not."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core.core_schema import ModelSchema
+
 from deskhand.core.claimed_files import claimant, definition_files
+from deskhand.core.definition import Definition
 from deskhand.core.kinds import kinds
 from deskhand.core.problems import Document
+from deskhand.core.settings import Settings
 from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
 from deskhand.core.yaml_files import read_documents
 from deskhand.core.yaml_values import Unreadable
+
+
+class _ForForms(GenerateJsonSchema):
+    def model_schema(self, schema: ModelSchema) -> JsonSchemaValue:
+        """A form takes out a key that is emptied, unless that would lift a limit."""
+        described, model = super().model_schema(schema), schema["cls"]
+        limits = model.limiting_keys() if issubclass(model, Settings) else set()
+        for key in limits & described.get("properties", {}).keys():
+            described["properties"][key]["x-needs-a-value"] = True
+        return described
+
+
+def form_schema(kind: type[Definition]) -> Json:
+    return kind.model_json_schema(schema_generator=_ForForms)
 
 
 def outline(workspace: Workspace) -> list[Json]:

@@ -25,8 +25,7 @@ class Settings(BaseModel):
     def _empty_keys_are_unset(cls, raw: Any) -> Any:
         if not isinstance(raw, dict):
             return raw
-        bases = [base for base in cls.__mro__ if issubclass(base, Settings)]
-        for key in sorted({k for base in bases for k in base.keys_that_need_a_value()} & {*raw}):
+        for key in sorted(cls.limiting_keys() & {*raw}):
             if raw[key] in (None, ""):
                 raise ValueError(f"'{key}' is empty. Give it a value, or take the key out.")
         known = {field.alias or name for name, field in cls.model_fields.items()}
@@ -36,6 +35,12 @@ class Settings(BaseModel):
     def keys_that_need_a_value(cls) -> set[str]:
         """Keys that limit something: left empty by mistake, they must not lift the limit."""
         return set()
+
+    @classmethod
+    def limiting_keys(cls) -> set[str]:
+        """The keys that need a value, with those of its bases."""
+        bases = [base for base in cls.__mro__ if issubclass(base, Settings)]
+        return {key for base in bases for key in base.keys_that_need_a_value()}
 
 
 class _AlsoAlone:

@@ -1,5 +1,6 @@
 import type { Json } from "@/api/client";
 import type { Draft, Path } from "./draft";
+import { Field } from "./form/Field";
 
 type Props = {
   schema: Json;
@@ -11,6 +12,7 @@ type Props = {
 };
 
 /** Edits the part of a draft at `path`, as its JSON Schema says. */
-export function SchemaField(_props: Props) {
-  return <span>PLACEHOLDER</span>;
+export function SchemaField(props: Props) {
+  // What a field remembers, such as the entries that are open, is about its own path.
+  return <Field key={JSON.stringify(props.path)} {...props} />;
 }

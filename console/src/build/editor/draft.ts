@@ -20,4 +20,6 @@ export type Draft = {
   set: (path: Path, value: unknown) => void;
   insert: (list: Path, position: number, value: unknown) => void;
   move: (list: Path, from: number, to: number) => void;
+  /** Gives the last key of the path another name, in its place. */
+  rename: (path: Path, name: string) => void;
 };

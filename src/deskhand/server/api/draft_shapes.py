@@ -28,6 +28,10 @@ class Outline(Shape):
     """With operations, such as `Shop.query`."""
 
 
+class OutlineFields(Shape):
+    fields: list[str]
+
+
 class KindSchema(Shape):
     json_schema: dict[str, Any]
 

@@ -8,7 +8,8 @@ from deskhand.app import Deskhand
 from deskhand.calls.draft_checks import check_draft
 from deskhand.core.errors import InputError, shortened, suggestion
 from deskhand.core.kinds import kinds
-from deskhand.core.outline import outline
+from deskhand.core.outline import form_schema, outline
+from deskhand.data.table import Table
 from deskhand.server.api import draft_shapes
 from deskhand.server.api.definitions import Edit, Files
 from deskhand.server.bodies import new_router
@@ -42,13 +43,20 @@ def get_outline(files: Files, asker: Asker) -> Reply:
     )
 
 
+@router.get("/outline/fields", response_model=draft_shapes.OutlineFields)
+def list_fields(table: str, _: Files, asker: Asker) -> Reply:
+    """The names of all fields of a table, whatever your own roles hide."""
+    declared = asker.workspace.get(Table, table)
+    return Reply({"fields": list(declared.shape(declared.database(asker)).names)})
+
+
 @router.get("/kinds/{kind}", response_model=draft_shapes.KindSchema)
 def get_kind(kind: str, _: Files) -> Reply:
     """The JSON Schema of one kind of definition."""
     if kind not in kinds():
         cause = f"There is no kind {shortened(kind)}.{suggestion(kind, kinds())}"
         raise InputError(cause, code="not_found")
-    return Reply({"json_schema": kinds()[kind].model_json_schema()})
+    return Reply({"json_schema": form_schema(kinds()[kind])})
 
 
 @router.get("/problems", response_model=draft_shapes.FoundProblems)

@@ -1,0 +1,22 @@
+/** The optional keys that most definitions of a kind set. A new one shows them from the start. */
+export const USUAL_KEYS: Record<string, string[]> = {
+  agent: ["persona", "tools", "parents"],
+  anomaly: ["fields", "group_by"],
+  budget: ["tokens", "cost"],
+  case: ["inputs", "variables", "intents"],
+  documents: ["folder"],
+  glossary: ["terms", "measures"],
+  mcp_toolset: ["command", "args", "url"],
+  model: ["id", "base_url", "api_key"],
+  prompt: ["system", "inputs", "outputs"],
+  rest: ["method", "inputs", "select"],
+  retrieve: ["inputs", "where", "show"],
+  role: ["actions", "tables"],
+  skill: ["instructions"],
+  sql: ["inputs"],
+  text: ["text"],
+  trigger: ["schedule", "with"],
+  user: ["roles", "attributes"],
+  workflow: ["inputs"],
+  write: ["inputs", "table", "operation", "values"],
+};
