@@ -4,7 +4,6 @@ import classes from "./Editor.module.css";
 export function Prose({ text }: { text: string }) {
   return text.split("`").map((part, at) =>
     at % 2 ? (
-      // biome-ignore lint/suspicious/noArrayIndexKey: the parts of a text have only their order
       <code key={at} className={classes.code}>
         {part}
       </code>

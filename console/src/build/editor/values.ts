@@ -8,7 +8,9 @@ export function isObject(value: unknown): value is Json {
 export function valueAt(value: unknown, path: Path): unknown {
   return path.reduce(
     (held, key) =>
-      typeof held === "object" && held && Object.hasOwn(held, key) ? (held as Json)[key] : undefined,
+      typeof held === "object" && held && Object.hasOwn(held, key)
+        ? (held as Json)[key]
+        : undefined,
     value,
   );
 }

@@ -47,7 +47,7 @@ def get_outline(files: Files, asker: Asker) -> Reply:
 def list_fields(table: str, _: Files, asker: Asker) -> Reply:
     """The names of all fields of a table, whatever your own roles hide."""
     declared = asker.workspace.get(Table, table)
-    return Reply({"fields": list(declared.shape(declared.database(asker)).names)})
+    return Reply({"fields": list(declared.shape(declared.database(asker)).columns)})
 
 
 @router.get("/kinds/{kind}", response_model=draft_shapes.KindSchema)

@@ -56,7 +56,12 @@ function FormMenu({ forms, form, label, path, draft }: FieldProps & { forms: For
   return (
     <Menu position="bottom-end">
       <Menu.Target>
-        <ActionIcon variant="subtle" color="gray" aria-label={`Form of ${label}`} title="Other forms">
+        <ActionIcon
+          variant="subtle"
+          color="gray"
+          aria-label={`Form of ${label}`}
+          title="Other forms"
+        >
           <Shapes size={14} />
         </ActionIcon>
       </Menu.Target>

@@ -50,8 +50,9 @@ type FrameProps = FieldProps & {
 export function Frame(props: FrameProps) {
   const { draft, path, label, indented, isEntry, isOneEntry, children } = props;
   const isWithinAnother = (problem: DraftProblem) =>
-    isOneEntry || problem.path.length > path.length &&
-    (indented || valueAt(draft.value, problem.path.slice(0, path.length + 1)) !== undefined);
+    isOneEntry ||
+    (problem.path.length > path.length &&
+      (indented || valueAt(draft.value, problem.path.slice(0, path.length + 1)) !== undefined));
   const problems = problemsWithin(draft, path).filter((each) => !isWithinAnother(each));
   return (
     <Placed field={props} problems={problems}>

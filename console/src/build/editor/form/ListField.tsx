@@ -92,7 +92,11 @@ function Rows(props: Props) {
     const isFolded = ["object", "map"].includes(formFor(forms, entry).type);
     return (
       <div key={keys[at]} ref={isNew ? focusWithin : undefined}>
-        {isFolded ? <Card {...row} startsOpen={isNew || typeof firstSeen[at] === "string"} /> : <Field {...row} />}
+        {isFolded ? (
+          <Card {...row} startsOpen={isNew || typeof firstSeen[at] === "string"} />
+        ) : (
+          <Field {...row} />
+        )}
       </div>
     );
   };

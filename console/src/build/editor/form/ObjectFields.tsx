@@ -29,7 +29,9 @@ export function ObjectFields({ schema, root, path, draft, usual }: Props) {
   const properties = schema.properties ?? {};
   const known = Object.keys(properties).filter((key) => path.length || key !== "kind");
   const required = known.filter((key) => schema.required?.includes(key));
-  const written = Object.keys(isObject(value) ? value : {}).filter((it) => path.length || it !== "kind");
+  const written = Object.keys(isObject(value) ? value : {}).filter(
+    (it) => path.length || it !== "kind",
+  );
   const faulted = problemsWithin(draft, path).map((each) => `${each.path[path.length]}`);
   const opening = usual ?? (known.length <= FEW_KEYS ? known : ["type", "description"]);
   // A field keeps its place while it is typed into, and while it is empty.
@@ -55,7 +57,9 @@ export function ObjectFields({ schema, root, path, draft, usual }: Props) {
           schema={{ description: own && resolved(own, root).description, ...own }}
           path={[...path, key]}
           required={isRequired}
-          actions={!isRequired && <SmallButton label={`Remove ${label}`} onClick={() => remove(key)} />}
+          actions={
+            !isRequired && <SmallButton label={`Remove ${label}`} onClick={() => remove(key)} />
+          }
         />
       </div>
     );
@@ -84,13 +88,22 @@ function MoreSettings({ keys, properties, add }: MoreProps) {
   });
   const holds = (text = "") => text.toLowerCase().includes(search.trim().toLowerCase());
   const named = keys.filter((key) => holds(`${key} ${labelOf(key)}`));
-  const found = [...new Set([...named, ...keys.filter((it) => holds(properties[it]?.description))])];
+  const found = [
+    ...new Set([...named, ...keys.filter((it) => holds(properties[it]?.description))]),
+  ];
   const choose = (key: string) => {
     list.closeDropdown();
     add(key);
   };
   return (
-    <Combobox store={list} width={340} position="bottom-start" shadow="md" keepMounted={false} onOptionSubmit={choose}>
+    <Combobox
+      store={list}
+      width={340}
+      position="bottom-start"
+      shadow="md"
+      keepMounted={false}
+      onOptionSubmit={choose}
+    >
       <Combobox.Target targetType="button" withAriaAttributes={false}>
         <Button {...ADD_BUTTON} aria-haspopup="listbox" onClick={() => list.toggleDropdown()}>
           Add a setting

@@ -68,7 +68,15 @@ function shownText(form: Props["form"], value: unknown): string {
   return same(anyValueOf(value), value) ? value : JSON.stringify(value);
 }
 
-function Typed({ form, schema, path, draft, required, isEntry, caption }: Props & { caption: Caption }) {
+function Typed({
+  form,
+  schema,
+  path,
+  draft,
+  required,
+  isEntry,
+  caption,
+}: Props & { caption: Caption }) {
   const value = valueAt(draft.value, path);
   const offers = useOffers(draft, path);
   // "1.50" must stay as typed while it stands for 1.5.
@@ -79,7 +87,12 @@ function Typed({ form, schema, path, draft, required, isEntry, caption }: Props 
     setTyped(next);
     draft.set(path, next === "" && !stays ? undefined : typedValueOf(form, next));
   };
-  const shared = { ...caption, value: text, placeholder: textOf(schema.default), spellCheck: false };
+  const shared = {
+    ...caption,
+    value: text,
+    placeholder: textOf(schema.default),
+    spellCheck: false,
+  };
   const isKeyedByNames = isEntry && typeof path.at(-1) === "string";
   const choices = form.type === "scalar" ? form.choices.map((it) => ({ name: textOf(it) })) : [];
   if (form.type === "scalar" && (choices.length || (offers && !isKeyedByNames))) {

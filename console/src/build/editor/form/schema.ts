@@ -80,7 +80,8 @@ export function formFor(forms: Form[], value: unknown): Form {
     if (form.type === "list") return form.alone || Array.isArray(value);
     if (form.type === "scalar") return typeof value !== "object";
     if (!isObject(value)) return false;
-    const isAKnownKey = (key: string) => form.type === "map" || key in (form.schema.properties ?? {});
+    const isAKnownKey = (key: string) =>
+      form.type === "map" || key in (form.schema.properties ?? {});
     const hasRival = forms.some((each) => each.type === "map");
     return !hasRival || Object.keys(value).every(isAKnownKey);
   };

@@ -30,7 +30,8 @@ function setList(text: string, path: Path, old: unknown[], list: unknown[]): str
   const [had, has] = [old.length - tail, list.length - tail];
   let result = text;
   for (let at = head; at < has; at++) {
-    result = at < had ? setIn(result, [...path, at], list[at]) : insertIn(result, path, at, list[at]);
+    result =
+      at < had ? setIn(result, [...path, at], list[at]) : insertIn(result, path, at, list[at]);
   }
   for (let at = has; at < had; at++) result = setIn(result, [...path, has], undefined);
   return result;

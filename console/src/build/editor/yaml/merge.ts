@@ -27,7 +27,10 @@ export function changesOf(base: string, mine: string, theirs: string): Change[] 
     const by = (side: Side) =>
       hunks
         .filter((each) => each.side === side)
-        .reduceRight((made, it) => made.toSpliced(it.from - from, it.to - it.from, ...it.lines), old);
+        .reduceRight(
+          (made, it) => made.toSpliced(it.from - from, it.to - it.from, ...it.lines),
+          old,
+        );
     return { from, to, old, mine: by("mine"), theirs: by("theirs") };
   });
 }
