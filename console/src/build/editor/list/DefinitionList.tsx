@@ -19,7 +19,11 @@ export function DefinitionList() {
   const outline = useOutline();
   const [isPicking, setPicking] = useState(false);
   const actions = (
-    <Button leftSection={<Plus size={16} />} disabled={!outline.data} onClick={() => setPicking(true)}>
+    <Button
+      leftSection={<Plus size={16} />}
+      disabled={!outline.data}
+      onClick={() => setPicking(true)}
+    >
       New definition
     </Button>
   );
@@ -44,14 +48,19 @@ function Found({ outline }: { outline: Outline }) {
   const [sought, kind] = [search.get("q") ?? "", search.get("kind")];
   const filter = (key: string, value: string | null) => {
     const entries = Object.entries({ ...Object.fromEntries(search), [key]: value ?? "" });
-    setSearch(entries.filter(([, each]) => each), { replace: true });
+    setSearch(
+      entries.filter(([, each]) => each),
+      { replace: true },
+    );
   };
   const words = sought.toLowerCase().split(/\s+/);
   const matches = (each: Entry) => {
     const text = `${each.name} ${each.kind} ${each.description} ${each.file ?? ""}`.toLowerCase();
     return (!kind || each.kind === kind) && words.every((word) => text.includes(word));
   };
-  const sorted = outline.definitions.toSorted((a, b) => byKind(a.kind, b.kind) || a.name.localeCompare(b.name));
+  const sorted = outline.definitions.toSorted(
+    (a, b) => byKind(a.kind, b.kind) || a.name.localeCompare(b.name),
+  );
   const kinds = [...new Set(sorted.map((each) => each.kind))];
   const found = Map.groupBy(sorted.filter(matches), (each) => each.kind);
   return (
@@ -77,8 +86,16 @@ function Found({ outline }: { outline: Outline }) {
           onChange={(value) => filter("kind", value)}
         />
       </Group>
-      {[...found].map(([each, entries]) => <Section key={each} kind={each} entries={entries} />)}
-      {!found.size && <Empty icon={SearchX} title="No definition matches" text="Try other words, or another kind." />}
+      {[...found].map(([each, entries]) => (
+        <Section key={each} kind={each} entries={entries} />
+      ))}
+      {!found.size && (
+        <Empty
+          icon={SearchX}
+          title="No definition matches"
+          text="Try other words, or another kind."
+        />
+      )}
     </>
   );
 }

@@ -20,14 +20,18 @@ export function WorkspaceProblems() {
   });
   const [showsAll, setShowsAll] = useState(false);
   if (query.error) {
-    return <Failed error={query.error} title="The workspace cannot be checked" retry={query.refetch} />;
+    return (
+      <Failed error={query.error} title="The workspace cannot be checked" retry={query.refetch} />
+    );
   }
   const problems = query.data?.toSorted((a, b) => Number(a.advice) - Number(b.advice));
   if (!problems?.length) {
     return (
       <Group gap={6} c="dimmed" role="status" aria-busy={!problems}>
         {problems ? <Check size={15} /> : <Loader size={14} color="gray" />}
-        <Text size="sm">{problems ? "The workspace has no problems" : "Checking the workspace"}</Text>
+        <Text size="sm">
+          {problems ? "The workspace has no problems" : "Checking the workspace"}
+        </Text>
       </Group>
     );
   }
@@ -47,7 +51,13 @@ export function WorkspaceProblems() {
           </ProblemRow>
         ))}
         {shown.length < problems.length && (
-          <Anchor component="button" type="button" size="sm" ta="left" onClick={() => setShowsAll(true)}>
+          <Anchor
+            component="button"
+            type="button"
+            size="sm"
+            ta="left"
+            onClick={() => setShowsAll(true)}
+          >
             Show all {problems.length}
           </Anchor>
         )}

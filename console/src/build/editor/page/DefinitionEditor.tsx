@@ -55,7 +55,8 @@ export function DefinitionEditor({ kind, name, address, savedIn, outline, schema
     isSaved: !isNew && !editing.isChanged,
     problems: check.problems,
   });
-  const identityOf = (text: string) => [identityIn(text, "kind") ?? kind, identityIn(text, "name") ?? ""] as const;
+  const identityOf = (text: string) =>
+    [identityIn(text, "kind") ?? kind, identityIn(text, "name") ?? ""] as const;
   const addressOf = (text: string) => editorPath(...identityOf(text));
   const onSaved = (text: string) => {
     const [kind, name] = identityOf(text);
@@ -64,7 +65,8 @@ export function DefinitionEditor({ kind, name, address, savedIn, outline, schema
     const files = [...new Set([...outline.files, file])];
     queries.setQueryData(OUTLINE, { ...outline, definitions: [entry, ...others], files });
     // Whoever has left while it was being saved stays where they went.
-    if (location.pathname === address) navigate(addressOf(text) + location.search, { replace: true });
+    if (location.pathname === address)
+      navigate(addressOf(text) + location.search, { replace: true });
   };
   const purpose = <Prose text={firstSentence(textOf(schema.description))} />;
   return (

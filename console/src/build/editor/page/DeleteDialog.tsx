@@ -6,7 +6,13 @@ import { fileWithout } from "../yaml/documents";
 import { Confirm } from "./Confirm";
 import type { Subject } from "./useSaving";
 
-type Props = { title: string; subject: Subject; saved: string; onGone: () => void; close: () => void };
+type Props = {
+  title: string;
+  subject: Subject;
+  saved: string;
+  onGone: () => void;
+  close: () => void;
+};
 
 export function DeleteDialog({ title, subject, saved, onGone, close }: Props) {
   const queries = useQueryClient();
@@ -30,9 +36,16 @@ export function DeleteDialog({ title, subject, saved, onGone, close }: Props) {
     },
   });
   return (
-    <Confirm title={`Delete ${title}?`} verb="Delete" isPending={deletion.isPending} error={deletion.error} confirm={deletion.mutate} close={close}>
-      {title === file ? "The file goes, with all that it defines." : `It is taken out of ${file}.`} This
-      is refused while another definition needs it.
+    <Confirm
+      title={`Delete ${title}?`}
+      verb="Delete"
+      isPending={deletion.isPending}
+      error={deletion.error}
+      confirm={deletion.mutate}
+      close={close}
+    >
+      {title === file ? "The file goes, with all that it defines." : `It is taken out of ${file}.`}{" "}
+      This is refused while another definition needs it.
     </Confirm>
   );
 }

@@ -69,7 +69,13 @@ export function EditorPage({ title, about, subject, editing, saved, children }: 
         <MergeDialog key={saved} editing={editing} theirs={saved} close={close} />
       )}
       {dialog === "doubtful" && (
-        <Confirm title="Save with mistakes?" verb="Save anyway" isPending={saving.isPending} confirm={() => save(true)} close={close}>
+        <Confirm
+          title="Save with mistakes?"
+          verb="Save anyway"
+          isPending={saving.isPending}
+          confirm={() => save(true)}
+          close={close}
+        >
           The check has found a mistake. It can be saved, but may not work until that is mended.
         </Confirm>
       )}

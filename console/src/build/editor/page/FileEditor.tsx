@@ -45,7 +45,13 @@ function Opened({ file, line, saved }: Props & { saved: SavedFile }) {
     >
       <Box flex={1} mih={200}>
         <Suspense fallback={<Loading />}>
-          <YamlView text={editing.text} firstLine={1} problems={check.problems} goTo={goTo} onChange={(text) => editing.change(() => text, "yaml")} />
+          <YamlView
+            text={editing.text}
+            firstLine={1}
+            problems={check.problems}
+            goTo={goTo}
+            onChange={(text) => editing.change(() => text, "yaml")}
+          />
         </Suspense>
       </Box>
       <Problems check={check} goTo={(to) => setGoTo({ line: to })} />

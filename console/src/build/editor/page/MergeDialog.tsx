@@ -28,7 +28,11 @@ export function MergeDialog({ editing, theirs, close }: Props) {
           (change, at) =>
             !same(change.theirs, change.old) && (
               <Paper key={`${change.from} ${change.to}`} withBorder p="sm">
-                <Shown change={change} choice={choices[at]} choose={(choice) => setChoices({ ...choices, [at]: choice })} />
+                <Shown
+                  change={change}
+                  choice={choices[at]}
+                  choose={(choice) => setChoices({ ...choices, [at]: choice })}
+                />
               </Paper>
             ),
         )}
@@ -55,7 +59,11 @@ function Shown({ change, choice, choose }: ShownProps) {
       <Lines title="Theirs" lines={change.theirs} />
       {isClash && <Lines title="Mine" lines={change.mine} />}
       {isClash && (
-        <Radio.Group aria-label="Which to keep" value={choice ?? null} onChange={(value) => choose(value as Choice)}>
+        <Radio.Group
+          aria-label="Which to keep"
+          value={choice ?? null}
+          onChange={(value) => choose(value as Choice)}
+        >
           <Group mt={4}>
             {Object.entries(CHOICES).map(([value, label]) => (
               <Radio key={value} value={value} label={label} />

@@ -32,7 +32,13 @@ export function OpenDefinition({ kind, name }: { kind: string; name?: string }) 
   }
   const isInItsFile = name && file.data && placeOf(file.data.text, kind, name);
   if (isInItsFile || hasDraft || isWanted) {
-    return <DefinitionEditor {...{ kind, name, address, savedIn }} outline={outline.data} schema={schema.data} />;
+    return (
+      <DefinitionEditor
+        {...{ kind, name, address, savedIn }}
+        outline={outline.data}
+        schema={schema.data}
+      />
+    );
   }
   const isFetching = outline.isFetching || file.isFetching;
   // A diagram is a definition by itself, and has only its text.

@@ -12,7 +12,12 @@ export function Problems({ check, goTo }: Props) {
   const { problems, error, isUnderWay, isOn } = check;
   if (!isOn) return null;
   return (
-    <section className={classes.problems} aria-label="Problems" aria-live="polite" aria-busy={isUnderWay}>
+    <section
+      className={classes.problems}
+      aria-label="Problems"
+      aria-live="polite"
+      aria-busy={isUnderWay}
+    >
       {error && <ProblemRow advice={false} message={`This cannot be checked. ${error.message}`} />}
       {problems.map(({ file, line, message, advice, isOwn }) => (
         <ProblemRow key={`${file} ${line} ${message}`} advice={advice} message={message}>

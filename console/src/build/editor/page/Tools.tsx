@@ -9,7 +9,14 @@ type Props = { file?: string; onUndo?: () => void; onDiscard?: () => void; onDel
 export function Tools({ file, onUndo, onDiscard, onDelete }: Props) {
   return (
     <>
-      <ActionIcon size={36} variant="default" aria-label="Undo" title="Undo" disabled={!onUndo} onClick={onUndo}>
+      <ActionIcon
+        size={36}
+        variant="default"
+        aria-label="Undo"
+        title="Undo"
+        disabled={!onUndo}
+        onClick={onUndo}
+      >
         <Undo2 size={16} />
       </ActionIcon>
       <Menu position="bottom-end" shadow="md">
@@ -24,10 +31,19 @@ export function Tools({ file, onUndo, onDiscard, onDelete }: Props) {
               Open the whole file
             </Menu.Item>
           )}
-          <Menu.Item leftSection={<RotateCcw size={15} />} disabled={!onDiscard} onClick={onDiscard}>
+          <Menu.Item
+            leftSection={<RotateCcw size={15} />}
+            disabled={!onDiscard}
+            onClick={onDiscard}
+          >
             Discard changes
           </Menu.Item>
-          <Menu.Item color="red" leftSection={<Trash2 size={15} />} disabled={!onDelete} onClick={onDelete}>
+          <Menu.Item
+            color="red"
+            leftSection={<Trash2 size={15} />}
+            disabled={!onDelete}
+            onClick={onDelete}
+          >
             Delete
           </Menu.Item>
         </Menu.Dropdown>

@@ -15,7 +15,9 @@ import type { Editing } from "./useEditing";
 
 const YamlView = lazy(() => import("./YamlView"));
 const Canvas = lazy(async () => ({ default: (await import("@/build/canvas/Canvas")).Canvas }));
-const Executions = lazy(async () => ({ default: (await import("@/build/canvas/Executions")).Executions }));
+const Executions = lazy(async () => ({
+  default: (await import("@/build/canvas/Executions")).Executions,
+}));
 
 const VIEWS = { form: "Form", yaml: "YAML" };
 const WORKFLOW_VIEWS = { canvas: "Canvas", ...VIEWS, executions: "Executions" };
@@ -49,16 +51,34 @@ export function Views({ draft, isReadable, isNew, editing, check, firstLine, chi
   const panels: Record<string, ReactNode> = {
     form: (
       <Stack className={classes.form}>
-        <ObjectFields schema={draft.schema} root={draft.schema} path={[]} draft={draft} usual={usualKeys} />
+        <ObjectFields
+          schema={draft.schema}
+          root={draft.schema}
+          path={[]}
+          draft={draft}
+          usual={usualKeys}
+        />
         {children}
       </Stack>
     ),
-    yaml: <YamlView {...{ firstLine, goTo }} text={editing.text} problems={check.problems} onChange={(text) => editing.change(() => text, "yaml")} />,
+    yaml: (
+      <YamlView
+        {...{ firstLine, goTo }}
+        text={editing.text}
+        problems={check.problems}
+        onChange={(text) => editing.change(() => text, "yaml")}
+      />
+    ),
     canvas: <Canvas draft={draft} />,
     executions: <Executions draft={draft} />,
   };
   return (
-    <Tabs value={view} onChange={show} className={classes.views} data-trying={isTrying || undefined}>
+    <Tabs
+      value={view}
+      onChange={show}
+      className={classes.views}
+      data-trying={isTrying || undefined}
+    >
       <div className={classes.bar}>
         <Tabs.List flex={1} aria-label="Views">
           {Object.entries(views).map(([value, label]) => (
@@ -67,7 +87,14 @@ export function Views({ draft, isReadable, isNew, editing, check, firstLine, chi
             </Tabs.Tab>
           ))}
         </Tabs.List>
-        <Button className={classes.toggle} size="compact-sm" variant={isTrying ? "light" : "default"} leftSection={<Play size={13} />} aria-pressed={isTrying} onClick={() => setWish(!isTrying)}>
+        <Button
+          className={classes.toggle}
+          size="compact-sm"
+          variant={isTrying ? "light" : "default"}
+          leftSection={<Play size={13} />}
+          aria-pressed={isTrying}
+          onClick={() => setWish(!isTrying)}
+        >
           Try it
         </Button>
       </div>
@@ -75,14 +102,18 @@ export function Views({ draft, isReadable, isNew, editing, check, firstLine, chi
         <div className={classes.main}>
           <Tabs.Panel value={view} className={classes.panel}>
             <Suspense key={view} fallback={<Loading />}>
-              {isReadable || view === "yaml" ? panels[view] : <Unreadable mend={() => show("yaml")} />}
+              {isReadable || view === "yaml" ? (
+                panels[view]
+              ) : (
+                <Unreadable mend={() => show("yaml")} />
+              )}
             </Suspense>
           </Tabs.Panel>
           <Problems check={check} goTo={(line) => show("yaml", line)} />
         </div>
-        <aside className={classes.aside} aria-label="Try it out">
+        <div className={classes.aside}>
           <TryPanel draft={draft} />
-        </aside>
+        </div>
       </div>
     </Tabs>
   );
