@@ -45,7 +45,7 @@ def test_a_queued_agent_has_its_own_tools_does_one_task_and_closes(depot):
     first = desk.notifications(user="cleo")[-1]
     assert (first["text"], first["conversation"]) == ("Buyer is done.", job["conversation"])
     listed = depot.office.command("notifications", "--as", "cleo", "--json")
-    assert json.loads(listed.stdout)["notifications"][-1]["link"] == f"/api/runs/{job['run']}"
+    assert json.loads(listed.stdout)["notifications"][-1]["link"] == f"/runs/{job['run']}"
 
 
 def test_a_background_agent_that_needs_input_notifies_and_takes_the_answer(depot):

@@ -74,7 +74,7 @@ def test_each_person_with_an_address_gets_one_email(either_depot, mailbox):
     assert sorted(to for to, _ in mailbox) == [["cleo@depot.example"], ["mona@depot.example"]]
     letter = mailbox[0][1]
     assert letter["Subject"] == "Größe Bcc: eve@elsewhere.example"
-    assert letter.get_content().split() == [*text.split(), f"https://desk.example/api/runs/{run}"]
+    assert letter.get_content().split() == [*text.split(), f"https://desk.example/runs/{run}"]
 
 
 def test_a_webhook_is_signed_and_tried_again(depot, hook, monkeypatch, caplog):

@@ -48,6 +48,8 @@ class Draft:
         self.variables, self.progress = deepcopy(case.variables), deepcopy(case.progress)
         self.started: list[str] = []
         self.passed_over: dict[str, str] = {}
+        self.weighed: dict[str, str | None] = {}
+        """The intents that the event could have started, each with the guard that ruled it out."""
         self.new_work: list[Work] = []
         self.withdrawn: list[str] = []
         self.closes = False
@@ -142,6 +144,7 @@ class Draft:
         return {
             "started": self.started,
             "passed_over": self.passed_over,
+            "weighed": self.weighed,
             "replies": [text for text, _ in self._replies],
             "replies_for_a_model": [text for _, text in self._replies],
             "runs": [each.id for each in self.new_work if each.id not in self.withdrawn],

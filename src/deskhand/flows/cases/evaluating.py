@@ -15,6 +15,8 @@ from deskhand.flows.cases.stored import DOCUMENT, EVALUATE, MESSAGE
 from deskhand.flows.rights import insist_on_rights
 from deskhand.flows.scope import Flow
 
+WHEN_FAILS = "Its `when` does not hold."
+
 _ASKED = "asked"
 
 
@@ -25,7 +27,8 @@ def _occasion_of(draft: Draft) -> str:
 async def start_those_chosen(context: Context, draft: Draft) -> None:
     considered = _considered(draft, automatic=False)
     obstacles = [await asyncio.to_thread(_obstacle, draft, each) for each in considered]
-    if not (possible := [e for e, why in zip(considered, obstacles, strict=True) if not why]):
+    draft.weighed = {each.name: why for each, why in zip(considered, obstacles, strict=True)}
+    if not (possible := [each for each in considered if not draft.weighed[each.name]]):
         return
     orchestrator = await Orchestrator.of(context, draft)
     chosen = await orchestrator.choose(possible, considered)
@@ -65,7 +68,7 @@ def _obstacle(draft: Draft, intent: Intent) -> str | None:
     if not intent.repeat and intent.name in draft.progress.get("started", ()):
         return "It has been started before."
     if intent.when is not None and not draft.holds(intent.when):
-        return "Its `when` does not hold."
+        return WHEN_FAILS
     if intent.roles and not sender.is_admin and set(intent.roles).isdisjoint(sender.roles):
         return f"It needs the role {' or '.join(intent.roles)}."
     return _missing_right(draft, intent)

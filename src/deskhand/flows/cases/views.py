@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from deskhand.core.context import Context
+from deskhand.core.context import Caller, Context
 from deskhand.core.conversion import convert
 from deskhand.core.errors import InputError, shortened, suggestion
 from deskhand.core.values import Json, plain
@@ -22,29 +22,30 @@ if TYPE_CHECKING:
 
 
 def show(definition: "Case", context: Context, given: Json) -> Json:
-    case, cases = accessible(context, definition, given), context.services[Cases]
-    events, work, veiled = (
-        cases.events(case.id),
-        cases.work_of(case.id),
-        is_read_by_a_model(context),
-    )
+    case = accessible(context, definition, given)
+    events = context.services[Cases].events(case.id)
+    return shown(context, case, events, veiled=is_read_by_a_model(context))
+
+
+def shown(caller: Caller, case: Instance, events: list[CaseEvent], *, veiled: bool) -> Json:
+    work = caller.services[Cases].work_of(case.id)
     added = [each for each in events if each.type == DOCUMENT]
     told = {
-        "variables": _variables(context, case, veiled=veiled),
+        "variables": _variables(caller, case, veiled=veiled),
         "documents": [each.document | {"by": each.user_name} for each in added],
         "chat": [line for each in events for line in _chat_lines(each, veiled=veiled)],
-        "tasks": list(_tasks(context, work)),
+        "tasks": list(_tasks(caller, work)),
     }
     told = scrubbed(told, case.progress.get("telltales", ())) if veiled else told
-    kept, _ = as_it_was_opened(context, case)
-    return _summary(case) | told | {"work": work} | kept.standing(case)
+    kept, _ = as_it_was_opened(caller, case)
+    return summary(case) | told | {"work": work} | kept.standing(case)
 
 
 def listing(definition: "Case", context: Context, given: Json) -> Json:
     wanted, veiled = _wanted(definition, context, given), is_read_by_a_model(context)
     every = context.services[Cases].newest_first(definition.name, given.get("status"))
     rows = (
-        _summary(case) | _variables(context, case, veiled=veiled)
+        summary(case) | _variables(context, case, veiled=veiled)
         for case in filter(access_test(context, definition, context.origin.case), every)
     )
     matching = (row for row in rows if all(row.get(name) == wanted[name] for name in wanted))
@@ -63,7 +64,7 @@ def document(definition: "Case", context: Context, given: Json) -> Json:
     raise InputError(cause, code="unknown_file")
 
 
-def _summary(case: Instance) -> Json:
+def summary(case: Instance) -> Json:
     opening = {"opened_by": case.user_name, "opened_at": case.opened_at}
     return {"case": case.id, "status": case.status} | opening
 
@@ -78,10 +79,10 @@ def _wanted(definition: "Case", context: Context, given: Json) -> Json:
     return {name: plain(convert(declared[name], value, name)) for name, value in wanted.items()}
 
 
-def _variables(context: Context, case: Instance, *, veiled: bool) -> Json:
+def _variables(caller: Caller, case: Instance, *, veiled: bool) -> Json:
     if not veiled:
         return case.variables
-    kept, _ = as_it_was_opened(context, case)
+    kept, _ = as_it_was_opened(caller, case)
     return dict(scrubbed(kept.veil.visible(case.variables), case.progress.get("telltales", ())))
 
 
@@ -95,9 +96,9 @@ def _chat_lines(event: CaseEvent, *, veiled: bool) -> Iterator[Json]:
         yield about | {"by": None, "text": reply}
 
 
-def _tasks(context: Context, work: list[Json]) -> Iterator[Json]:
+def _tasks(caller: Caller, work: list[Json]) -> Iterator[Json]:
     """What the work waits for, as far as this user's inbox shows it."""
-    inbox = Inbox(context.services[State], context.principal)
+    inbox = Inbox(caller.services[State], caller.principal)
     for each in work:
         with suppress(InputError):
             waiting = inbox.result(each["run"]).waiting if each["status"] == "waiting" else None
