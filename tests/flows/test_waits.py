@@ -54,7 +54,7 @@ def test_a_task_is_declined_or_done_and_a_run_retried_over_http(depot):
     depot.flow("- {id: a, notify: Hello, users: max}\n- {id: b, call: Parts}", name="Tell")
     served = Served(depot.flow(TASK, "{part: {}}").office)
     served.desk.call("Tell", user="cleo")
-    link = served("max").get("/api/notifications").json()["items"][0]["link"]
+    link = "/api" + served("max").get("/api/notifications").json()["items"][0]["link"]
     seen = served("max").get(link).json()
     assert (seen["status"], seen["output"], served("mona").get(link).status_code) == (
         "done",
@@ -73,7 +73,7 @@ def test_a_task_is_declined_or_done_and_a_run_retried_over_http(depot):
     assert status == "failed"
     assert served("max").post(f"/api/runs/{run}/retry").status_code == 403
     assert served("cleo").post(f"/api/runs/{run}/retry").json()["error"]["code"] == "constraint"
-    link = served("cleo").get("/api/notifications").json()["items"][0]["link"]
+    link = "/api" + served("cleo").get("/api/notifications").json()["items"][0]["link"]
     assert served("cleo").get(link).json()["run"] == run
 
 

@@ -1,5 +1,8 @@
-import { Page } from "@/ui/Page";
+import { usePathParts } from "@/ui/links";
+import { CaseList } from "./CaseList";
+import { CasePage } from "./CasePage";
 
 export default function Cases() {
-  return <Page title="Cases">PLACEHOLDER</Page>;
+  const [, id] = usePathParts();
+  return id ? <CasePage key={id} id={id} /> : <CaseList />;
 }

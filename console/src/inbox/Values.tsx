@@ -20,7 +20,7 @@ type Props = {
 /** Any value, as fields with their labels. What is long is cut, says so, and opens in full. */
 export function Values({ value, names, exact, path = "" }: Props) {
   const [most, setMost] = useState(ENTRIES_AT_FIRST);
-  if (!hasParts(value)) return <Single value={value} name={names?.[path]} />;
+  if (!hasParts(value)) return <Single value={value} name={nameAt(path, names)} />;
   const [entries, isList] = [Object.entries(value), Array.isArray(value)];
   const pathOf = (key: string) => (isList ? `${path}[${key}]` : path ? `${path}.${key}` : key);
   return (
@@ -47,8 +47,21 @@ export function Values({ value, names, exact, path = "" }: Props) {
   );
 }
 
+function nameAt(path: string, names: Props["names"]): string | undefined {
+  return names && Object.hasOwn(names, path) ? names[path] : undefined;
+}
+
 export function hasParts(value: unknown): value is object {
   return typeof value === "object" && value !== null && Object.keys(value).length > 0;
+}
+
+/** The first few single values of an object, for one line of a list. */
+export function gistOf(value: unknown, names: Record<string, string> = {}): string {
+  return Object.entries(hasParts(value) ? value : {})
+    .filter(([, inner]) => typeof inner !== "object")
+    .slice(0, 6)
+    .map(([key, inner]) => `${labelOf(key)}: ${(nameAt(key, names) ?? textOf(inner)).slice(0, 100)}`)
+    .join(" · ");
 }
 
 export function Single({ value, name }: { value: unknown; name?: string | null }) {

@@ -6,6 +6,7 @@ export const SOON_MS = 1_500;
 
 /** All that an answer may outdate has a key that begins with this. */
 export const INBOX = "inbox";
+export const COUNTS = [INBOX, "counts"];
 
 export function refreshInbox(queries: QueryClient) {
   return queries.invalidateQueries({ queryKey: [INBOX] });
@@ -13,7 +14,7 @@ export function refreshInbox(queries: QueryClient) {
 
 export function useCounts() {
   return useQuery({
-    queryKey: [INBOX, "counts"],
+    queryKey: COUNTS,
     queryFn: () => got(api.GET("/api/inbox")),
     refetchInterval: REFRESH_MS,
   });

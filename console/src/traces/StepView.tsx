@@ -5,10 +5,10 @@ import { hasParts, Values } from "@/inbox/Values";
 import { RowsTable } from "@/ui/RowsTable";
 import { StatusBadge } from "@/ui/StatusBadge";
 import { Failed } from "@/ui/states";
-import { counted, duration } from "@/ui/words";
+import { duration } from "@/ui/words";
 import { ModelReply, ModelRequest } from "./ModelCall";
 import { Part } from "./Part";
-import { usageOf } from "./steps";
+import { tokensInWords, usageOf } from "./steps";
 
 type Props = { step: Shapes["Step"] };
 
@@ -35,13 +35,12 @@ export function StepView({ step }: Props) {
 }
 
 function factsOf(step: Shapes["Step"]): string[] {
-  const { model_calls, input_tokens, output_tokens } = usageOf(step);
-  const tokens = `${counted(input_tokens, "token")} in, ${output_tokens.toLocaleString()} out`;
+  const usage = usageOf(step);
   return [
     step.kind,
     new Date(step.started_at).toLocaleTimeString(),
     ...(step.seconds === null ? [] : [duration(step.seconds)]),
-    ...(model_calls > 0 ? [tokens] : []),
+    ...(usage.model_calls > 0 ? [tokensInWords(usage)] : []),
   ];
 }
 

@@ -1,4 +1,5 @@
 import type { Shapes } from "@/api/client";
+import { counted } from "@/ui/words";
 
 export type Step = Shapes["Step"];
 export type Span = { from: number; to: number };
@@ -15,6 +16,10 @@ export function usageOf(step: Step): Shapes["Usage"] {
     input_tokens: asked.reduce((sum, each) => sum + (each.input_tokens ?? 0), 0),
     output_tokens: asked.reduce((sum, each) => sum + (each.output_tokens ?? 0), 0),
   };
+}
+
+export function tokensInWords({ input_tokens, output_tokens }: Shapes["Usage"]): string {
+  return `${counted(input_tokens, "token")} in, ${output_tokens.toLocaleString()} out`;
 }
 
 /** A step's `seconds` leave out its pauses, so it lasts at least until its last step has ended. */

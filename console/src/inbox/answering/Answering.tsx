@@ -2,6 +2,7 @@ import { Button, Group, Stack, Text, Textarea } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Failed, Loaded } from "@/ui/states";
+import { isSending } from "../keys";
 import { standingQuery } from "../queries";
 import type { Waiting } from "./pauses";
 import { type Answer, useAnswer } from "./useAnswer";
@@ -64,10 +65,7 @@ function Reply({ answer }: { answer: Answer }) {
         value={text}
         readOnly={answer.isSent}
         onChange={(event) => setText(event.target.value)}
-        onKeyDown={(event) => {
-          if (event.key === "Enter" && !event.shiftKey && !event.nativeEvent.isComposing)
-            submit(event);
-        }}
+        onKeyDown={(event) => isSending(event) && submit(event)}
       />
       <Group gap="xs">
         <Button type="submit" disabled={!text.trim()} loading={answer.isSent}>

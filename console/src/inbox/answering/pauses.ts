@@ -22,6 +22,6 @@ export const PAUSE_ICONS: Record<Waiting["type"], LucideIcon> = {
 };
 
 export function headlineOf({ type, action }: Waiting): string {
-  if (type === "time" || type === "event") return "Waiting";
-  return action ? `${labelOf(type)}: ${labelOf(action)}` : labelOf(type);
+  const sort = type === "time" || type === "event" ? "Waiting" : labelOf(type);
+  return action ? `${sort}: ${labelOf(action)}` : sort;
 }
