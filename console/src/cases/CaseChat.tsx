@@ -19,7 +19,11 @@ export function CaseChat({ of }: { of: Case }) {
   return (
     <Stack>
       {of.chat.length === 0 ? (
-        <Empty icon={MessageSquare} title="No messages yet" text="Everyone with access to the case reads this chat." />
+        <Empty
+          icon={MessageSquare}
+          title="No messages yet"
+          text="Everyone with access to the case reads this chat."
+        />
       ) : (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so keys must reach it.
         <div className={classes.lines} role="log" aria-label="Messages" tabIndex={0}>
@@ -42,7 +46,8 @@ export function CaseChat({ of }: { of: Case }) {
 
 function Line({ line, of }: { line: Shapes["CaseLine"]; of: Case }) {
   const isOwn = line.by === useMe().user;
-  const failed = line.status === "failed" && of.history.find(({ number }) => number === line.number);
+  const failed =
+    line.status === "failed" && of.history.find(({ number }) => number === line.number);
   return (
     <div className={classes.line} data-own={isOwn || undefined}>
       <Text size="xs" c="dimmed">

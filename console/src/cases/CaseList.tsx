@@ -21,7 +21,9 @@ const STATUSES = ["open", "closed", "all"] as const;
 
 export function CaseList() {
   const [filters, [isOpening, setOpening]] = [useFilters(), useState(false)];
-  const ofCases = (useActions().data ?? []).filter(({ kind }) => kind === "case" || kind === "cmmn");
+  const ofCases = (useActions().data ?? []).filter(
+    ({ kind }) => kind === "case" || kind === "cmmn",
+  );
   const openers = ofCases.filter(({ name }) => !name.includes("."));
   const kinds = ofCases.flatMap(({ name }) => name.match(/^(.+)\.list$/)?.[1] ?? []);
   const shown = STATUSES.find((each) => each === filters.get("status")) ?? "open";

@@ -52,7 +52,12 @@ export function CasePage({ id }: { id: string }) {
       <div className={classes.sides}>
         <Stack>
           {shown.tasks.map(({ run, waiting }) => (
-            <WaitingCard key={waiting.id} run={run} waiting={waiting} onAnswered={() => refreshInbox(queries)} />
+            <WaitingCard
+              key={waiting.id}
+              run={run}
+              waiting={waiting}
+              onAnswered={() => refreshInbox(queries)}
+            />
           ))}
           <Tabs
             value={filters.get("tab") === "intents" ? "intents" : "chat"}

@@ -45,7 +45,12 @@ export function History({ of }: { of: Case }) {
       </Timeline>
       <Trouble of={evaluate} />
       {of.operations.includes("evaluate") && (
-        <Button variant="default" size="xs" loading={evaluate.isPending} onClick={() => evaluate.send({})}>
+        <Button
+          variant="default"
+          size="xs"
+          loading={evaluate.isPending}
+          onClick={() => evaluate.send({})}
+        >
           Look at the case again
         </Button>
       )}
@@ -56,13 +61,18 @@ export function History({ of }: { of: Case }) {
 function Event({ event, mayRetry }: { event: Happening; mayRetry: boolean }) {
   const [isOwn, readsTraces] = [event.by === useMe().user, useMay("read_traces")];
   const isChosen = ({ fate }: Shapes["IntentFate"]) => fate === "started" || fate === "passed_over";
-  const [chosen, others] = [event.intents.filter(isChosen), event.intents.filter((it) => !isChosen(it))];
+  const [chosen, others] = [
+    event.intents.filter(isChosen),
+    event.intents.filter((it) => !isChosen(it)),
+  ];
   const subject = event.type === "work_done" ? labelOf(event.subject ?? "") : event.subject;
   return (
     <Stack gap={6} mt={-4} style={{ overflowWrap: "anywhere" }}>
       <Group gap="2px 8px">
         <Text size="sm" fw={600}>
-          {event.type === "work_done" ? "Work ended" : `${event.by} ${DEEDS[event.type] ?? event.type}`}
+          {event.type === "work_done"
+            ? "Work ended"
+            : `${event.by} ${DEEDS[event.type] ?? event.type}`}
         </Text>
         <Text size="xs" c="dimmed">
           <When at={event.at} />
@@ -73,7 +83,9 @@ function Event({ event, mayRetry }: { event: Happening; mayRetry: boolean }) {
           </Anchor>
         )}
         {event.status !== "handled" && <StatusBadge status={event.status} />}
-        {event.status === "failed" && isOwn && mayRetry && <RetryButton run={event.run} size="compact-xs" />}
+        {event.status === "failed" && isOwn && mayRetry && (
+          <RetryButton run={event.run} size="compact-xs" />
+        )}
       </Group>
       {subject && (
         <Text size="sm" lineClamp={3}>
@@ -85,7 +97,13 @@ function Event({ event, mayRetry }: { event: Happening; mayRetry: boolean }) {
       ))}
       {others.length > 0 && (
         <details open={chosen.length === 0}>
-          <Text component="summary" display="list-item" size="xs" c="dimmed" style={{ cursor: "pointer" }}>
+          <Text
+            component="summary"
+            display="list-item"
+            size="xs"
+            c="dimmed"
+            style={{ cursor: "pointer" }}
+          >
             {chosen.length === 0 ? "Why nothing started" : "Why the others did not start"}
           </Text>
           <Stack gap={6} mt={6}>
@@ -99,7 +117,11 @@ function Event({ event, mayRetry }: { event: Happening; mayRetry: boolean }) {
   );
 }
 
-function Fate({ intent: { name, description, when, fate, why } }: { intent: Shapes["IntentFate"] }) {
+function Fate({
+  intent: { name, description, when, fate, why },
+}: {
+  intent: Shapes["IntentFate"];
+}) {
   return (
     <Stack gap={2} px="sm" py={8} bg="var(--panel)" bdrs="md">
       <Group gap="xs">

@@ -44,13 +44,7 @@ function Opening({ opener: { name, description, input } }: { opener: Shapes["Act
     open.mutate(values, { onSuccess: goOn });
   };
   if (open.data?.run && ["waiting", "running"].includes(open.data.status)) {
-    return (
-      <RunView
-        run={open.data.run}
-        action={name}
-        onResult={goOn}
-      />
-    );
+    return <RunView run={open.data.run} action={name} onResult={goOn} />;
   }
   return (
     <Stack component="form" onSubmit={submit}>

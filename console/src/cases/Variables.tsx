@@ -18,7 +18,12 @@ export function Variables({ of }: { of: Case }) {
   return (
     <Panel title="Details" action={edit}>
       <Values value={of.variables} />
-      <Modal opened={isEditing} onClose={close} title="Edit the details" closeOnClickOutside={false}>
+      <Modal
+        opened={isEditing}
+        onClose={close}
+        title="Edit the details"
+        closeOnClickOutside={false}
+      >
         <Editing of={of} onSaved={close} />
       </Modal>
     </Panel>
@@ -42,7 +47,12 @@ function Editing({ of, onSaved }: { of: Case; onSaved: () => void }) {
     <Stack component="form" onSubmit={submit}>
       <InputFields schema={of.editable} value={values} onChange={setValues} />
       <Trouble of={save} />
-      <Button type="submit" ml="auto" disabled={changed.length === 0 || !!save.held} loading={save.isPending}>
+      <Button
+        type="submit"
+        ml="auto"
+        disabled={changed.length === 0 || !!save.held}
+        loading={save.isPending}
+      >
         Save
       </Button>
     </Stack>

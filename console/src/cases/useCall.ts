@@ -34,6 +34,9 @@ export function useOperation({ kind, case: id, history }: Case, operation: strin
     /** Its run, where that needs an approval first, or waits for its turn. */
     held: status === "waiting" ? run : undefined,
     send: (input: Json, onTaken?: (result: Shapes["Result"]) => void) =>
-      call.mutate({ ...input, case: id }, { onSuccess: (result) => !result.error && onTaken?.(result) }),
+      call.mutate(
+        { ...input, case: id },
+        { onSuccess: (result) => !result.error && onTaken?.(result) },
+      ),
   };
 }

@@ -21,11 +21,17 @@ export default function Inbox() {
         styles={{ tab: { paddingInline: "0.625rem" } }}
       >
         <Tabs.List mb="md">
-          <Tabs.Tab value="mine" rightSection={counts?.to_answer ? <Count count={counts.to_answer} /> : null}>
+          <Tabs.Tab
+            value="mine"
+            rightSection={counts?.to_answer ? <Count count={counts.to_answer} /> : null}
+          >
             For you
           </Tabs.Tab>
           <Tabs.Tab value="others">Waiting</Tabs.Tab>
-          <Tabs.Tab value="notifications" rightSection={counts?.unread ? <Count count={counts.unread} /> : null}>
+          <Tabs.Tab
+            value="notifications"
+            rightSection={counts?.unread ? <Count count={counts.unread} /> : null}
+          >
             Notifications
           </Tabs.Tab>
         </Tabs.List>

@@ -60,7 +60,12 @@ function Actions({ standing }: Props) {
     <>
       <SourceLink of={standing} />
       {own && (
-        <Button component={Link} href={tracePath(run)} variant="default" leftSection={<Activity size={14} />}>
+        <Button
+          component={Link}
+          href={tracePath(run)}
+          variant="default"
+          leftSection={<Activity size={14} />}
+        >
           Trace
         </Button>
       )}
@@ -81,7 +86,12 @@ function Story({ standing }: Props) {
       ))}
       <Answers answered={standing.answered} />
       {standing.open.map(({ waiting }) => (
-        <WaitingCard key={waiting.id} run={run} waiting={waiting} onAnswered={() => refreshInbox(queries)} />
+        <WaitingCard
+          key={waiting.id}
+          run={run}
+          waiting={waiting}
+          onAnswered={() => refreshInbox(queries)}
+        />
       ))}
       {status === "running" && (
         <Group gap="xs" role="status">

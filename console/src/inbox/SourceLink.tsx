@@ -11,7 +11,13 @@ export function SourceLink({ of, ...props }: Props) {
   if (!href) return null;
   const Icon = of.case ? Briefcase : MessageSquare;
   return (
-    <Button component={Link} href={href} variant="default" leftSection={<Icon size={14} />} {...props}>
+    <Button
+      component={Link}
+      href={href}
+      variant="default"
+      leftSection={<Icon size={14} />}
+      {...props}
+    >
       {of.case ? "Case" : "Chat"}
     </Button>
   );

@@ -60,7 +60,9 @@ export function gistOf(value: unknown, names: Record<string, string> = {}): stri
   return Object.entries(hasParts(value) ? value : {})
     .filter(([, inner]) => typeof inner !== "object")
     .slice(0, 6)
-    .map(([key, inner]) => `${labelOf(key)}: ${(nameAt(key, names) ?? textOf(inner)).slice(0, 100)}`)
+    .map(
+      ([key, inner]) => `${labelOf(key)}: ${(nameAt(key, names) ?? textOf(inner)).slice(0, 100)}`,
+    )
     .join(" · ");
 }
 

@@ -66,10 +66,19 @@ function Row({ entry, onAnswered }: { entry: Entry; onAnswered: () => void }) {
   return (
     <li>
       <div className={classes.row}>
-        <ThemeIcon variant="light" color={entry.may_answer ? "yellow" : "gray"} size={32} radius="xl">
+        <ThemeIcon
+          variant="light"
+          color={entry.may_answer ? "yellow" : "gray"}
+          size={32}
+          radius="xl"
+        >
           <Icon size={17} />
         </ThemeIcon>
-        <UnstyledButton className={classes.main} aria-expanded={isOpen} onClick={() => show(!isOpen)}>
+        <UnstyledButton
+          className={classes.main}
+          aria-expanded={isOpen}
+          onClick={() => show(!isOpen)}
+        >
           <Text component="div" size="sm" fw={600}>
             {headlineOf({ ...waiting, action: waiting.action ?? entry.action })}
           </Text>

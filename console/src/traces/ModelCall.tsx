@@ -20,9 +20,7 @@ type Reply = Pick<Message, "text" | "calls"> & { reasoning?: string; cached_toke
 
 export function ModelRequest({ request }: { request: Json }) {
   const { messages = [], tools = [], reply_schema, fixed = 0, ...settings } = request as Request;
-  const shown = messages.map((message, place) => (
-    <Said key={place} message={message} />
-  ));
+  const shown = messages.map((message, place) => <Said key={place} message={message} />);
   const folded = fixed > 2 && fixed < messages.length ? fixed : 0;
   return (
     <Stack gap={6}>

@@ -5,7 +5,14 @@ import { useMay } from "@/api/me";
 import { useFilters } from "@/inbox/useFilters";
 import { labelOf } from "@/ui/words";
 
-const STATUSES: Shapes["Run"]["status"][] = ["done", "failed", "waiting", "running", "rejected", "cancelled"];
+const STATUSES: Shapes["Run"]["status"][] = [
+  "done",
+  "failed",
+  "waiting",
+  "running",
+  "rejected",
+  "cancelled",
+];
 export const NO_FILTERS = { user: null, action: null, status: null, from: null, to: null };
 
 /** The address's filters, as the server takes them. Days are those of the reader's clock. */
@@ -40,12 +47,27 @@ export function RunFilters({ runs }: { runs: Shapes["Run"][] }) {
   return (
     <SimpleGrid cols={{ base: 2, sm: 3, md: 5 }} spacing="xs">
       {useMay("read_traces") && (
-        <Autocomplete label="User" placeholder="Anyone" data={distinct(runs.map(({ user }) => user))} {...bound("user")} />
+        <Autocomplete
+          label="User"
+          placeholder="Anyone"
+          data={distinct(runs.map(({ user }) => user))}
+          {...bound("user")}
+        />
       )}
-      <Autocomplete label="Agent or action" placeholder="Any" limit={8} data={distinct(names)} {...bound("action")} />
+      <Autocomplete
+        label="Agent or action"
+        placeholder="Any"
+        limit={8}
+        data={distinct(names)}
+        {...bound("action")}
+      />
       <TextInput label="From" type="date" {...bound("from")} />
       <TextInput label="To" type="date" {...bound("to")} />
-      <NativeSelect label="Status" data={[{ value: "", label: "Any" }, ...statuses]} {...bound("status")} />
+      <NativeSelect
+        label="Status"
+        data={[{ value: "", label: "Any" }, ...statuses]}
+        {...bound("status")}
+      />
     </SimpleGrid>
   );
 }

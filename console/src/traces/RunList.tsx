@@ -37,7 +37,11 @@ export function RunList() {
               ))}
             </ul>
           ) : asked === "{}" ? (
-            <Empty icon={Activity} title="No runs yet" text="Each message and each action that runs leaves a trace here." />
+            <Empty
+              icon={Activity}
+              title="No runs yet"
+              text="Each message and each action that runs leaves a trace here."
+            />
           ) : (
             <Empty icon={Activity} title="No run matches" text="A name must be written in full.">
               <Button variant="default" onClick={() => filters.set(NO_FILTERS)}>

@@ -41,7 +41,8 @@ export function StepFigures({ step, scale }: { step: Step; scale: (moment: numbe
     <>
       <Icon size={14} className={classes.icon} />
       <span className={classes.name} title={`${step.kind} ${step.name}`}>
-        {step.name} <span className={classes.kind}>{step.status === "done" ? step.kind : step.status}</span>
+        {step.name}{" "}
+        <span className={classes.kind}>{step.status === "done" ? step.kind : step.status}</span>
       </span>
       {tokens > 0 && (
         <span className={classes.tokens} title="Tokens">
@@ -49,10 +50,12 @@ export function StepFigures({ step, scale }: { step: Step; scale: (moment: numbe
         </span>
       )}
       <span className={classes.track}>
-        <span data-kind={step.kind} style={{ left: `${Math.min(from, 98)}%`, width: `${to - from}%` }} />
+        <span
+          data-kind={step.kind}
+          style={{ left: `${Math.min(from, 98)}%`, width: `${to - from}%` }}
+        />
       </span>
       <span className={classes.seconds}>{step.seconds === null ? "" : duration(step.seconds)}</span>
     </>
   );
 }
-

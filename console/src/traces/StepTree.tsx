@@ -32,7 +32,9 @@ export function StepTree({ steps, selected, onSelect, onOpen }: Props) {
   });
   useEffect(() => list.scrollToIndex(Math.max(at, 0)), [list, at]);
   const toggle = ({ path }: Step) =>
-    setFolded(new Set(folded.has(path) ? [...folded].filter((it) => it !== path) : [...folded, path]));
+    setFolded(
+      new Set(folded.has(path) ? [...folded].filter((it) => it !== path) : [...folded, path]),
+    );
 
   const onKeyDown = (event: KeyboardEvent) => {
     const row = rows[at];
@@ -83,7 +85,11 @@ export function StepTree({ steps, selected, onSelect, onOpen }: Props) {
               aria-selected={index === at}
               data-status={step.status}
               className={classes.row}
-              style={{ top: start, height: ROW_HEIGHT, paddingLeft: Math.min(level - 1, DEEPEST_INDENT) * 12 }}
+              style={{
+                top: start,
+                height: ROW_HEIGHT,
+                paddingLeft: Math.min(level - 1, DEEPEST_INDENT) * 12,
+              }}
               onClick={() => {
                 box.current?.focus({ preventScroll: true });
                 onSelect(step.path);

@@ -35,7 +35,12 @@ export function TracePage({ run }: { run: string }) {
   const [trace, readsFeedback] = [query.data, useReadsFeedback()];
   if (!trace) return <Missing what="trace" back={back} query={query} />;
   return (
-    <Page title={trace.action} back={back} about={<About trace={trace} />} actions={<Actions trace={trace} />}>
+    <Page
+      title={trace.action}
+      back={back}
+      about={<About trace={trace} />}
+      actions={<Actions trace={trace} />}
+    >
       <Failed error={query.error} retry={query.refetch} />
       {readsFeedback && <FeedbackList run={run} />}
       <Steps trace={trace} />

@@ -5,8 +5,8 @@ import { useFilters } from "@/inbox/useFilters";
 import { usePathParts } from "@/ui/links";
 import { Page } from "@/ui/Page";
 import { RunList } from "./RunList";
-import { TracePage } from "./TracePage";
 import { useReadsFeedback } from "./rights";
+import { TracePage } from "./TracePage";
 
 export default function Traces() {
   const [, run] = usePathParts();
