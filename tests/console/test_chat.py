@@ -76,6 +76,7 @@ def script_bytes(page):
 
 def test_ask_choose_approve_and_open_the_filtered_table(demo, console):
     sql(demo, "UPDATE customers SET name = ? WHERE id = 1", ODD_NAME)
+    ((last,),) = sql(demo, "SELECT max(id) FROM orders")
     order = {"customer": "Junipr Caffe", "lines": [{"item": "Napkins", "quantity": 110}]}
     model = ScriptedModel(
         *(call("PlaceOrder", order), say("The order is placed.")),
@@ -97,7 +98,8 @@ def test_ask_choose_approve_and_open_the_filtered_table(demo, console):
     button(console.open(f"/runs/{waiting['run']}", "morgan"), "Approve").click()
     expect(turn.locator(MARKED)).to_contain_text("The order is placed.")
     expect(turn).to_contain_text("morgan approved")
-    ((placed,),) = sql(demo, "SELECT id FROM orders WHERE entered_by = 'maya' AND total > 1000 AND id = (SELECT max(id) FROM orders)")
+    ((placed, customer),) = sql(demo, "SELECT id, customer_id FROM orders WHERE id > ?", last)
+    assert customer == 2
     expect(turn.get_by_role("link", name=f"id {placed}").first).to_be_visible()
     audit(page, "chat-receipts")
 
@@ -124,7 +126,13 @@ def test_ask_choose_approve_and_open_the_filtered_table(demo, console):
     page.reload()
     expect(button(turn, "Bad answer")).to_have_attribute("aria-pressed", "true")
     expect(page.get_by_role("article").first).to_contain_text("maya chose: Juniper Cafe")
-    #OPEN
+    turn.get_by_role("link", name="Open in Customers").click()
+    expect(page.get_by_role("heading", name="Customers")).to_be_visible()
+    expect(page.get_by_role("cell", name="Leeds", exact=True)).to_have_count(2)
+    expect(page.get_by_role("cell", name="York", exact=True)).to_have_count(0)
+    page.go_back()
+    page.get_by_role("link", name=f"id {placed}").first.click()
+    expect(page.get_by_text("Place order").first).to_be_visible()
     (given,) = console.served().get("/api/feedback").json()["items"]
     assert (given["user"], given["comment"]) == ("maya", "I wanted their phone numbers.")
     model.verify()

@@ -10,7 +10,7 @@ export function AgentPicker({ agent, onChoose }: Props) {
   if (agents.every(({ name }) => name === agent)) return null;
   const shown = agents.find(({ name }) => name === agent)?.display_name ?? agent;
   return (
-    <Menu position="top-start" width={320} shadow="md">
+    <Menu position="top-start" width={320} shadow="md" withInitialFocusPlaceholder={false} menuItemTabIndex={0}>
       <Menu.Target>
         <Button
           variant="subtle"
@@ -25,7 +25,7 @@ export function AgentPicker({ agent, onChoose }: Props) {
           {shown}
         </Button>
       </Menu.Target>
-      <Menu.Dropdown mah="min(60dvh, 30rem)" style={{ overflowY: "auto" }} tabIndex={0}>
+      <Menu.Dropdown mah="min(60dvh, 30rem)" style={{ overflowY: "auto" }}>
         {agents.map(({ name, display_name, description, icon }) => (
           <Menu.Item
             key={name}

@@ -40,7 +40,7 @@ export function Thread({ conversation, onConversation, ask, tools, takesFocus, .
 
   const [draft, change] = useDraft(conversation ?? (ask ? `trying ${agent}` : "new"));
   const attaching = useAttaching(change);
-  const sending = useSending({ agent: props.agent ?? about?.agent, conversation, ask });
+  const sending = useSending({ agent: props.agent, answeredBy: agent, conversation, ask });
   const box = useRef<HTMLTextAreaElement>(null);
   const focus = () => matchMedia("(pointer: fine)").matches && box.current?.focus();
 

@@ -54,7 +54,7 @@ class Feedback:
 
     def page(self, page: Page, run: str | None, thumb: Thumb | None) -> Json:
         query = sa.select(feedback, runs.c.user_name, runs.c.action, runs.c.input)
-        query = query.where(runs.c.id == feedback.c.run)
+        query = query.join_from(feedback, runs, runs.c.id == feedback.c.run)
         if not (self._user.may("read_traces") or self._user.may("read_trace_data")):
             query = query.where(runs.c.user_name == self._user.name)
         if run is not None:
