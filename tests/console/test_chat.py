@@ -77,7 +77,7 @@ def script_bytes(page):
 def test_ask_choose_approve_and_open_the_filtered_table(demo, console):
     sql(demo, "UPDATE customers SET name = ? WHERE id = 1", ODD_NAME)
     ((last,),) = sql(demo, "SELECT max(id) FROM orders")
-    order = {"customer": "Junipr Caffe", "lines": [{"item": "Napkins", "quantity": 110}]}
+    order = {"customer": "Junipr Caffe", "lines": [{"item": "Napkins", "quantity": 160}]}
     model = ScriptedModel(
         *(call("PlaceOrder", order), say("The order is placed.")),
         *(call("ListCustomers", {"city": "Leeds"}), say(ODD_REPLY)),
@@ -89,7 +89,7 @@ def test_ask_choose_approve_and_open_the_filtered_table(demo, console):
     audit(page, "chat-agents")
     page.get_by_role("menuitem", name="Sales").first.click()
 
-    turn = ask(page, "Order 110 Napkins for Junipr Caffe")
+    turn = ask(page, "Order 160 Napkins for Junipr Caffe")
     turn.get_by_role("button", name="Juniper Cafe").click()
     expect(turn.get_by_role("group", name="Approval")).to_be_visible()
     expect(button(turn, "Approve")).to_have_count(0)
