@@ -77,7 +77,7 @@ def script_bytes(page):
 def test_ask_choose_approve_and_open_the_filtered_table(demo, console):
     sql(demo, "UPDATE customers SET name = ? WHERE id = 1", ODD_NAME)
     ((last,),) = sql(demo, "SELECT max(id) FROM orders")
-    order = {"customer": "Junipr Caffe", "lines": [{"item": "Napkins", "quantity": 160}]}
+    order = {"customer": "Junipr Caffe", "lines": [{"item": "Paper Cups", "quantity": 36}]}
     model = ScriptedModel(
         *(call("PlaceOrder", order), say("The order is placed.")),
         *(call("ListCustomers", {"city": "Leeds"}), say(ODD_REPLY)),
@@ -89,7 +89,7 @@ def test_ask_choose_approve_and_open_the_filtered_table(demo, console):
     audit(page, "chat-agents")
     page.get_by_role("menuitem", name="Sales").first.click()
 
-    turn = ask(page, "Order 160 Napkins for Junipr Caffe")
+    turn = ask(page, "Order 36 Paper Cups for Junipr Caffe")
     turn.get_by_role("button", name="Juniper Cafe").click()
     expect(turn.get_by_role("group", name="Approval")).to_be_visible()
     expect(button(turn, "Approve")).to_have_count(0)
@@ -119,9 +119,9 @@ def test_ask_choose_approve_and_open_the_filtered_table(demo, console):
     button(turn, "Send comment").click()
     expect(turn.get_by_text("Your comment was sent.")).to_be_visible()
     button(page, "Rename").click()
-    page.get_by_label("Name of this chat").fill("Napkins for Juniper")
+    page.get_by_label("Name of this chat").fill("Cups for Juniper")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("link", name="Napkins for Juniper")).to_be_visible()
+    expect(page.get_by_role("link", name="Cups for Juniper")).to_be_visible()
 
     page.reload()
     expect(button(turn, "Bad answer")).to_have_attribute("aria-pressed", "true")
@@ -208,7 +208,7 @@ kind: agent
 name: Studio
 description: Makes things.
 suggestions: [Make me a poster]
-tools: [Nova.text_to_image, SalesByMonth, ShowOrder, Handbook.answer]
+tools: [Nova.text_to_image, SalesByMonth, ShowOrder, ReleaseHold, Handbook.answer]
 outputs:
   ":plotly:": {}
   urgency: {options: [low, high], required: false}
@@ -216,13 +216,15 @@ outputs:
 """
 
 
-def test_images_artifacts_charts_citations_and_a_question(demo, studio, console):  # noqa: F811
+def test_images_artifacts_charts_citations_and_pauses(demo, studio, console):  # noqa: F811
     demo.write(STUDIO, "studio_agent.yaml")
     made = '{"urgency": "low", "caption": "Fresh **lemons**, every day."}'
     model = ScriptedModel(
         *(call("Nova.text_to_image", {"prompt": "Lemons"}), say("Here it is."), say(made)),
         *(call("SalesByMonth"), say("Sales are steady."), say("{}")),
         *(call("ShowOrder"), say("That is the order."), say("{}")),
+        call("ReleaseHold", {"customer": "Fox and Fig"}),
+        *(call("ReleaseHold", {"customer": "Copper Kettle"}), say("Both are free."), say("{}")),
         call("Handbook.answer", {"question": "How soon must damaged goods be reported?"}),
         *(say('{"passages": [1], "answer": ""}'), say("The handbook says so."), say("{}")),
     )
@@ -243,9 +245,17 @@ def test_images_artifacts_charts_citations_and_a_question(demo, studio, console)
     expect(turn).to_contain_text("admin answered: 1042")
     expect(turn.get_by_role("columnheader", name="Quantity")).to_be_visible()
 
+    turn = ask(page, "Release Fox and Fig and Copper Kettle")
+    expect(button(turn, "Approve")).to_be_visible()
+    audit(page, "chat-approval")
+    button(turn, "Approve").click()
+    expect(turn.get_by_role("list", name="Saved changes")).to_contain_text("1 record in Holds")
+    expect(turn.get_by_role("list", name="Not done")).to_contain_text("did not go through")
+    assert sql(demo, "SELECT customer_id FROM holds WHERE released_by = 'admin'") == [(7,)]
+
     turn = ask(page, "How soon must damaged goods be reported?")
     turn.get_by_text("returns.md").click()
     expect(turn.locator("blockquote")).to_contain_text("hours")
     audit(page, "chat-citation")
-    expect(page.get_by_role("article")).to_have_count(4)
+    expect(page.get_by_role("article")).to_have_count(5)
     model.verify()

@@ -9,7 +9,8 @@ import { Artifact } from "./outcome/Artifact";
 import { Citations } from "./outcome/Citations";
 import { Fields } from "./outcome/Fields";
 import { Receipts } from "./outcome/Receipts";
-import { type Call, partsOf, type Table } from "./outcome/shapes";
+import { partsOf, type Table } from "./outcome/shapes";
+import { Undone } from "./outcome/Undone";
 import { isVerdict, Verdict } from "./outcome/Verdict";
 import { Words } from "./outcome/Words";
 import { type Result, recapOf } from "./queries";
@@ -42,6 +43,7 @@ function Output({ action, result }: Props) {
   return (
     <>
       <Words passages={recap.data?.passages ?? unsure} />
+      <Undone calls={calls} text={text ?? ""} />
       {tables.map((table, position) => (
         <Marked key={position} action={isByModel(table.action) && table.action}>
           <Rows table={table} run={result.run} />
@@ -56,7 +58,6 @@ function Output({ action, result }: Props) {
         <Artifact key={id} id={id} name={name} action={action} isByModel={usedAModel} />
       ))}
       <Citations citations={citations ?? []} />
-      <Undone calls={calls} text={text ?? ""} />
     </>
   );
 }
@@ -93,18 +94,6 @@ function Marked({ action, children }: { action: string | false; children: ReactN
       {children}
     </Stack>
   );
-}
-
-/** Whatever a model says of it, the user learns of a call that a person rejected. */
-function Undone({ calls, text }: { calls: Call[]; text: string }) {
-  const reasons = calls.flatMap(({ status, error }) =>
-    status === "rejected" && error && !text.includes(error.message) ? [error.message] : [],
-  );
-  return [...new Set(reasons)].map((reason) => (
-    <Text key={reason} size="sm" c="dimmed">
-      {reason}
-    </Text>
-  ));
 }
 
 function Ending({ status, error, receipts }: Result) {

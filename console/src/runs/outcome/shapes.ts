@@ -4,7 +4,7 @@ import type { Json } from "@/api/client";
 export type Table = { action: string; rows: Json[]; truncated?: boolean };
 export type Citation = { file: string; page?: number; section?: string; passage?: string };
 export type Made = { id: string; name: string };
-export type Call = { action: string; status: string; error?: { message: string } };
+export type Call = { action: string; status: string; error?: { code: string; message: string } };
 
 export function isRecord(value: unknown): value is Json {
   return typeof value === "object" && value !== null && !Array.isArray(value);
