@@ -2,9 +2,9 @@
 
     python -m benchmarks.console_scroll
 
-It needs the built console and Chromium. Each table is an action's result, on its run's page. The
+It needs the built console and Chromium. Each table is an answer's rows, in the chat. The
 wheel moves it 100 pixels a frame, and a drag of the scroll bar shows other rows in every frame.
-A frame never takes less than the screen's 16.7 ms, so the main thread's work is given too.
+A frame never takes less than the screen's 16.7 ms, so the main thread's processor time is given too.
 """
 
 import statistics
@@ -13,6 +13,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
+from deskhand.testing import ScriptedModel, call, say
 from tests.console.visiting import Console
 from tests.support.browser import FLAGS, chromium
 from tests.support.databases import SQLiteDatabase
@@ -30,7 +31,11 @@ SELECT i, 'Customer ' || (i % 311), 'City ' || (i % 17), date('2020-01-01', i ||
        (i * 7919 % 100000) / 100.0, iif(i % 3, 'paid', 'open'), substr(hex(i * i), 1, i % 20)
 FROM n
 """
-SALES = "{kind: retrieve, name: Sales, table: sale, inputs: {n: {type: integer}}, where: id <= :n}"
+SALES = """
+{kind: retrieve, name: Sales, table: sale, inputs: {n: {type: integer}}, where: id <= :n}
+---
+{kind: agent, name: Clerk, description: Lists sales., tools: [Sales]}
+"""
 SCROLL = """async (scroller) => {
   const room = scroller.scrollHeight - scroller.clientHeight, times = [];
   let last = await new Promise(requestAnimationFrame);
@@ -48,7 +53,7 @@ def scrolled(page: Page, step: str) -> tuple[float, float, float]:
     """In milliseconds: the mean frame, the 95th percentile, and the work for each."""
     page.bring_to_front()
     tools = page.context.new_cdp_session(page)
-    tools.send("Performance.enable")
+    tools.send("Performance.enable", {"timeDomain": "threadTicks"})
 
     def busy() -> float:
         metrics = tools.send("Performance.getMetrics")["metrics"]
@@ -63,8 +68,8 @@ def scrolled(page: Page, step: str) -> tuple[float, float, float]:
 
 
 def report(console: Console) -> None:
-    runs = [console.desk.call("Sales", {"n": size}).run for size in SIZES]
-    pages = [console.open(f"/runs/{run}") for run in runs]
+    answers = [console.desk.ask(f"List {size} sales", agent="Clerk") for size in SIZES]
+    pages = [console.open(f"/chat/{each.conversation}") for each in answers]
     for way, step in WAYS.items():
         rounds = [[scrolled(page, step) for page in pages] for _ in range(ROUNDS)]
         for at, what in enumerate(("mean frame", "95th percentile", "work a frame")):
@@ -82,7 +87,8 @@ def main() -> None:
         office.connect(db, "sale").write(SALES)
         browser = playwright.chromium.launch(executable_path=chromium(), args=FLAGS)
         with Console(browser, office) as console:
-            report(console.serve())
+            turns = (turn for n in SIZES for turn in (call("Sales", {"n": n}), say("Here.")))
+            report(console.serve(ScriptedModel(*turns)))
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ show: [name: Customer, credit_limit: Credit]
 order: Credit DESC
 link: {form: PlaceOrder, with: {customer: "${row.Customer}"}}
 ---
-{kind: agent, name: Finder, description: Finds customers., tools: [CustomersIn]}
+{kind: agent, name: Finder, description: Finds customers., tools: [CustomersIn, Many]}
 ---
 kind: sql
 name: Many
@@ -118,7 +118,8 @@ def test_a_record_is_created_once_over_a_dropped_connection_and_then_deleted(dem
 
 def test_an_answers_rows_lead_on_and_ten_thousand_sort_and_export_safely(demo, console):
     demo.write(LINKED, "linked.yaml")
-    console.serve(ScriptedModel(call("CustomersIn", {"city": "leeds"}), say("Here they are.")))
+    turns = call("CustomersIn", {"city": "leeds"}), say("Here."), call("Many"), say("Here.")
+    console.serve(ScriptedModel(*turns))
     answer = console.desk.ask("Who is in Leeds?", agent="Finder")
     names = [row["Customer"] for row in answer.output["tables"][0]["rows"]]
     page = console.open(f"/chat/{answer.conversation}")
@@ -131,7 +132,7 @@ def test_an_answers_rows_lead_on_and_ten_thousand_sort_and_export_safely(demo, c
     expect(page.get_by_text("Customers in: City leeds")).to_be_visible()
     expect(page.locator("tbody td:nth-child(2)")).to_have_text(names)
 
-    page.goto(f"/runs/{console.desk.call('Many').run}")
+    page.goto(f"/chat/{console.desk.ask('Show many', agent='Finder').conversation}")
     link = page.get_by_role("link", name="Open example.com")
     expect(link).to_have_attribute("href", "https://example.com/many?by=admin")
     assert page.get_by_role("row").count() < 50

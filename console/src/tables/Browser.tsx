@@ -11,6 +11,7 @@ import { Empty, Failed, Loading } from "@/ui/states";
 import { counted } from "@/ui/words";
 import { Filters } from "./Filters";
 import { allRows, keyOf, type Layout, useRows } from "./queries";
+import { hasCode } from "./useEdit";
 import type { ChangeView, View } from "./view";
 
 export type TableProps = { layout: Layout; view: View; change: ChangeView };
@@ -26,10 +27,12 @@ export function Browser({ layout, view, change }: TableProps) {
     mutationFn: async () => exportCsv(layout.name, names, await allRows(layout.name, view)),
   });
   const [first] = data?.pages ?? [];
+  const isWronglyAsked = hasCode(query.error, "invalid_input");
   return (
     <>
       <Filters {...{ layout, view, change }} given={first?.given ?? []} />
-      <Failed error={query.error} retry={query.refetch} />
+      <Failed error={query.error} retry={isWronglyAsked ? undefined : query.refetch} />
+      {isWronglyAsked && <ShowAll change={change} />}
       <Failed error={exporting.error} />
       {!first && !isError && <Loading />}
       {first && rows.length === 0 && <NoRows {...{ layout, view, change }} />}
@@ -59,12 +62,18 @@ function NoRows({ view, change }: TableProps) {
   if (!view.search && !view.action && view.where.length === 0) {
     return <Empty icon={Table2} title="No records here yet" />;
   }
-  const clear = () => change({ search: "", where: [], action: null, input: null });
   return (
     <Empty icon={SearchX} title="No record matches">
-      <Button variant="default" onClick={clear}>
-        Show all records
-      </Button>
+      <ShowAll change={change} />
     </Empty>
+  );
+}
+
+function ShowAll({ change }: Pick<TableProps, "change">) {
+  const clear = () => change({ search: "", where: [], sort: null, action: null, input: null });
+  return (
+    <Button variant="default" w="fit-content" flex="none" onClick={clear}>
+      Show all records
+    </Button>
   );
 }

@@ -1,6 +1,6 @@
 import { Button, Drawer, Group, Stack } from "@mantine/core";
 import { FileX, Pencil, Trash2 } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import type { Json } from "@/api/client";
 import { Empty, Loaded } from "@/ui/states";
 import { labelOf, textOf } from "@/ui/words";
@@ -39,7 +39,11 @@ function Opened({ layout, change, recordKey }: TableProps & { recordKey: Json })
   // The drawer gives the focus back only when it closes, and this one is taken away whole.
   const [opener] = useState(document.activeElement as HTMLElement | null);
   useEffect(() => () => opener?.focus(), [opener]);
-  const back = () => setDoing(null);
+  const content = useRef<HTMLDivElement>(null);
+  const back = () => {
+    setDoing(null);
+    content.current?.focus();
+  };
   const form = { layout, recordKey, onDone: back, onCancel: back };
   const byKey = `${labelOf(layout.name)} ${Object.values(recordKey).map(textOf).join(", ")}`;
   const fields = layout.fields.map((it) => it.name);
@@ -52,7 +56,7 @@ function Opened({ layout, change, recordKey }: TableProps & { recordKey: Json })
       onClose={() => change({ record: null })}
       {...(doing === "update" && HOLDING_A_FORM)}
     >
-      <Stack gap="lg">
+      <Stack gap="lg" ref={content} tabIndex={-1} style={{ outline: "none" }}>
         {isGone ? (
           <Empty
             icon={FileX}

@@ -1,4 +1,5 @@
 import { Alert, Text } from "@mantine/core";
+import { TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import type { Json } from "@/api/client";
 import { InputFields } from "@/forms/InputFields";
@@ -60,7 +61,11 @@ export function UpdateForm({ layout, recordKey: key, record, onDone, onCancel }:
         }
       />
       {isWarned ? (
-        <Alert color="yellow" title="Not saved: this record changed while you were editing">
+        <Alert
+          variant="default"
+          icon={<TriangleAlert size={18} />}
+          title="Not saved: this record changed while you were editing"
+        >
           <Differences fields={meanwhile} />
         </Alert>
       ) : (

@@ -1,4 +1,4 @@
-import { Group, Paper, SimpleGrid, Text, TextInput } from "@mantine/core";
+import { Text, TextInput } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Search, SearchX, Table2 } from "lucide-react";
 import { Link } from "wouter";
@@ -53,23 +53,21 @@ function Searchable({ tables }: { tables: Listed[] }) {
         onChange={({ target }) => change({ search: target.value }, { replace: true })}
       />
       {found.length === 0 && <Empty icon={SearchX} title="No table has that name" />}
-      <SimpleGrid cols={{ base: 1, xs: 2, lg: 3 }} spacing="sm">
+      <div className={classes.list}>
         {found.map(({ name, description }) => (
-          <Paper key={name} component={Link} href={tablePath(name)} className={classes.card}>
-            <Group gap="xs" wrap="nowrap">
-              <Table2 size={16} className={classes.icon} />
-              <Text fw={600} size="sm" truncate>
-                {labelOf(name)}
-              </Text>
-            </Group>
+          <Link key={name} href={tablePath(name)} className={classes.listed}>
+            <Table2 size={16} className={classes.icon} />
+            <Text fw={600} size="sm">
+              {labelOf(name)}
+            </Text>
             {description && (
-              <Text size="sm" c="dimmed" lineClamp={2} mt={2} ml={26}>
+              <Text size="sm" c="dimmed" lineClamp={2} className={classes.about}>
                 {description}
               </Text>
             )}
-          </Paper>
+          </Link>
         ))}
-      </SimpleGrid>
+      </div>
     </>
   );
 }

@@ -76,7 +76,9 @@ def _checked(records: Records, wanted: Wanted) -> Json:
     for each in (*wanted.where, *wanted.order):
         if each["field"] not in records.shown:
             raise InputError(f"{records.view.name} has no field {shortened(each['field'])}.")
-    return convert_all({name: offered[name] for name in asked.keys() & offered}, asked)
+        if records.view.shape.columns[each["field"]].type in ("json", "binary"):
+            raise InputError(f"Rows cannot be sorted or filtered by {each['field']}.")
+    return convert_all({name: offered[name] for name in asked}, asked)
 
 
 def _searched(records: Records, words: str) -> Iterator[exp.Expr]:

@@ -9,7 +9,7 @@ from deskhand.core.context import Caller
 from deskhand.core.conversion import convert_all
 from deskhand.core.errors import InputError, Refused, shortened
 from deskhand.core.principal import Operation
-from deskhand.core.types import Inputs, object_schema
+from deskhand.core.types import Input, Inputs, object_schema
 from deskhand.core.values import Json, plain, to_text
 from deskhand.data.permits import TABLE_EDITOR
 from deskhand.data.record_names import RecordNames
@@ -102,11 +102,13 @@ class Records:
     def _offered(self, operation: Operation) -> Inputs | None:
         with suppress(Refused):
             editable = self.editable(operation).items()
-            return {f: each.model_copy(update=self._in_a_form(f)) for f, each in editable}
+            return {f: each.model_copy(update=self._in_a_form(f, each)) for f, each in editable}
         return None
 
-    def _in_a_form(self, field: str) -> Json:
-        return {"description": self.view.description_of(field)}
+    def _in_a_form(self, field: str, declared: Input) -> Json:
+        is_made_up = field in self.key and not declared.required
+        hint = "Leave it empty to get a new one." if is_made_up else ""
+        return {"description": f"{self.view.description_of(field)} {hint}".strip()}
 
     def _described(self, field: str) -> Json:
         column = self.view.shape.columns[field]
