@@ -72,6 +72,12 @@ def test_a_rep_filters_her_own_records_and_edits_only_what_her_role_allows(demo,
     expect(page.get_by_role("dialog")).to_contain_text("Due date")
     expect(page.get_by_role("button", name="Edit")).to_have_count(0)
 
+    page.goto("/tables/receivables")
+    rows = page.get_by_role("region", name="receivables")
+    expect(rows.get_by_role("table")).to_have_attribute("aria-rowcount", "201")
+    rows.press("End")
+    expect(rows.get_by_role("table")).not_to_have_attribute("aria-rowcount", "201")
+
     page.goto("/tables/contacts")
     page.get_by_label("Search the records").fill("100% nobody")
     press(page, "Show all records")
