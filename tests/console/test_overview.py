@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.console.visiting import audit
@@ -31,7 +33,12 @@ def test_a_builder_finds_an_action_and_where_its_data_goes(demo, console):
     expect(page.get_by_role("list", name="Gives rows")).to_contain_text("Credit")
     audit(page, "action")
 
-    page.goto("/build/actions?action=Sales&kind=agent")
+    page.goto("/build/network")
+    sales = page.get_by_role("button", name=re.compile("^Sales"))
+    expect(sales).to_be_visible()
+    audit(page, "network")
+    sales.press("Enter")
+    expect(page.get_by_role("list", name="Tools")).to_contain_text("PlaceOrder")
     page.get_by_role("button", name="Data and models").click()
     expect(page.get_by_text("Sent to gpu.example, or failing that Anthropic")).to_be_visible()
     expect(page.get_by_text("Stays on this server")).to_be_visible()

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from deskhand.agents.advice.overview import Overview
 from deskhand.agents.member import Member
-from deskhand.agents.tools import AGENT
+from deskhand.agents.tools import AGENT, AGENT_TOOL
 from deskhand.agents.toolset import Tool
 from deskhand.calls.dispatch import definition_of
 from deskhand.core.action import Action
@@ -76,8 +76,13 @@ class Catalogue:
             "model": getattr(member, "model", None),
             "parents": list(member.parents),
             "asks": [name for name in dict.fromkeys(called) if self._is_an_agent(name)],
+            "callers": [self._in_brief(each) for each in self._callers_of(member)],
             "tools": [self._in_brief(each) for each in tools],
         }
+
+    def _callers_of(self, member: Member) -> list[Action]:
+        actions = self._workspace.actions.values()
+        return [e for e in actions if member.name in e.uses and e.kind not in (AGENT, AGENT_TOOL)]
 
     def _is_an_agent(self, name: str) -> bool:
         return name in self._workspace.actions and self._workspace.actions[name].kind == AGENT

@@ -77,6 +77,8 @@ class NetworkAgent(CatalogueEntry):
     parents: list[str]
     asks: list[str]
     """The agents that its tools ask."""
+    callers: list[ActionInBrief]
+    """The workflows and other processes that ask it."""
     tools: list[ActionInBrief]
 
 
