@@ -2,6 +2,7 @@ import { Button, Group, Stack } from "@mantine/core";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { RotateCw, Square } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent } from "react";
+import { useSeen } from "@/inbox/useSeen";
 import { Failed, Loading } from "@/ui/states";
 import { Activity } from "./Activity";
 import { Outcome } from "./Outcome";
@@ -34,6 +35,8 @@ export function RunView(props: Props) {
 function Followed({ run, action, onResult, known, withStop = true, withRetry, footer }: Props) {
   const { query, progress, isCutOff, refusal } = useFollowing(run, known);
   const result = query.data;
+  // An old message of a history is no news.
+  useSeen(run, known && !query.isFetchedAfterMount && !progress.hasBegun ? undefined : result?.status);
   const tell = useEffectEvent((settled: Result) => onResult?.(settled));
   useEffect(() => {
     if (result && result.status !== "running") tell(result);
