@@ -39,7 +39,9 @@ def shop(office, sqlite_db):
 
 
 def test_a_childs_reply_is_its_models_and_a_remark_beside_it_is_not(shop):
-    shop.write("{kind: sql, name: Names, source: db, query: SELECT first_name FROM customer}", "n.yaml")
+    shop.write(
+        "{kind: sql, name: Names, source: db, query: SELECT first_name FROM customer}", "n.yaml"
+    )
     shop.write(DEFINITIONS.replace("[Customers,", "[Names,"))
     desk = shop.open(ScriptedModel(call("Names") + say("no"), say(" *Two* of\n\nthem.\n")))
 

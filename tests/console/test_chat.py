@@ -21,6 +21,7 @@ ODD_REPLY = """Two of them are in **Leeds**, by [the map](https://maps.test/leed
 
 ![logo](https://images.test/a.png) [press](javascript:alert(1)) [leave](/auth/sign-in)
 """
+TANGLE = "*a " * 2000 + "b" + " a*" * 2000
 PUT_FILE = """(target, [how, name]) => {
   const files = new DataTransfer();
   files.items.add(new File(["Three bags arrived split."], name));
@@ -100,7 +101,7 @@ def test_ask_choose_approve_and_open_the_filtered_table(demo, console):
     expect(turn).to_contain_text("morgan approved")
     ((placed, customer),) = sql(demo, "SELECT id, customer_id FROM orders WHERE id > ?", last)
     assert customer == 2
-    expect(turn.get_by_role("link", name=f"id {placed}").first).to_be_visible()
+    expect(turn.get_by_role("link", name=f"Id {placed}").first).to_be_visible()
     audit(page, "chat-receipts")
 
     turn = ask(page, "Which customers are in Leeds?")
@@ -109,9 +110,9 @@ def test_ask_choose_approve_and_open_the_filtered_table(demo, console):
     expect(reply).to_contain_text("<script>alert(1)</script>")
     expect(reply.locator("strong")).to_have_text("Leeds")
     expect(reply.get_by_role("link")).to_have_text(["the map"])
+    expect(reply).to_contain_text("the map (maps.test)")
     expect(turn.locator("img, script")).to_have_count(0)
     assert 100_000 < script_bytes(page) < MOST_SCRIPT_BYTES
-    print(script_bytes(page))
 
     button(turn, "Bad answer").click()
     turn.get_by_label("What went wrong?").fill("I wanted their phone numbers.")
@@ -131,15 +132,16 @@ def test_ask_choose_approve_and_open_the_filtered_table(demo, console):
     expect(page.get_by_role("cell", name="Leeds", exact=True)).to_have_count(2)
     expect(page.get_by_role("cell", name="York", exact=True)).to_have_count(0)
     page.go_back()
-    page.get_by_role("link", name=f"id {placed}").first.click()
-    expect(page.get_by_text("Place order").first).to_be_visible()
+    page.get_by_role("link", name=f"Id {placed}").first.click()
+    expect(page.get_by_role("dialog")).to_contain_text("Created by maya")
     (given,) = console.served().get("/api/feedback").json()["items"]
-    assert (given["user"], given["comment"]) == ("maya", "I wanted their phone numbers.")
+    trace = console.open(f"/traces/{given['run']}")
+    expect(trace.get_by_text("I wanted their phone numbers.")).to_be_visible()
     model.verify()
 
 
 def test_a_reload_or_a_dropped_connection_loses_nothing_and_stop_stops(demo, console):
-    model = Halting(say("One, |two, |three."), say("Once upon| a time"), fail("Away."), say("Back."))
+    model = Halting(say("One, |two, |three."), say("Once upon| a time"), fail("Away."), say(TANGLE))
     page = console.serve(model).open("/chat?agent=Sales", "maya")
 
     def lose_the_reply(route):
@@ -190,7 +192,7 @@ def test_a_reload_or_a_dropped_connection_loses_nothing_and_stop_stops(demo, con
     expect(turn.get_by_role("alert")).to_contain_text("Away.")
     audit(page, "chat-failed")
     button(turn, "Try again").click()
-    expect(turn.locator(MARKED)).to_contain_text("Back.")
+    expect(turn.locator(MARKED)).to_contain_text(TANGLE)
     runs = console.served("maya").get("/api/runs").json()["items"]
     assert [each["status"] for each in runs] == ["done", "cancelled", "done"]
 

@@ -69,7 +69,8 @@ def test_feedback_is_its_users_to_give_and_is_read_like_its_run(firm, note):
 
 
 @pytest.mark.parametrize(
-    "more", [{"thumb": "sideways"}, {"comment": "x" * 5001}, {"comment": "\0"}, {"comment": "\ud800"}]
+    "more",
+    [{"thumb": "sideways"}, {"comment": "x" * 5001}, {"comment": "\0"}, {"comment": "\ud800"}],
 )
 def test_odd_feedback_is_refused(firm, more):
     body, headers = json.dumps({"thumb": "up"} | more), {"Content-Type": "application/json"}

@@ -10,7 +10,13 @@ export function AgentPicker({ agent, onChoose }: Props) {
   if (agents.every(({ name }) => name === agent)) return null;
   const shown = agents.find(({ name }) => name === agent)?.display_name ?? agent;
   return (
-    <Menu position="top-start" width={320} shadow="md" withInitialFocusPlaceholder={false} menuItemTabIndex={0}>
+    <Menu
+      position="top-start"
+      width={320}
+      shadow="md"
+      withInitialFocusPlaceholder={false}
+      menuItemTabIndex={0}
+    >
       <Menu.Target>
         <Button
           variant="subtle"

@@ -16,7 +16,7 @@ export function FileChip({ name, upload, onRemove }: Props) {
   return (
     <>
       <span className={classes.chip} aria-busy={isBusy}>
-        {isBusy ? <Loader size={14} color="gray" /> : <FileText size={14} />}
+        {isBusy ? <Loader size={14} /> : <FileText size={14} />}
         <UnstyledButton title="Download" disabled={isBusy} onClick={() => download.mutate()}>
           {name}
         </UnstyledButton>

@@ -19,7 +19,7 @@ export function Activity({ progress, isCutOff, children }: Props) {
   return (
     <Stack gap={6}>
       <Group gap="xs" wrap="nowrap" mih={30}>
-        <Loader size={14} color="gray" aria-hidden />
+        <Loader size={14} aria-hidden />
         <Text size="sm" c="dimmed" role="status" flex={1} miw={0}>
           {words}
         </Text>

@@ -36,7 +36,10 @@ function Followed({ run, action, onResult, known, withStop = true, withRetry, fo
   const { query, progress, isCutOff, refusal } = useFollowing(run, known);
   const result = query.data;
   // An old message of a history is no news.
-  useSeen(run, known && !query.isFetchedAfterMount && !progress.hasBegun ? undefined : result?.status);
+  useSeen(
+    run,
+    known && !query.isFetchedAfterMount && !progress.hasBegun ? undefined : result?.status,
+  );
   const tell = useEffectEvent((settled: Result) => onResult?.(settled));
   useEffect(() => {
     if (result && result.status !== "running") tell(result);
@@ -50,7 +53,9 @@ function Followed({ run, action, onResult, known, withStop = true, withRetry, fo
   return (
     <Stack gap="sm" miw={0}>
       <Answers result={result} />
-      {speech && status !== "done" && status !== "failed" && <ModelText text={speech.text} action={speech.by ?? action} />}
+      {speech && status !== "done" && status !== "failed" && (
+        <ModelText text={speech.text} action={speech.by ?? action} />
+      )}
       <Outcome action={action} result={result} />
       {status === "running" && !refusal && (
         <Activity progress={progress} isCutOff={isCutOff}>

@@ -85,11 +85,11 @@ function Picture({ id, name, action }: Props) {
     <Loaded query={query}>
       {(content) => (
         <Stack gap={4} align="flex-start">
-          <img src={source} alt={`Made by ${labelOf(action)}`} className={classes.picture} />
           <Group gap={4}>
             <AiMark action={action} />
             <Save name={name} content={() => content} />
           </Group>
+          <img src={source} alt={`Made by ${labelOf(action)}`} className={classes.picture} />
         </Stack>
       )}
     </Loaded>

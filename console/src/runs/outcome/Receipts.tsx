@@ -50,6 +50,6 @@ function merged(receipts: Receipt[]): Receipt[] {
 
 function inWords(key: Json): string {
   return Object.entries(key)
-    .map(([name, value]) => `${name} ${textOf(value)}`)
+    .map(([name, value]) => `${labelOf(name)} ${textOf(value)}`)
     .join(" · ");
 }
