@@ -1,5 +1,6 @@
 import asyncio
 import gzip
+import re
 import sqlite3
 import threading
 from contextlib import closing
@@ -237,7 +238,7 @@ def test_images_artifacts_charts_citations_and_pauses(demo, studio, console):  #
     audit(page, "chat-image")
 
     turn = ask(page, "Chart the sales by month")
-    expect(turn.locator(".barlayer .point").first).to_be_visible()
+    expect(turn.get_by_role("figure", name="Sales by Month")).to_contain_text(re.compile(r"\d{4}-\d\d"))
     audit(page, "chat-chart")
 
     turn = ask(page, "Show an order")

@@ -73,13 +73,7 @@ function Rows({ table, run }: { table: Table; run: Shapes["Result"]["run"] }) {
 function Values({ action, fields }: { action: string; fields: Json }) {
   return (
     <div className={classes.card}>
-      {isVerdict(fields) ? (
-        <Marked action={action}>
-          <Verdict fields={fields} />
-        </Marked>
-      ) : (
-        <Fields fields={fields} />
-      )}
+      {isVerdict(fields) ? <Verdict action={action} fields={fields} /> : <Fields fields={fields} />}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import { Badge, Group, Progress, Stack, Text } from "@mantine/core";
 import type { Json } from "@/api/client";
+import { AiMark } from "@/ui/AiMark";
 import { labelOf, textOf } from "@/ui/words";
 import { Fields } from "./Fields";
 import { isRecord, isRows } from "./shapes";
@@ -17,10 +18,16 @@ export function isVerdict(fields: Json): boolean {
   return has("prediction", "factors", "notes") || has("anomaly", "score", "reason", "notes");
 }
 
-export function Verdict({ fields }: { fields: Json }) {
+export function Verdict({ action, fields }: { action: string; fields: Json }) {
   const notes = Array.isArray(fields.notes) ? fields.notes.map(textOf) : [];
   return (
     <Stack gap="xs">
+      <Group gap={6}>
+        <Text size="sm" fw={600}>
+          {labelOf(action)}
+        </Text>
+        <AiMark action={action} />
+      </Group>
       {"prediction" in fields ? <Prediction {...fields} /> : <Oddness {...fields} />}
       {notes.map((note) => (
         <Text key={note} size="sm" c="dimmed">
