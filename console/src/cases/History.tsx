@@ -1,8 +1,9 @@
 import { Anchor, Badge, Button, Code, Group, Stack, Text, Timeline } from "@mantine/core";
 import { Link } from "wouter";
 import type { Shapes } from "@/api/client";
-import { useMay, useMe } from "@/api/me";
+import { useMe } from "@/api/me";
 import { RetryButton } from "@/inbox/RunButtons";
+import { useReadsTraces } from "@/traces/rights";
 import { tracePath } from "@/ui/links";
 import { StatusBadge } from "@/ui/StatusBadge";
 import { When } from "@/ui/When";
@@ -59,7 +60,7 @@ export function History({ of }: { of: Case }) {
 }
 
 function Event({ event, mayRetry }: { event: Happening; mayRetry: boolean }) {
-  const [isOwn, readsTraces] = [event.by === useMe().user, useMay("read_traces")];
+  const [isOwn, readsTraces] = [event.by === useMe().user, useReadsTraces()];
   const isChosen = ({ fate }: Shapes["IntentFate"]) => fate === "started" || fate === "passed_over";
   const [chosen, others] = [
     event.intents.filter(isChosen),

@@ -15,6 +15,7 @@ import { headlineOf, PAUSE_ICONS } from "./answering/pauses";
 import classes from "./List.module.css";
 import { INBOX, intervalFor, REFRESH_MS, standingQuery } from "./queries";
 import { SourceLink } from "./SourceLink";
+import { useSeen } from "./useSeen";
 import { gistOf } from "./Values";
 
 type Entry = Shapes["WaitingRun"];
@@ -122,6 +123,7 @@ function Answered({ entry: { run, waiting } }: { entry: Entry }) {
     ...standingQuery(run),
     refetchInterval: ({ state }) => intervalFor(state.data?.status),
   });
+  useSeen(run, data?.status);
   const link = useRef<HTMLAnchorElement>(null);
   useEffect(() => link.current?.focus(), []);
   return (

@@ -1,9 +1,9 @@
 import { Autocomplete, NativeSelect, SimpleGrid, TextInput } from "@mantine/core";
 import { useActions } from "@/api/actions";
 import type { Shapes } from "@/api/client";
-import { useMay } from "@/api/me";
 import { useFilters } from "@/inbox/useFilters";
 import { labelOf } from "@/ui/words";
+import { useReadsTraces } from "./rights";
 
 const STATUSES: Shapes["Run"]["status"][] = [
   "done",
@@ -46,7 +46,7 @@ export function RunFilters({ runs }: { runs: Shapes["Run"][] }) {
   const statuses = STATUSES.map((value) => ({ value, label: labelOf(value) }));
   return (
     <SimpleGrid cols={{ base: 2, sm: 3, md: 5 }} spacing="xs">
-      {useMay("read_traces") && (
+      {useReadsTraces() && (
         <Autocomplete
           label="User"
           placeholder="Anyone"

@@ -4,7 +4,7 @@ import { Activity } from "lucide-react";
 import { useRef } from "react";
 import { Link } from "wouter";
 import { api, got, type Shapes } from "@/api/client";
-import { useMay, useMe } from "@/api/me";
+import { useMe } from "@/api/me";
 import { FeedbackList } from "@/chat/FeedbackList";
 import { Missing } from "@/inbox/Missing";
 import { INBOX, intervalFor, standingQuery } from "@/inbox/queries";
@@ -17,7 +17,7 @@ import { StatusBadge } from "@/ui/StatusBadge";
 import { Empty, Failed } from "@/ui/states";
 import { counted } from "@/ui/words";
 import { Particulars, TryBadge } from "./RunList";
-import { useReadsFeedback } from "./rights";
+import { useReadsTraces } from "./rights";
 import { StepTree } from "./StepTree";
 import { StepView } from "./StepView";
 import { everyStep, mostTelling, tokensInWords } from "./steps";
@@ -31,8 +31,8 @@ export function TracePage({ run }: { run: string }) {
     queryFn: () => got(api.GET("/api/runs/{id}/trace", { params: { path: { id: run } } })),
     refetchInterval: ({ state }) => intervalFor(state.data?.status),
   });
-  const back = { href: "/traces", label: useMay("read_traces") ? "Traces" : "Your runs" };
-  const [trace, readsFeedback] = [query.data, useReadsFeedback()];
+  const back = { href: "/traces", label: useReadsTraces() ? "Traces" : "Your runs" };
+  const trace = query.data;
   if (!trace) return <Missing what="trace" back={back} query={query} />;
   return (
     <Page
@@ -42,7 +42,7 @@ export function TracePage({ run }: { run: string }) {
       actions={<Actions trace={trace} />}
     >
       <Failed error={query.error} retry={query.refetch} />
-      {readsFeedback && <FeedbackList run={run} />}
+      <FeedbackList run={run} />
       <Steps trace={trace} />
     </Page>
   );

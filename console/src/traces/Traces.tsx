@@ -1,11 +1,10 @@
 import { Tabs } from "@mantine/core";
-import { useMay } from "@/api/me";
 import { FeedbackList } from "@/chat/FeedbackList";
 import { useFilters } from "@/inbox/useFilters";
 import { usePathParts } from "@/ui/links";
 import { Page } from "@/ui/Page";
 import { RunList } from "./RunList";
-import { useReadsFeedback } from "./rights";
+import { useReadsTraces } from "./rights";
 import { TracePage } from "./TracePage";
 
 export default function Traces() {
@@ -14,11 +13,11 @@ export default function Traces() {
 }
 
 function Lists() {
-  const [filters, readsFeedback] = [useFilters(), useReadsFeedback()];
-  const whose = useMay("read_traces") ? "Every run" : "Your own runs";
+  const [filters, readsAll] = [useFilters(), useReadsTraces()];
+  const whose = readsAll ? "Every run" : "Your own runs";
   return (
     <Page title="Traces" about={`${whose}, step by step.`}>
-      {readsFeedback ? (
+      {readsAll ? (
         <Tabs
           value={filters.get("tab") === "feedback" ? "feedback" : "runs"}
           onChange={(tab) => filters.set({ tab: tab === "runs" ? null : tab })}

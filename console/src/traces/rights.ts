@@ -1,5 +1,6 @@
 import { useMay } from "@/api/me";
 
-export function useReadsFeedback(): boolean {
-  return [useMay("read_traces"), useMay("edit_definitions")].some(Boolean);
+/** Whether the user reads everyone's runs, and not only their own. */
+export function useReadsTraces(): boolean {
+  return [useMay("read_traces"), useMay("read_trace_data")].some(Boolean);
 }

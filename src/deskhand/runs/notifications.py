@@ -48,6 +48,8 @@ LINK = sa.case(
     else_=sa.literal_column("'/runs/'", sa.Text) + notifications.c.run,
 ).label("link")
 
+SECONDS_A_CHAT_IS_WATCHED = 60
+
 _CALLS_FOR_AN_ANSWER = ("approval", "task", "waiting")
 _SHOWN = ("id", "type", "text", "run", "conversation", "made_at")
 _ENDINGS = {
@@ -100,15 +102,10 @@ def _for_those_asked(segment: "Segment", pause: Pause) -> Iterator[Json]:
 def _for_the_requester(segment: "Segment", status: str, asked: Sequence[Pause]) -> Iterator[Json]:
     """Whoever started the work is told. So is the user whom it runs as, who alone can answer a
     question or see why it failed."""
-    request, answer, origin = (
-        segment.request,
-        segment.answer,
-        Origin(**segment.request.origin or {}),
-    )
-    is_away = segment.in_background or (answer is not None and answer.by != request.user_name)
+    request, origin = segment.request, Origin(**segment.request.origin or {})
     is_news = {"cancelled": False, "waiting": bool(asked), "done": not origin.quiet}
     is_a_try = (request.origin or {}).get("trial")
-    if is_a_try or not is_away or not is_news.get(status, True):
+    if is_a_try or not _is_away(segment, status) or not is_news.get(status, True):
         return
     told = [origin.started_by or request.user_name, *[request.user_name] * (status != "done")]
     for user in dict.fromkeys(told):
@@ -119,6 +116,16 @@ def _for_the_requester(segment: "Segment", status: str, asked: Sequence[Pause]) 
             "text": f"{request.action} {_ENDINGS.get(status, 'waits for an answer')}.",
             "conversation": request.conversation if user == request.user_name else None,
         }
+
+
+def _is_away(segment: "Segment", status: str) -> bool:
+    """A chat runs in the background too, but its user reads a prompt reply where they asked."""
+    request, answer = segment.request, segment.answer
+    if answer is not None and answer.by != request.user_name:
+        return True
+    is_a_chat = request.conversation not in (None, request.id) and not request.origin
+    is_prompt = answer is not None or request.started_at > timestamp(-SECONDS_A_CHAT_IS_WATCHED)
+    return segment.in_background and not (is_a_chat and is_prompt and status in ("done", "waiting"))
 
 
 class Notifications:
