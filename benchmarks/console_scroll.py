@@ -4,7 +4,7 @@
 
 It needs the built console and Chromium. Each table is an answer's rows, in the chat. The
 wheel moves it 100 pixels a frame, and a drag of the scroll bar shows other rows in every frame.
-A frame never takes less than the screen's 16.7 ms, so the main thread's processor time is given too.
+A frame never takes less than the screen's 16.7 ms, so the page's processor time is given too.
 """
 
 import statistics
