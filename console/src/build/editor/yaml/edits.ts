@@ -2,7 +2,7 @@
 import { isMap } from "yaml";
 import type { Path } from "../draft";
 import { isObject, listOf, same, sharedEnds, valueAt, withValue } from "../values";
-import { reach } from "./places";
+import { type Entry, reach } from "./places";
 import { type Read, read } from "./read";
 import { adding, removing, reordering, replacing, spliced } from "./splices";
 import { blockText, flowText } from "./write";
@@ -18,11 +18,20 @@ export function setIn(text: string, path: Path, value: unknown): string {
   if (Array.isArray(old) && Array.isArray(value)) return setList(text, path, old, value);
   const wanted = withValue(before.value, path, value);
   const at = reach(text, before.root, path);
+  const freed = value === undefined && at?.entry ? withoutAliasesOf(text, before, at.entry) : text;
+  if (freed !== text) return setIn(freed, path, value);
   if (at && !at.entry) return added(text, before, at.path, at.entries.length, wanted);
   if (value !== undefined) return settled(text, before, path, wanted, []);
   const isOneOfSeveral = at?.entry && at.path.length === path.length && at.entries.length > 1;
   const proposals = isOneOfSeveral && at.entry ? [removing(text, at, at.entry)] : [];
   return settled(text, before, path.slice(0, -1), wanted, proposals);
+}
+
+/** An entry that goes takes its anchors along, so their aliases get the values themselves. */
+function withoutAliasesOf(text: string, { aliases }: Read, { start, end }: Entry): string {
+  return aliases
+    .filter(({ anchor }) => anchor >= start && anchor <= end)
+    .reduceRight((sofar, it) => spliced(sofar, it.from, it.to, flowText(it.value)), text);
 }
 
 function setList(text: string, path: Path, old: unknown[], list: unknown[]): string {
@@ -83,7 +92,7 @@ export function renameIn(text: string, path: Path, name: string): string {
 /** The first proposal that reads back as wanted. Else what is at the path is written anew. */
 function settled(text: string, before: Read, path: Path, wanted: unknown, proposals: string[]) {
   // What is changed at an anchor is meant to change at its aliases too.
-  const judged = before.hasAliases ? path : [];
+  const judged = before.aliases.length ? path : [];
   const isRight = (proposal: string) => {
     const after = read(proposal);
     return after && same(valueAt(after.value, judged), valueAt(wanted, judged));

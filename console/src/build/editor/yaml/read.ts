@@ -1,6 +1,8 @@
 import { isMap, isScalar, type ParsedNode, parseDocument, visit } from "yaml";
 
-export type Read = { root: ParsedNode | null; value: unknown; hasAliases: boolean };
+/** Where an alias and its anchor stand, and what it stands for. */
+type Alias = { from: number; to: number; anchor: number; value: unknown };
+export type Read = { root: ParsedNode | null; value: unknown; aliases: Alias[] };
 
 const PLAIN_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d{1,3})?$/;
 const EXACT_DIGITS = 15;
@@ -23,18 +25,22 @@ export function read(text: string): Read | undefined {
   try {
     const document = parse(text);
     if (document.errors.length) return undefined;
-    let hasAliases = false;
     visit(document, {
-      Alias: () => {
-        hasAliases = true;
-      },
       Scalar: (place, node) => {
         const source = node.source ?? "";
         if (place === "key" && source !== "<<") node.value = source;
         else if (typeof node.value === "number") node.value = numberOrText(source);
       },
     });
-    return { root: document.contents, value: document.toJS(), hasAliases };
+    const value = document.toJS();
+    const aliases: Alias[] = [];
+    visit(document, {
+      Alias: (_, node) => {
+        const [[from = 0, to = 0], source] = [node.range ?? [], node.resolve(document)];
+        aliases.push({ from, to, anchor: source?.range?.[0] ?? 0, value: source?.toJS(document) });
+      },
+    });
+    return { root: document.contents, value, aliases };
   } catch {
     // An alias without its anchor, or more of them than anyone would write.
     return undefined;

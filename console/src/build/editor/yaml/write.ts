@@ -4,6 +4,13 @@ const STYLE = { lineWidth: 0, flowCollectionPadding: false, doubleQuotedAsJSON: 
 const LONGEST_FLOW_LIST = 70;
 const SAFE_IN_FLOW = /^[\p{L}\p{N}_][\p{L}\p{N}_ .@/()'+=<>-]*$/u;
 
+/** The server's parser takes these for line breaks, unless they are escaped. */
+const ODD_BREAK = /[\u0085\u2028\u2029]/g;
+
+function escaped(text: string): string {
+  return text.replace(ODD_BREAK, (it) => `\\u${it.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
 function isShortList(items: unknown[]): boolean {
   const words = items.map((each) => (isScalar(each) ? String(each.value) : " "));
   return words.join(", ").length <= LONGEST_FLOW_LIST && words.every((it) => /^[\w.-]+$/.test(it));
@@ -18,7 +25,7 @@ export function flowText(value: unknown): string {
       if (isOdd) node.type = Scalar.QUOTE_DOUBLE;
     },
   });
-  return document.toString(STYLE).trim().slice(1, -1);
+  return escaped(document.toString(STYLE)).trim().slice(1, -1);
 }
 
 /** `{key: value}` or `[value]` as the lines of one entry, which begins in that column. */
@@ -29,16 +36,17 @@ export function blockText(entry: object, column: number): string {
       node.flow = node !== document.contents && isShortList(node.items);
     },
     Scalar: (_, node) => {
-      if (/\t|^\s|\n\s+$/.test(String(node.value))) node.type = Scalar.QUOTE_DOUBLE;
+      const text = String(node.value);
+      if (/\t|^\s|\n\s+$/.test(text) || escaped(text) !== text) node.type = Scalar.QUOTE_DOUBLE;
     },
   });
-  const lines = document.toString(STYLE).replace(/\n$/, "");
+  const lines = escaped(document.toString(STYLE)).replace(/\n$/, "");
   return lines.replace(/\n(?=.)/g, `\n${" ".repeat(column)}`);
 }
 
 /** In the quotes that a value had, where it had any. */
 export function quotedLike(old: Scalar, value: string): string | undefined {
-  if (value.includes("\n")) return undefined;
+  if (value.includes("\n") || escaped(value) !== value) return undefined;
   if (old.type === Scalar.QUOTE_SINGLE) return `'${value.replaceAll("'", "''")}'`;
   return old.type === Scalar.QUOTE_DOUBLE ? JSON.stringify(value) : undefined;
 }
