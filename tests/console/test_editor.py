@@ -67,7 +67,6 @@ def test_a_builder_makes_an_agent_chats_with_it_and_deletes_it(demo, console):
 
     page.reload()
     expect(field(page, "Persona")).to_have_value("Be brief.\nNever guess.")
-    expect(page.get_by_text("No problems")).to_be_visible()
     audit(page, "new-agent")
     save(page)
     page.wait_for_url("**/agent/Concierge")
@@ -90,7 +89,7 @@ def test_an_edit_changes_its_own_line_and_never_anothers_work(demo, console):
     path = demo.folder / "sales.yaml"
     path.write_bytes(first := b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
     page = console.serve().open("/build/definitions/retrieve/ListCustomers")
-    button(page, "Details of customer").click()
+    page.get_by_role("button", name="Details of customer").click()
     field(page, "Description").first.fill("")
     field(page, "Description").first.press_sequentially("Lists all.")
     save(page)

@@ -4,7 +4,7 @@ from deskhand.core.kinds import kinds
 from tests.support.serving import refusal_of
 
 NAMES = "kind: retrieve\nname: Names\ntable: customer\nshow: [first_name]\n"
-AGENT = "{kind: agent, name: Clerk, description: Knows names., tools: [Names]}\n"
+AGENT = "{kind: agent, name: Namer, description: Knows names., tools: [Names]}\n"
 
 
 @pytest.fixture(autouse=True)

@@ -1,4 +1,4 @@
-import { ActionIcon, Button, Text, UnstyledButton } from "@mantine/core";
+import { ActionIcon, Button, Text, UnstyledButton, VisuallyHidden } from "@mantine/core";
 import { ChevronRight, CircleAlert, type LucideIcon, Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { textOf } from "@/ui/words";
@@ -63,11 +63,11 @@ export function Card(props: FieldProps & { title?: ReactNode; startsOpen: boolea
         {title}
         <UnstyledButton
           className={classes.fold}
-          aria-label={`Details of ${label}`}
           aria-expanded={isOpen}
           onClick={() => setOpen(!isOpen)}
         >
           <ChevronRight size={15} />
+          <VisuallyHidden>Details of {label}:</VisuallyHidden>
           <Text span size="sm" c={title ? "dimmed" : undefined} truncate>
             {summaryOf(valueAt(draft.value, path)) || "Nothing set"}
           </Text>

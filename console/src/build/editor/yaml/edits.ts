@@ -11,6 +11,9 @@ export function setIn(text: string, path: Path, value: unknown): string {
   const before = read(text);
   const old = valueAt(before?.value, path);
   if (!before || same(old, value)) return text;
+  // The last line of a block of text needs a line break of its own.
+  const endsInABreak = typeof value === "string" && value.endsWith("\n");
+  if (endsInABreak && !text.endsWith("\n")) return setIn(`${text}\n`, path, value);
   if (isObject(old) && isObject(value)) {
     const keys = Object.keys({ ...value, ...old });
     return keys.reduce((sofar, key) => setIn(sofar, [...path, key], valueAt(value, [key])), text);
