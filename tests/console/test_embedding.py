@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from deskhand.testing import ScriptedModel, say
-from tests.console.visiting import audit
 
 HOST_PAGE = """<!doctype html>
 <title>Customer desk</title>
@@ -62,8 +61,6 @@ def test_a_listed_site_embeds_the_chat_and_a_button_as_its_user(demo, console, h
     chat.get_by_role("textbox").fill("Hello")
     chat.get_by_role("textbox").press("Enter")
     expect(chat.get_by_text("Hello, Maya.")).to_be_visible()
-    for name in ("button", "chat"):
-        assert page.locator(f"#{name} iframe").element_handle().content_frame()
     page.screenshot(path="/tmp/shots/forms/host.png")
     button.get_by_role("button", name="AI: what").click()
     expect(button.get_by_role("dialog")).to_contain_text("Reads the customer")
@@ -76,7 +73,7 @@ def test_a_listed_site_embeds_the_chat_and_a_button_as_its_user(demo, console, h
     expect(page.get_by_label("Lines")).to_have_value("My own")
     page.evaluate(FROM_THE_PAGE_ITSELF)
     expect(account).to_have_value("unknown")
-    assert [run["user"] for run in console.desk.runs()] == ["maya", "maya"]
+    assert [run["action"] for run in console.desk.runs(user="maya")] == ["Sales", "ReadOrder"]
 
     policy = console.served(None).get("/embed", params={"origin": listed}).headers
     assert policy["Content-Security-Policy"].endswith(f"frame-ancestors {listed}")

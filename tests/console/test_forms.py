@@ -37,11 +37,16 @@ outputs: {letter: {artifact: true}}
 """
 VISITS = """
 import json
+from datetime import date, datetime
+from decimal import Decimal
 from pathlib import Path
 
+from deskhand import File
 
-def book(customer, ticket, budget, day, arrival, overnight, travel, bring, agenda,
-         guests=None, hotel=None, extras=None):
+
+def book(customer: int, ticket: int, budget: Decimal, day: date, arrival: datetime,
+         overnight: bool, bring: list[str], agenda: File, travel: str = "train",
+         guests: list[str] | None = None, hotel: dict | None = None, extras: dict | None = None):
     given = locals() | {"agenda": agenda.content.decode()}
     Path(__file__).with_name("booked.json").write_text(json.dumps(given, default=str))
     return {"booked": True}

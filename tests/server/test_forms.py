@@ -25,7 +25,10 @@ fields: {hint: {}, letter: {}}
 buttons:
   write: {call: Writer, with: {message: "${hint}"}, fill: {letter: letter}}
 ---
-{kind: role, name: cashier, actions: Bill, tables: {invoice: {allow: [read, create]}, line: {allow: create}}}
+kind: role
+name: cashier
+actions: Bill
+tables: {invoice: {allow: [read, create]}, line: {allow: create}}
 ---
 {kind: user, name: cass, roles: cashier}
 ---
