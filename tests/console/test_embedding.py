@@ -21,7 +21,7 @@ HOST_PAGE = """<!doctype html>
 <script src="DESKHAND/embed.js"></script>
 <script>
   const tokens = ["one-that-has-expired", "TOKEN"];
-  Deskhand.chat("#chat", {token: async () => tokens.shift(), agent: "Sales"});
+  Deskhand.chat("#chat", {token: async () => tokens.shift(), agent: "Sales", theme: "dark"});
   Deskhand.button("#button", {
     token: "TOKEN", form: "OrderFromEmail", button: "read", fields: {customer: "#account"},
   });
@@ -61,11 +61,12 @@ def test_a_listed_site_embeds_the_chat_and_a_button_as_its_user(demo, console, h
     chat.get_by_role("textbox").fill("Hello")
     chat.get_by_role("textbox").press("Enter")
     expect(chat.get_by_text("Hello, Maya.")).to_be_visible()
-    page.screenshot(path="/tmp/shots/forms/host.png")
+    expect(chat.locator("html")).to_have_attribute("data-mantine-color-scheme", "dark")
     button.get_by_role("button", name="AI: what").click()
     expect(button.get_by_role("dialog")).to_contain_text("Reads the customer")
     page.screenshot(path="/tmp/shots/forms/host-ai.png")
     page.keyboard.press("Escape")
+    expect(button.get_by_role("dialog")).to_have_count(0)
 
     page.get_by_label("Lines").fill("My own")
     button.get_by_role("button", name="Undo").click()

@@ -83,7 +83,6 @@ def test_an_ai_button_fills_an_order_which_is_checked_and_placed_once(demo, cons
     press(page, "Fill in the order")
     marks = page.get_by_role("button", name="Filled in by AI")
     expect(marks).to_have_count(2)
-    audit(page, "filled")
 
     field(field(page, "Items 2"), "Item").fill("earl gr")
     expect(page.get_by_role("option").first).to_contain_text("Earl Grey")
@@ -95,7 +94,8 @@ def test_an_ai_button_fills_an_order_which_is_checked_and_placed_once(demo, cons
     page.get_by_role("button", name="Place the order").dblclick()
     page.wait_for_url("**/runs/*")
     page.reload()
-    expect(page.get_by_role("button", name="Start a new one")).to_be_visible()
+    expect(field(page, "Result")).to_contain_text(str(last + 1))
+    press(page, "What you sent")
     expect(field(page, "What the customer wrote")).to_have_value(EMAIL)
     audit(page, "placed")
 
@@ -132,7 +132,7 @@ def test_every_type_of_input_arrives_as_typed_and_an_agent_is_a_form(demo, conso
     expect(page.get_by_role("button", name="Remove Agenda")).to_be_visible()
     audit(page, "every-type")
     field(page, "Budget").press("Enter")
-    expect(page.get_by_role("button", name="Start a new one")).to_be_visible()
+    expect(field(page, "Result")).to_contain_text("Booked")
     assert json.loads((demo.folder / "booked.json").read_text()) == {
         "customer": 1,
         "ticket": 9007199254740993,

@@ -4,12 +4,13 @@ const ROOM_FOR_A_DIALOG = 560;
 
 /** Has the host fit the frame to what it shows, since nothing can reach out of a frame. */
 export function reportHeight(root: HTMLElement) {
-  let last = 0;
+  let last = "";
   const report = () => {
+    const pixels = Math.ceil(root.getBoundingClientRect().height);
     const least = document.querySelector("[role=dialog]") ? ROOM_FOR_A_DIALOG : 0;
-    const pixels = Math.max(Math.ceil(root.getBoundingClientRect().height), least);
-    if (pixels !== last) tell({ type: "height", pixels });
-    last = pixels;
+    const overhang = Math.max(least - pixels, 0);
+    if (`${pixels} ${overhang}` !== last) tell({ type: "height", pixels, overhang });
+    last = `${pixels} ${overhang}`;
   };
   new ResizeObserver(report).observe(root);
   new MutationObserver(report).observe(document.body, { childList: true, subtree: true });

@@ -14,5 +14,6 @@ export type ToHost =
   | { type: "values"; fields: string[] }
   | { type: "fill"; values: Values }
   | { type: "undo" }
-  | { type: "height"; pixels: number }
+  /** `overhang` is more, for a dialog, which covers what follows the frame. */
+  | { type: "height"; pixels: number; overhang: number }
   | { type: "conversation"; conversation: string };

@@ -13,11 +13,11 @@ type Listed = Shapes["ListedForm"];
 
 /** Other agents are for the chat. */
 const GROUPS: [Listed["purpose"], string][] = [
-  ["designed", "Made for you"],
+  ["designed", "Your company's forms"],
   ["drafts", "Have something drafted"],
   ["changes", "Make a change"],
   ["reads", "Find something out"],
-  ["administers", "Administration"],
+  ["operates", "More"],
 ];
 
 export function FormList() {
@@ -49,6 +49,7 @@ function Groups({ forms, sought }: { forms: Listed[]; sought: string }) {
     return words.every((word) => said.includes(word));
   });
   const groups = GROUPS.map(([purpose, title]) => ({
+    purpose,
     title,
     members: found.filter((form) => form.purpose === purpose),
   })).filter(({ members }) => members.length);
@@ -60,16 +61,33 @@ function Groups({ forms, sought }: { forms: Listed[]; sought: string }) {
       <Empty icon={ClipboardList} title="There are no forms for you yet" text={text} />
     );
   }
-  return groups.map(({ title, members }) => (
-    <Stack key={title} component="section" gap="xs" mt="xs">
-      <Title order={2}>{title}</Title>
-      <SimpleGrid cols={{ base: 1, sm: 2, lg: 3 }} spacing="xs">
-        {members.map((form) => (
-          <Card key={form.name} form={form} />
-        ))}
-      </SimpleGrid>
-    </Stack>
-  ));
+  return groups.map(({ purpose, title, members }) =>
+    purpose === "operates" ? (
+      <details key={title} className={classes.more} open={!!sought || groups.length === 1}>
+        <summary>
+          <Title order={2} display="inline">
+            {title}
+          </Title>
+        </summary>
+        <Cards forms={members} />
+      </details>
+    ) : (
+      <Stack key={title} component="section" gap="xs" my={4}>
+        <Title order={2}>{title}</Title>
+        <Cards forms={members} />
+      </Stack>
+    ),
+  );
+}
+
+function Cards({ forms }: { forms: Listed[] }) {
+  return (
+    <SimpleGrid cols={{ base: 1, sm: 2, lg: 3 }} spacing="xs">
+      {forms.map((form) => (
+        <Card key={form.name} form={form} />
+      ))}
+    </SimpleGrid>
+  );
 }
 
 function Card({ form }: { form: Listed }) {

@@ -15,7 +15,7 @@ export function useLayout(name: string) {
 }
 
 export function titleOf(form: Shapes["ListedForm"]): string {
-  return form.title ?? labelOf(form.name);
+  return form.title ?? form.name.split(".").map(labelOf).join(": ");
 }
 
 /** All its sections as one. */

@@ -37,12 +37,12 @@ def layout(offer: Offer) -> Json:
 def _purpose(offer: Offer) -> str:
     if offer.is_designed or offer.action is None:
         return "designed"
+    if offer.action.name != offer.action.owner:
+        return "operates"
     if offer.action.open_conversation:
         agent = offer.caller.workspace.named(ACTION, offer.action.owner)
         outputs = getattr(agent, "outputs", {}).values()
         return "drafts" if any(getattr(each, "artifact", False) for each in outputs) else "chats"
-    if offer.action.administrative:
-        return "administers"
     return "changes" if offer.action.writes else "reads"
 
 

@@ -11,6 +11,7 @@ type ButtonOptions = Options & {
 };
 type Fill = { access: Access; before: unknown; after: string };
 
+const FIRST_HEIGHT = 44;
 const MARK = "data-deskhand-filled";
 
 export function button(place: string | Element, options: ButtonOptions) {
@@ -54,7 +55,7 @@ export function button(place: string | Element, options: ButtonOptions) {
     }
   };
   const hear = (message: ToHost) => {
-    if (message.type === "height") frame.style.height = `${message.pixels}px`;
+    if (message.type === "height") fit(frame, message.pixels, message.overhang);
     if (message.type === "values") send(message.fields);
     if (message.type !== "fill" && message.type !== "undo") return;
     forgetWhatChanged();
@@ -66,9 +67,18 @@ export function button(place: string | Element, options: ButtonOptions) {
   const shown = { form: options.form, button: options.button };
   const { frame, tell, remove, signal } = openFrame(holder, options, shown, hear);
   frame.title = "AI button";
-  frame.style.height = "44px";
+  fit(frame, FIRST_HEIGHT, 0);
   addEventListener("input", () => fills.size && forgetWhatChanged(), { signal });
   return { remove };
+}
+
+function fit(frame: HTMLElement, pixels: number, overhang: number) {
+  Object.assign(frame.style, {
+    height: `${pixels + overhang}px`,
+    marginBottom: `${-overhang}px`,
+    position: "relative",
+    zIndex: overhang ? 1000 : "auto",
+  });
 }
 
 function mark({ elements = [] }: Access, isFilled: boolean) {

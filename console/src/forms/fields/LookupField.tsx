@@ -55,6 +55,10 @@ export function LookupField(props: FieldProps) {
             onChange(target.value || undefined);
           }}
           onFocus={({ target }) => (isKey ? target.select() : search(target.value))}
+          // In an open list, Enter must not send the form.
+          onKeyDown={(event) =>
+            event.key === "Enter" && combobox.dropdownOpened && event.preventDefault()
+          }
           onBlur={() => {
             setTyped(undefined);
             combobox.closeDropdown();

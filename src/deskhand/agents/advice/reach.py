@@ -16,6 +16,8 @@ def advise(agent: Member, overview: Overview, report: Report) -> None:
     triggers = (each for each in overview.workspace if each.kind == "trigger")
     if agent.name in (getattr(each, "run", None) for each in triggers):
         return
+    if agent.name in _called_by_forms(overview):
+        return
     actions = overview.workspace.actions.values()
     callers = [each for each in actions if agent.name in _called_by(each)]
     unused = [each.name for each in callers if _is_an_unused_tool(each, actions)]
@@ -27,6 +29,12 @@ def advise(agent: Member, overview: Overview, report: Report) -> None:
         f"Nothing leads to {agent.name}{beneath}, so only `--agent {agent.name}` reaches it. "
         f"Give it `parents: [{ASSISTANT}]`{tool}."
     )
+
+
+def _called_by_forms(overview: Overview) -> Iterator[str | None]:
+    for form in (each for each in overview.workspace if each.kind == "form"):
+        yield getattr(form, "action", None)
+        yield from (button.call for button in getattr(form, "buttons", {}).values())
 
 
 def _called_by(action: Action) -> Iterator[str | None]:

@@ -13,8 +13,9 @@ class ListedForm(Shape):
     name: str
     title: str | None
     description: str
-    purpose: Literal["designed", "drafts", "chats", "changes", "reads", "administers"]
-    """`designed` is of the kind `form`. `drafts` is an agent with artifacts, `chats` any other."""
+    purpose: Literal["designed", "drafts", "chats", "changes", "reads", "operates"]
+    """`designed` is of the kind `form`. `drafts` is an agent with artifacts, `chats` any other.
+    `operates` is a further action of a definition, such as `NAME.train`."""
     has_buttons: bool
 
 
