@@ -46,7 +46,7 @@ if (isAButton) {
   reportHeight(root);
 }
 createRoot(root).render(
-  <Providers>
+  <Providers colorScheme={settings.get("theme") === "dark" ? "dark" : "light"}>
     <Router hook={useNewTabs}>
       <Embedded />
     </Router>

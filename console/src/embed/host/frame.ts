@@ -23,10 +23,10 @@ export function openFrame(
 ) {
   const frame = document.createElement("iframe");
   const given = Object.entries(shown).filter((entry): entry is [string, string] => !!entry[1]);
-  const address = new URLSearchParams([...given, ["origin", location.origin]]);
+  const address = new URLSearchParams([...given, ["theme", theme], ["origin", location.origin]]);
   frame.src = `${DESKHAND}/embed?${address}`;
   frame.allow = "clipboard-write";
-  // The page in a frame takes the frame's colour scheme for its user's wish.
+  // A frame is see-through only where its colour scheme is that of its page.
   Object.assign(frame.style, { display: "block", width: "100%", border: 0, colorScheme: theme });
 
   const tell = (message: ToFrame) => frame.contentWindow?.postMessage(message, DESKHAND);
