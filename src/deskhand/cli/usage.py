@@ -22,7 +22,7 @@ def usage(
         list[str] | None,
         typer.Option(
             metavar="GROUPS",
-            help="Some of user, agent, model, day and month. [default: user,agent,model]",
+            help="Some of user, action, agent, model, day and month. [default: user,agent,model]",
         ),
     ] = None,
     since: Annotated[

@@ -1,4 +1,4 @@
-"""Totals by user, agent, model and period, as one user may read them."""
+"""Totals by user, action, agent, model and period, as one user may read them."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,14 +13,16 @@ from deskhand.core.errors import InputError, shortened, suggestion
 from deskhand.core.values import Json, plain
 from deskhand.llm.usage.tallies import SUMS, Used, tallies, used
 from deskhand.runs.state import State
+from deskhand.runs.tables import runs
 
 MOST_ROWS = 10_000
 
-Grouping = Literal["user", "agent", "model", "day", "month"]
+Grouping = Literal["user", "action", "agent", "model", "day", "month"]
 USUAL_GROUPS: tuple[Grouping, ...] = ("user", "agent", "model")
 
 _COLUMNS: dict[str, sa.ColumnElement[Any]] = {
     "user": tallies.c.user_name,
+    "action": runs.c.action,
     "agent": tallies.c.agent,
     "model": tallies.c.model,
     "day": tallies.c.period,
@@ -29,12 +31,17 @@ _COLUMNS: dict[str, sa.ColumnElement[Any]] = {
 
 
 def usage_report(
-    reader: Caller, by: str | Sequence[str], since: date | str | None, until: date | str | None
+    reader: Caller,
+    by: str | Sequence[str],
+    since: date | str | None,
+    until: date | str | None,
+    *,
+    only_own: bool = False,
 ) -> Json:
     """The newest periods come first, and within one the most tokens."""
     groups, state = _groups(by), reader.services[State]
-    tests = _within(_day(since, "since"), _day(until, "until"), by_day="day" in groups)
-    if not reader.principal.may("monitor"):
+    tests = _within(_day(since, "since"), _day(until, "until"), groups)
+    if only_own or not reader.principal.may("monitor"):
         tests.append(tallies.c.user_name == reader.principal.name)
     rows = grouped(state, groups, *tests)
     return {
@@ -64,6 +71,8 @@ def _groups(by: str | Sequence[str]) -> list[str]:
     for name in groups:
         if name not in known:
             raise InputError(f"`by` cannot be {shortened(name)}.{suggestion(name, known)}")
+    if "action" in groups and not {"day", "month"}.isdisjoint(groups):
+        raise InputError("`by` cannot have both action and a period. Use `since` and `until`.")
     return groups
 
 
@@ -75,13 +84,19 @@ def _day(given: date | str | None, name: str) -> str | None:
     raise InputError(f"`{name}` must be a day, such as 2026-03-31, not {shortened(given)}.")
 
 
-def _within(since: str | None, until: str | None, *, by_day: bool) -> list[sa.ColumnElement[bool]]:
+def _within(
+    since: str | None, until: str | None, groups: Sequence[str]
+) -> list[sa.ColumnElement[bool]]:
     if since and until and since > until:
         raise InputError(f"`since`, {since}, is after `until`, {until}.")
-    if not (since or until or by_day):
+    days = since or date.min.isoformat(), until or date.max.isoformat()
+    if "action" in groups:
+        # Only the rows of runs lead to an action, so a run counts on the day that it began.
+        began = sa.func.substr(runs.c.started_at, 1, len(days[0])).between(*days)
+        return [tallies.c.per == "run", tallies.c.period == runs.c.id, began]
+    if not (since or until or "day" in groups):
         return [tallies.c.per == "month"]
-    days = tallies.c.period.between(since or date.min.isoformat(), until or date.max.isoformat())
-    return [tallies.c.per == "day", days]
+    return [tallies.c.per == "day", tallies.c.period.between(*days)]
 
 
 def _shown(each: Used) -> Json:

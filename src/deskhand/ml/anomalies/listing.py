@@ -2,7 +2,7 @@
 
 import asyncio
 
-from deskhand.core.context import Context
+from deskhand.core.context import Caller, Context
 from deskhand.core.values import Json
 from deskhand.ml.anomalies.anomaly import Anomaly
 from deskhand.ml.anomalies.kept import OF_A_GROUP, POOLED, STALE
@@ -11,14 +11,14 @@ from deskhand.ml.store import Store, Stored, Training
 
 
 async def models(anomaly: Anomaly, context: Context, given: Json) -> Json:
-    return await asyncio.to_thread(_page, anomaly, context, given)
+    return await asyncio.to_thread(page_of_models, anomaly, context, given)
 
 
-def _page(anomaly: Anomaly, context: Context, given: Json) -> Json:
-    scan, limit = anomaly.whole_scan(context), given["limit"]
+def page_of_models(anomaly: Anomaly, caller: Caller, given: Json) -> Json:
+    scan, limit = anomaly.whole_scan(caller), given["limit"]
     recipe, group = anomaly.recipe(scan), given.get("group")
     names = None if group is None else [group_named(anomaly, scan, group).name]
-    with Store(context, anomaly.name).reading() as shelf:
+    with Store(caller, anomaly.name).reading() as shelf:
         found = shelf.models(None, names, limit=limit + 1, offset=given["offset"])
         trainings = {id: shelf.training(id) for id in {each.training for each in found}}
     rows = [_row(m, training, recipe) for m in found[:limit] if (training := trainings[m.training])]

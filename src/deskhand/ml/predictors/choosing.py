@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from deskhand.core.context import Context
+from deskhand.core.context import Caller, Context
 from deskhand.core.errors import DeskhandError, InputError, shortened, suggestion
 from deskhand.core.values import Json
 from deskhand.ml.predictors.predictor import Predictor
@@ -20,11 +20,15 @@ def on_a_thread(work: Work) -> Callable[[Predictor, Context, Json], Awaitable[Js
 
 @on_a_thread
 def models(predictor: Predictor, context: Context, given: Json) -> Json:
-    scan = predictor.scan(context)
+    return {"models": models_of(predictor, context)}
+
+
+def models_of(predictor: Predictor, caller: Caller) -> list[Json]:
+    scan = predictor.scan(caller)
     recipe, visible = predictor.recipe(scan), set(scan.view.fields)
-    with Store(context, predictor.name).reading() as shelf:
+    with Store(caller, predictor.name).reading() as shelf:
         found = [(each, shelf.training(each.training)) for each in shelf.models()]
-    return {"models": [_listed(m, training, recipe, visible) for m, training in found if training]}
+    return [_listed(m, training, recipe, visible) for m, training in found if training]
 
 
 @on_a_thread

@@ -24,7 +24,10 @@ MOST_ROWS_STUDIED = 100_000
 
 @on_a_thread
 def analyse(predictor: Predictor, context: Context, given: Json) -> Json:
-    lesson = Lesson(predictor, context, given.get("without"))
+    return analysis_for(predictor, Lesson(predictor, context, given.get("without")))
+
+
+def analysis_for(predictor: Predictor, lesson: Lesson) -> Json:
     reading = lesson.reading(MOST_ROWS_STUDIED)
     rows = reading.frame()
     rows = pl.DataFrame([rows[each.name] for each in lesson.fields])

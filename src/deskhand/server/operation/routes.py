@@ -34,9 +34,10 @@ class UsageTotal(Shape):
 
 
 class UsageRow(UsageTotal):
-    """It has those of its five names that `by` asks for."""
+    """It has those of its six names that `by` asks for."""
 
     user: str = ""
+    action: str = ""
     agent: str | None = None
     model: str = ""
     day: str = ""
@@ -54,13 +55,14 @@ def get_usage(
     asker: Asker,
     by: Annotated[
         tuple[str, ...],
-        Query(description="Some of user, agent, model, day and month: repeated, or with commas."),
+        Query(description="Some of user, action, agent, model, day and month."),
     ] = USUAL_GROUPS,
     since: Annotated[str | None, Query(description="The first day, in UTC.", **_DAY)] = None,
     until: Annotated[str | None, Query(description="The last day.", **_DAY)] = None,
+    own: Annotated[bool, Query(description="Only your own, whatever your rights.")] = False,
 ) -> Reply:
     """Tokens and cost: your own, or everyone's with the right `monitor`."""
-    return Reply(usage_report(asker, by, since, until))
+    return Reply(usage_report(asker, by, since, until, only_own=own))
 
 
 @router.get("/metrics", response_class=PlainTextResponse)
