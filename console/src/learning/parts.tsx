@@ -1,0 +1,53 @@
+import { Alert, Button, Group, List, Modal, Stack, Text } from "@mantine/core";
+import { TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { Failed } from "@/ui/states";
+import type { Training } from "./operations";
+import type { Learner } from "./queries";
+
+/** `training` is there where the user can start one. */
+export type TabProps = { learner: Learner; training?: Training };
+
+export function Warnings({ title, all }: { title?: string; all: string[] }) {
+  if (all.length === 0) return null;
+  return (
+    <Alert color="yellow" icon={<TriangleAlert size={18} />} title={title}>
+      <List size="sm" spacing={4} listStyleType="none" p={0} style={{ overflowWrap: "anywhere" }}>
+        {all.map((each) => (
+          <List.Item key={each}>{each}</List.Item>
+        ))}
+      </List>
+    </Alert>
+  );
+}
+
+type ConfirmProps = {
+  title: string;
+  verb: string;
+  isRisky?: boolean;
+  isPending: boolean;
+  error?: { message: string } | null;
+  onConfirm: () => void;
+  onClose: () => void;
+  children: ReactNode;
+};
+
+export function Confirm(props: ConfirmProps) {
+  const { title, verb, isRisky, isPending, error, onConfirm, onClose, children } = props;
+  return (
+    <Modal opened title={title} onClose={onClose} style={{ overflowWrap: "anywhere" }}>
+      <Stack>
+        <Text size="sm">{children}</Text>
+        <Failed error={error} />
+        <Group justify="flex-end" gap="xs">
+          <Button variant="default" onClick={onClose}>
+            Cancel
+          </Button>
+          <Button color={isRisky ? "red" : undefined} loading={isPending} onClick={onConfirm}>
+            {verb}
+          </Button>
+        </Group>
+      </Stack>
+    </Modal>
+  );
+}
