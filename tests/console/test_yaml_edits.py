@@ -51,6 +51,7 @@ EDITS = [
     (TWO, ["drop", "a"], "# About both.\n\n# B.\n{kind: k, name: b}\n"),
     (TWO, ["drop", "b"], "# About both.\n\nkind: k\nname: a\n"),
     ("# A.\nkind: k\nname: a\n", ["drop", "a"], None),
+    ("kind: k\nname: a\n---\n# name: b\n", ["drop", "a"], "# name: b\n"),
     ("a\nb\nc\n", ["merge", "A\nb\nc\n", "a\nB\nc\nd\n", {}], "A\nB\nc\nd\n"),
     ("a\n", ["merge", "a\nb\n", "a\nc\n", {0: "both"}], "a\nc\nb\n"),
 ]

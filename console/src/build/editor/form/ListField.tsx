@@ -40,6 +40,7 @@ export function ListField(props: Props) {
           {...shared}
           {...offering(offers ?? [])}
           placeholder={placeholder}
+          splitChars={[]}
           isDuplicate={(name) => names.includes(name)}
         />
       )}

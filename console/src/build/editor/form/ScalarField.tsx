@@ -1,4 +1,4 @@
-import { Autocomplete, Input, Select, Switch, Textarea, TextInput } from "@mantine/core";
+import { Autocomplete, Combobox, Input, Select, Switch, Textarea, TextInput } from "@mantine/core";
 import { useState } from "react";
 import { textOf } from "@/ui/words";
 import { same, valueAt } from "../values";
@@ -96,7 +96,15 @@ function Typed({
   const isKeyedByNames = isEntry && typeof path.at(-1) === "string";
   const choices = form.type === "scalar" ? form.choices.map((it) => ({ name: textOf(it) })) : [];
   if (form.type === "scalar" && (choices.length || (offers && !isKeyedByNames))) {
-    return <Autocomplete {...shared} {...offering(offers ?? choices)} onChange={change} />;
+    return (
+      <Autocomplete
+        {...shared}
+        {...offering(offers ?? choices)}
+        onChange={change}
+        rightSection={<Combobox.Chevron />}
+        rightSectionPointerEvents="none"
+      />
+    );
   }
   if (path.at(-1) === "name" || (form.type === "scalar" && !same(form.types, ["string"]))) {
     return <TextInput {...shared} onChange={(event) => change(event.currentTarget.value)} />;

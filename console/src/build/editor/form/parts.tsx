@@ -11,7 +11,14 @@ type SmallProps = { label: string; icon?: LucideIcon; disabled?: boolean; onClic
 
 export function SmallButton({ label, icon: Icon = X, ...rest }: SmallProps) {
   return (
-    <ActionIcon variant="subtle" color="gray" aria-label={label} title={label} {...rest}>
+    <ActionIcon
+      variant="subtle"
+      color="gray"
+      className={classes.small}
+      aria-label={label}
+      title={label}
+      {...rest}
+    >
       <Icon size={14} />
     </ActionIcon>
   );

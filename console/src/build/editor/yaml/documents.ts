@@ -31,7 +31,7 @@ export function fileWith({ before, after }: Place, own: string): string {
 /** Comments at the top of a file are about all of it, so they stay. Null where nothing is left. */
 export function fileWithout({ before, own, after }: Place): string | null {
   const earlier = before.replace(/(^|\n)---[ \t]*\n$/, "$1");
-  if (!/^(?!#|%|---\s*$)\s*[^\s#]/m.test(earlier + after)) return null;
+  if (!(earlier + after).replace(/^(---|%YAML .*)$/gm, "").trim()) return null;
   if (before) return earlier + after;
   return (HEADER.exec(own)?.[0] ?? "") + after.replace(BARE_START, "");
 }

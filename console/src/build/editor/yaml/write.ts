@@ -46,7 +46,7 @@ export function blockText(entry: object, column: number): string {
 
 /** In the quotes that a value had, where it had any. */
 export function quotedLike(old: Scalar, value: string): string | undefined {
-  if (value.includes("\n") || escaped(value) !== value) return undefined;
+  if (old.value === "" || value.includes("\n") || escaped(value) !== value) return undefined;
   if (old.type === Scalar.QUOTE_SINGLE) return `'${value.replaceAll("'", "''")}'`;
   return old.type === Scalar.QUOTE_DOUBLE ? JSON.stringify(value) : undefined;
 }
