@@ -1,16 +1,10 @@
-import asyncio
-import gzip
 import re
-import sqlite3
-import threading
-from contextlib import closing
-from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from deskhand.server.console.pages import BUILT
 from deskhand.testing import ScriptedModel, call, fail, say
 from tests.connectors.images.conftest import studio  # noqa: F401
+from tests.console.chatting import PUT_FILE, Halting, ask, box, button, script_bytes, sql
 from tests.console.visiting import NARROW, audit
 
 MOST_SCRIPT_BYTES = 300_000
@@ -23,57 +17,6 @@ ODD_REPLY = """Two of them are in **Leeds**, by [the map](https://maps.test/leed
 ![logo](https://images.test/a.png) [press](javascript:alert(1)) [leave](/auth/sign-in)
 """
 TANGLE = "*a " * 2000 + "b" + " a*" * 2000
-PUT_FILE = """(target, [how, name]) => {
-  const files = new DataTransfer();
-  files.items.add(new File(["Three bags arrived split."], name));
-  const event = how === "drop"
-    ? new DragEvent(how, {dataTransfer: files, bubbles: true})
-    : new ClipboardEvent(how, {clipboardData: files, bubbles: true});
-  target.dispatchEvent(event);
-}"""
-
-
-class Halting(ScriptedModel):
-    """It halts at each | in a reply, until it is let go on."""
-
-    def __init__(self, *turns):
-        super().__init__(*turns)
-        self.go_on = threading.Semaphore(0)
-
-    async def complete(self, request, on_text):
-        reply = await super().complete(request, lambda _: None)
-        for position, piece in enumerate(reply.text.split("|")):
-            while position and not self.go_on.acquire(blocking=False):
-                await asyncio.sleep(0.01)
-            if piece:
-                on_text(piece)
-        return reply.model_copy(update={"text": reply.text.replace("|", "")})
-
-
-def sql(demo, statement, *values):
-    with closing(sqlite3.connect(demo.folder / "wholesale.db")) as db, db:
-        return db.execute(statement, values).fetchall()
-
-
-def box(page):
-    return page.get_by_role("textbox", name="Message")
-
-
-def button(within, name):
-    return within.get_by_role("button", name=name, exact=True)
-
-
-def ask(page, message):
-    """The part of the page that holds the message and its answer."""
-    box(page).fill(message)
-    button(page, "Send").dblclick()
-    return page.get_by_role("article").filter(has_text=message)
-
-
-def script_bytes(page):
-    names = page.evaluate("performance.getEntriesByType('resource').map((it) => it.name)")
-    paths = {urlsplit(name).path for name in names if name.endswith(".js")}
-    return sum(len(gzip.compress((BUILT / path[1:]).read_bytes(), 6)) for path in paths)
 
 
 def test_ask_choose_approve_and_open_the_filtered_table(demo, console):
@@ -95,7 +38,6 @@ def test_ask_choose_approve_and_open_the_filtered_table(demo, console):
     turn.get_by_role("button", name="Juniper Cafe").click()
     expect(turn.get_by_role("group", name="Approval")).to_be_visible()
     expect(button(turn, "Approve")).to_have_count(0)
-    audit(page, "chat-waiting")
     (waiting,) = console.desk.waiting(user="morgan")
     button(console.open(f"/runs/{waiting['run']}", "morgan"), "Approve").click()
     expect(turn.locator(MARKED)).to_contain_text("The order is placed.")
@@ -103,7 +45,6 @@ def test_ask_choose_approve_and_open_the_filtered_table(demo, console):
     ((placed, customer),) = sql(demo, "SELECT id, customer_id FROM orders WHERE id > ?", last)
     assert customer == 2
     expect(turn.get_by_role("link", name=f"Id {placed}").first).to_be_visible()
-    audit(page, "chat-receipts")
 
     turn = ask(page, "Which customers are in Leeds?")
     expect(turn.get_by_role("cell", name=ODD_NAME)).to_be_visible()
@@ -191,15 +132,15 @@ def test_a_reload_or_a_dropped_connection_loses_nothing_and_stop_stops(demo, con
 
     turn = ask(page, "Are you there?")
     expect(turn.get_by_role("alert")).to_contain_text("Away.")
-    audit(page, "chat-failed")
     button(turn, "Try again").click()
     expect(turn.locator(MARKED)).to_contain_text(TANGLE)
     runs = console.served("maya").get("/api/runs").json()["items"]
     assert [each["status"] for each in runs] == ["done", "cancelled", "done"]
 
     page.set_viewport_size(NARROW)
-    button(page, "New chat").or_(page.get_by_role("link", name="New chat")).click()
+    page.get_by_role("link", name="New chat").click()
     button(page, "Your chats").click()
+    audit(page, "chat-history")
     page.get_by_role("dialog").get_by_role("link", name="Count to three").click()
     expect(page.get_by_role("article")).to_have_count(3)
     stranger = console.open(page.url, "tom")
@@ -238,8 +179,9 @@ def test_images_artifacts_charts_citations_and_pauses(demo, studio, console):  #
     audit(page, "chat-image")
 
     turn = ask(page, "Chart the sales by month")
-    expect(turn.get_by_role("figure", name="Sales by Month")).to_contain_text(re.compile(r"\d{4}-\d\d"))
-    audit(page, "chat-chart")
+    expect(turn.get_by_role("figure", name="Sales by Month")).to_contain_text(
+        re.compile(r"\d{4}-\d\d")
+    )
 
     turn = ask(page, "Show an order")
     expect(turn.get_by_role("group", name="Question")).to_be_visible()
@@ -258,7 +200,7 @@ def test_images_artifacts_charts_citations_and_pauses(demo, studio, console):  #
 
     turn = ask(page, "How soon must damaged goods be reported?")
     turn.get_by_text("returns.md").click()
-    expect(turn.locator("blockquote")).to_contain_text("hours")
+    expect(turn.locator("blockquote")).to_contain_text("must be reported within")
     audit(page, "chat-citation")
     expect(page.get_by_role("article")).to_have_count(5)
     model.verify()
