@@ -12,6 +12,8 @@ from deskhand.flows.step import Step
 from deskhand.flows.steps.rows import checked_rows
 from deskhand.flows.steps.types import STEP_TYPES
 
+FAILURE = Shape.of(OBJECT, ("step", "code", "message"))
+
 
 def check_steps(steps: Sequence[Step], sight: Foresight, report: Report) -> Shape:
     shape = NOTHING
@@ -26,10 +28,10 @@ def check_steps(steps: Sequence[Step], sight: Foresight, report: Report) -> Shap
 def _check_step(step: Step, sight: Foresight, report: Report) -> Shape:
     _check_id(step.id, sight, report.at("id"))
     if step.each is not None:
-        sight = sight.plus(ITEM, _item_of(step, sight, report.at("each")))
+        sight = sight.plus(ITEM, item_of(step, sight, report.at("each")))
     shape = _check_what_it_does(step, sight, report)
     if step.on_error:
-        told = sight.plus(ERROR, Shape.of(OBJECT, ("step", "code", "message")))
+        told = sight.plus(ERROR, FAILURE)
         shape = shape.either(check_steps(step.on_error, told, report.at("on_error")))
     return shape if step.each is None else Shape.of(TABLE, shape.parts)
 
@@ -70,7 +72,7 @@ def _check_id(name: str, sight: Foresight, report: Report) -> None:
         report.error(f"The id '{name}' is taken. Choose another.")
 
 
-def _item_of(step: Step, sight: Foresight, report: Report) -> Shape:
+def item_of(step: Step, sight: Foresight, report: Report) -> Shape:
     shape = sight.check_template(step.each, report)
     if isinstance(step.each, str) and lone_placeholder(step.each) is None:
         report.error(f"`each` takes a list or one placeholder, such as ${{{step.each}}}.")
