@@ -61,6 +61,10 @@ export function everyNode(lane: Lane): Node[] {
   return lane.steps.flatMap((node) => [node, ...node.lanes.flatMap(everyNode)]);
 }
 
+export function holderOf(node: Node, nodes: Node[]): Node | undefined {
+  return nodes.find(({ lanes }) => lanes.includes(node.lane));
+}
+
 /** Each problem belongs to the innermost step that it lies in. */
 export function problemsByAddress(nodes: Node[], problems: DraftProblem[]) {
   return Map.groupBy(problems, ({ path }) => {

@@ -28,7 +28,8 @@ export function FieldsDialog({ id, first, apply, close }: Props) {
     if (rows.some((row) => Object.values(faultsOf(row, rows)).some(Boolean))) return;
     apply(rows.map((row) => ({ ...row, name: row.name.trim() })));
   };
-  const add = () => setRows([...rows, rowOf(Math.max(start.length, ...rows.map((it) => it.key)) + 1)]);
+  const add = () =>
+    setRows([...rows, rowOf(Math.max(start.length, ...rows.map((it) => it.key)) + 1)]);
   const isUntouched = same(rows, start);
   return (
     <Modal
@@ -126,7 +127,11 @@ function FieldRow({ row, number, isAdded, faults, change, remove }: RowProps) {
           checked={row.required}
           onChange={(event) => change({ required: event.currentTarget.checked })}
         />
-        <CloseButton icon={<Trash2 size={15} />} aria-label={`Remove field ${number}`} onClick={remove} />
+        <CloseButton
+          icon={<Trash2 size={15} />}
+          aria-label={`Remove field ${number}`}
+          onClick={remove}
+        />
       </Group>
     </Paper>
   );

@@ -35,7 +35,12 @@ export function StepMenu({ node, choice, arranging }: Props) {
           <Item icon={ArrowUp} text="Move up" keys="Alt ↑" go={() => arranging.shift(node, -1)} />
         )}
         {node !== node.lane.steps.at(-1) && (
-          <Item icon={ArrowDown} text="Move down" keys="Alt ↓" go={() => arranging.shift(node, 1)} />
+          <Item
+            icon={ArrowDown}
+            text="Move down"
+            keys="Alt ↓"
+            go={() => arranging.shift(node, 1)}
+          />
         )}
         <Item icon={Move} text="Move elsewhere" go={hold} />
         <Item icon={Copy} text="Duplicate" go={() => arranging.duplicate(node)} />

@@ -49,7 +49,11 @@ export function StepPicker({ arranging }: { arranging: Arranging }) {
       onClose={() => cancel(picking)}
     >
       <Failed error={catalogue.error} retry={catalogue.refetch} />
-      <SearchList label="Find a step or an action" entries={[...sorts, ...actions]} height="60dvh" />
+      <SearchList
+        label="Find a step or an action"
+        entries={[...sorts, ...actions]}
+        height="60dvh"
+      />
     </Modal>
   );
 }

@@ -21,7 +21,11 @@ export function TemplateField({ reach, takes, ...field }: Props) {
   const input = () => holder.current?.querySelector<HTMLTextAreaElement>("textarea, input");
   const spelt = (name: string) => (takes === "sql" ? `:${name}` : `\${${name}}`);
   const insert = (words: string) => {
-    const { value = "", selectionStart = 0, selectionEnd = 0 } = (takes !== "value" && input()) || {};
+    const {
+      value = "",
+      selectionStart = 0,
+      selectionEnd = 0,
+    } = (takes !== "value" && input()) || {};
     const before = value.slice(0, selectionStart) + words;
     draft.set(path, before + value.slice(selectionEnd));
     setOpen(false);
@@ -32,7 +36,11 @@ export function TemplateField({ reach, takes, ...field }: Props) {
     names
       // A binding cannot be quoted.
       .filter((it) => takes !== "sql" || /^[\p{XID_Continue}.]+$/u.test(it.path))
-      .map((it) => ({ title: spelt(it.path), tag: it.holds, choose: () => insert(spelt(it.path)) }));
+      .map((it) => ({
+        title: spelt(it.path),
+        tag: it.holds,
+        choose: () => insert(spelt(it.path)),
+      }));
   const title = `Insert a value in ${label}`;
   const offers = (
     <Popover
@@ -45,7 +53,12 @@ export function TemplateField({ reach, takes, ...field }: Props) {
       trapFocus
     >
       <Popover.Target>
-        <ActionIcon variant="subtle" aria-label={title} title={title} onClick={() => setOpen(!isOpen)}>
+        <ActionIcon
+          variant="subtle"
+          aria-label={title}
+          title={title}
+          onClick={() => setOpen(!isOpen)}
+        >
           <Braces size={14} />
         </ActionIcon>
       </Popover.Target>

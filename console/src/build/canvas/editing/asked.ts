@@ -48,7 +48,10 @@ const needsOptions = ({ type }: Row) => type === "select" || type.endsWith("[]")
 
 export function takesOptions(row: Row): boolean {
   const { declared } = row.was;
-  return needsOptions(row) || ("options" in declared && declared.type === row.type && row.type !== "string");
+  return (
+    needsOptions(row) ||
+    ("options" in declared && declared.type === row.type && row.type !== "string")
+  );
 }
 
 export function declarationOf(row: Row): Json {

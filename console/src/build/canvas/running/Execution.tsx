@@ -25,7 +25,11 @@ import { type Drawn, TakenCard, TakenPanel } from "./TakenStep";
 
 const ASKED_AGAIN_MS: Record<string, number> = { running: 1000, waiting: 3000 };
 
-type Props = { id: string; /** The workflow as it is in the editor. */ now: Json; back: () => void };
+type Props = {
+  id: string /** The workflow as it is in the editor. */;
+  now: Json;
+  back: () => void;
+};
 
 export function Execution({ id, now, back }: Props) {
   const query = useQuery({
@@ -37,7 +41,13 @@ export function Execution({ id, now, back }: Props) {
   return (
     <Stack gap="xs" h="100%">
       <Group gap="xs" style={{ rowGap: 0 }}>
-        <Button size="compact-sm" variant="subtle" pl={2} leftSection={<ChevronLeft size={15} />} onClick={back}>
+        <Button
+          size="compact-sm"
+          variant="subtle"
+          pl={2}
+          leftSection={<ChevronLeft size={15} />}
+          onClick={back}
+        >
           All runs
         </Button>
         {run && (
@@ -69,14 +79,18 @@ function useItems() {
   const pairs = text.split(",").map((each) => each.split(":"));
   const items = Object.fromEntries(pairs.flatMap(([at, n]) => (at ? [[at, Number(n)]] : [])));
   const choose = ({ address }: Node, item: number) =>
-    setText(Object.entries({ ...items, [address]: item }).map((it) => it.join(":")).join(","));
+    setText(
+      Object.entries({ ...items, [address]: item })
+        .map((it) => it.join(":"))
+        .join(","),
+    );
   return [items, choose] as const;
 }
 
 function Picture({ run, refresh }: { run: Shapes["Execution"]; refresh: () => unknown }) {
   const choice = useChoice("at");
   const [items, chooseItem] = useItems();
-  const isOwn = useMe().name === run.user;
+  const isOwn = useMe().user === run.user;
   const tree = treeOf(run.definition);
   const [nodes, found, root] = [everyNode(tree), matched(tree, run, items), rootOf(run)];
   const hasEnded = !(run.status in ASKED_AGAIN_MS);
@@ -92,7 +106,11 @@ function Picture({ run, refresh }: { run: Shapes["Execution"]; refresh: () => un
   ) : (
     choice.address === END && (
       <Panel title="Result" choice={choice}>
-        {isOwn ? <RunView run={run.run} action={run.action} onResult={() => refresh()} withRetry /> : whole}
+        {isOwn ? (
+          <RunView run={run.run} action={run.action} onResult={() => refresh()} withRetry />
+        ) : (
+          whole
+        )}
       </Panel>
     )
   );

@@ -13,7 +13,7 @@ import { Panel } from "../picture/Panel";
 import type { Choice } from "../picture/useChoice";
 import { LANE_KEYS, type Node } from "../tree";
 import { inBrief, inputOf } from "./given";
-import type { Found } from "./matching";
+import { type Found, isLeftOut } from "./matching";
 import { Pager } from "./Pager";
 
 export type Drawn = {
@@ -30,12 +30,19 @@ type Props = Drawn & { node: Node };
 export function TakenCard({ node, nodes, found, choice, chooseItem, hasEnded }: Props) {
   const taken = found.get(node.address);
   if (!taken) {
-    const corner = <Badge color="gray">{hasEnded ? "Not taken" : "Not begun"}</Badge>;
+    const corner = (
+      <Badge color="gray">
+        {hasEnded || isLeftOut(node, nodes, found) ? "Not taken" : "Not begun"}
+      </Badge>
+    );
     return <Card {...lookOf(node)} choice={choice} tone="faint" corner={corner} />;
   }
   const last = taken.tries.at(-1);
   const status = (taken.items || !last ? taken.whole : last).status;
-  const [input, output] = [inBrief(last && inputOf(node, last, nodes, found)), inBrief(last?.output)];
+  const [input, output] = [
+    inBrief(last && inputOf(node, last, nodes, found)),
+    inBrief(last?.output),
+  ];
   const error = (last ?? taken.whole).error;
   const isHandled = taken.hasTakenItsErrorPath;
   return (
@@ -61,7 +68,7 @@ export function TakenCard({ node, nodes, found, choice, chooseItem, hasEnded }: 
 }
 
 export function TakenPanel(props: Props) {
-  const { node, found, choice, chooseItem, run, hasEnded } = props;
+  const { node, found, choice, chooseItem, run } = props;
   const taken = found.get(node.address);
   const isOwn = ([key]: [string, unknown]) => !["id", ...LANE_KEYS].includes(key);
   const written = Object.fromEntries(Object.entries(node.written).filter(isOwn));
@@ -70,10 +77,14 @@ export function TakenPanel(props: Props) {
       {taken ? (
         <>
           <Pager id={node.id} taken={taken} choose={(item) => chooseItem(node, item)} />
-          <Tries key={taken.item} {...props} tries={taken.tries.length ? taken.tries : [taken.whole]} />
+          <Tries
+            key={taken.item}
+            {...props}
+            tries={taken.tries.length ? taken.tries : [taken.whole]}
+          />
         </>
       ) : (
-        <Empty icon={CircleSlash} title={`This step ${hasEnded ? "was not taken" : "has not begun"}`} />
+        <Empty icon={CircleSlash} title={"This step has not been taken"} />
       )}
       <Accordion variant="contained" order={3} keepMounted={false}>
         {taken?.items && taken.tries.length > 0 && (

@@ -2,7 +2,7 @@ import { isObject, valueAt } from "@/build/editor/values";
 import { gistOf, hasParts } from "@/inbox/Values";
 import type { Step } from "@/traces/steps";
 import { counted } from "@/ui/words";
-import type { Node } from "../tree";
+import { holderOf, type Node } from "../tree";
 import type { Found } from "./matching";
 
 const TAKE_ROWS = ["filter", "map", "save"];
@@ -22,7 +22,7 @@ export function inputOf(node: Node, attempt: Step, nodes: Node[], found: Found):
 /** Those that it can read, the nearest first. */
 function earlierThan(node: Node, nodes: Node[]): Node[] {
   const { lane, position } = node;
-  const holder = nodes.find(({ lanes }) => lanes.includes(lane));
+  const holder = holderOf(node, nodes);
   const beside = lane.key === "parallel" ? [] : lane.steps.slice(0, position).reverse();
   return [...beside, ...(holder ? earlierThan(holder, nodes) : [])];
 }

@@ -1,7 +1,7 @@
 /** Finds each step of a workflow in the trace of a run. */
 import type { Shapes } from "@/api/client";
 import type { Step } from "@/traces/steps";
-import type { Lane, Node } from "../tree";
+import { holderOf, type Lane, type Node } from "../tree";
 
 export type Taken = {
   /** All of it, with its repeats and its error path. */
@@ -74,6 +74,16 @@ function firstPosition([first]: Step[]): number | undefined {
 
 export function isPassedBy({ key }: Lane, verdict?: boolean): boolean {
   return verdict !== undefined && key === (verdict ? "else" : "then");
+}
+
+/** Whether a step that has not begun never will, though the run goes on. */
+export function isLeftOut(node: Node, nodes: Node[], found: Found): boolean {
+  const holder = holderOf(node, nodes);
+  if (!holder) return false;
+  const taken = found.get(holder.address);
+  if (!taken) return isLeftOut(holder, nodes, found);
+  const { status } = taken.items?.get(taken.item ?? 0) ?? taken.whole;
+  return isPassedBy(node.lane, taken.verdict) || (status !== "running" && status !== "waiting");
 }
 
 function itemsOf(whole: Step): Map<number, Step> {
