@@ -40,15 +40,14 @@ export function Card({ icon: Icon, choice, address, ...props }: Props) {
           {...props.button}
           className={classes.open}
           data-address={address}
-          aria-label={props.kind ? `${props.title}: ${props.kind}` : props.title}
-          aria-describedby={`${choice.id}${address}-gist ${choice.id}${address}-notes`}
+          aria-describedby={`${choice.id}${address}-notes`}
           aria-expanded={isChosen}
           onClick={() => choice.open(address)}
         >
           <ThemeIcon variant="light" size={32} color={props.kind ? "blue" : "gray"}>
             <Icon size={17} />
           </ThemeIcon>
-          <span className={classes.words} id={`${choice.id}${address}-gist`}>
+          <span className={classes.words}>
             <Text component="span" size="sm" truncate>
               <b>{props.title}</b> <small>{props.kind}</small>
             </Text>
