@@ -21,6 +21,11 @@ kind: agent
 name: Storeman
 persona: You keep the stores.
 tools: [ReceiveStock]
+---
+kind: workflow
+name: Prices
+steps:
+  - {id: items, call: ListItems}
 """
 
 
@@ -34,12 +39,18 @@ def edit(page, old, new):
     expect(page.get_by_text("With your unsaved changes")).to_be_visible()
 
 
+def audit_the_panel(page, name):
+    """Once it has been asked for, it stays open on a phone."""
+    page.get_by_role("button", name="Try it", exact=True).dblclick()
+    audit(page, name)
+
+
 def stock(demo):
     with closing(sqlite3.connect(demo.folder / "wholesale.db")) as db:
         return db.execute("SELECT sum(on_hand) FROM stock").fetchone()[0]
 
 
-def test_a_builder_tries_a_prompt_a_search_and_an_action(demo, console):
+def test_a_builder_tries_a_prompt_a_search_an_action_and_a_workflow(demo, console):
     demo.write(DRAFTS, "drafts.yaml")
     with ScriptedModel(say('{"greeting": "Bonjour, Ada."}').expecting("In French.")) as model:
         page = console.serve(model).open("/build/definitions/prompt/Greet")
@@ -49,7 +60,7 @@ def test_a_builder_tries_a_prompt_a_search_and_an_action(demo, console):
         panel.get_by_role("button", name="Run").click()
         expect(panel).to_contain_text("Greet Ada politely. In French.")
         expect(panel.get_by_text("Bonjour, Ada.", exact=True)).to_be_visible()
-        audit(page, "try-prompt")
+        audit_the_panel(page, "try-prompt")
 
     page = console.open("/build/definitions/embedding/SupplierNames")
     panel = page.get_by_role("region", name="Try it out")
@@ -58,15 +69,21 @@ def test_a_builder_tries_a_prompt_a_search_and_an_action(demo, console):
     panel.get_by_label("Text", exact=True).fill("dairy")
     panel.get_by_role("button", name="Search").click()
     expect(panel.get_by_role("columnheader", name="score")).to_be_visible()
-    audit(page, "try-search")
+    audit_the_panel(page, "try-search")
 
-    page.goto("/build/definitions/retrieve/ListCustomers")
+    page.goto("/build/definitions/retrieve/ListCustomers?view=yaml")
     panel.get_by_label("Try as").click()
     page.get_by_role("option", name="maya").click()
     panel.get_by_role("button", name="Run").click()
     expect(panel.get_by_role("cell", name="maya", exact=True).first).to_be_visible()
     expect(panel.get_by_role("cell", name="tom", exact=True)).to_have_count(0)
-    audit(page, "try-action")
+    audit_the_panel(page, "try-action")
+
+    page.goto("/build/definitions/workflow/Prices?view=yaml")
+    edit(page, "call: ListItems", "\n  - {id: dear, filter: Price > 20}")
+    panel.get_by_role("button", name="Run").click()
+    expect(panel.get_by_role("cell", name="Espresso Beans")).to_be_visible()
+    expect(panel.get_by_role("cell", name="Cup Lids")).to_have_count(0)
     assert (demo.folder / "drafts.yaml").read_text(encoding="utf-8") == DRAFTS
     assert console.desk.runs(user="maya") == []
 
@@ -82,7 +99,7 @@ def test_an_unsaved_agent_shows_its_write_before_it_makes_it(demo, console):
         panel.get_by_placeholder("Message Storeman").fill("We received 40 of item 1")
         page.keyboard.press("Enter")
         expect(panel).to_contain_text("This is a try")
-        audit(page, "try-agent")
+        audit_the_panel(page, "try-agent")
         assert stock(demo) == before
         panel.get_by_role("button", name="Approve").click()
         expect(panel).to_contain_text("Booked in.")

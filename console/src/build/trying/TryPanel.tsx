@@ -116,10 +116,10 @@ function Offered({ of, offer }: { of: TryOf; offer: Shapes["TryOffer"] }) {
   }
   return (
     <Stack className={classes.body}>
+      {offer.sync && <TrySync of={of} action={offer.sync} />}
       {picker}
       {refusal}
       <TryAction key={action.name.replace(of.name, "")} of={of} action={action} />
-      {offer.sync && <TrySync of={of} action={offer.sync} />}
     </Stack>
   );
 }

@@ -3,12 +3,11 @@ import { RefreshCw } from "lucide-react";
 import { RunView } from "@/runs/RunView";
 import { Failed } from "@/ui/states";
 import { type TryOf, useTry } from "./queries";
-import classes from "./Trying.module.css";
 
 export function TrySync({ of, action }: { of: TryOf; action: string }) {
   const sync = useTry({ ...of, user: undefined });
   return (
-    <Stack gap="sm" className={classes.section} role="group" aria-label="Sync">
+    <Stack gap="sm" p="sm" bg="var(--panel)" bdrs="md" role="group" aria-label="Sync">
       <Group gap="sm" wrap="nowrap">
         <Button
           size="xs"
