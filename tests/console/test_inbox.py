@@ -120,9 +120,10 @@ def test_a_return_goes_from_its_first_message_to_its_credit(demo, console):
     assert (case["credit"], case["bank_account"]) == (12.5, "NL91 0417")
 
 
-def test_a_plan_is_moved_on_by_hand_and_its_case_closed(office, console):
+def test_a_plan_is_moved_on_by_hand_its_case_closed_and_a_wait_cancelled(office, console):
     survey = item("humanTask", "survey", rules={"manualActivation": "true"})
     Leases(office).draw(survey, item("userEventListener", "signed"))
+    office.write("{kind: workflow, name: Later, steps: {id: rest, wait: 2 days}}", "later.yaml")
     desk = console.serve().desk
     case = desk.call("Lease", user="ann").output["case"]
     page = console.open(f"/cases/{case}")
@@ -137,10 +138,20 @@ def test_a_plan_is_moved_on_by_hand_and_its_case_closed(office, console):
     plan = desk.call("Lease.show", {"case": case}).output["plan"]
     assert [each["state"] for each in plan[1:]] == ["terminated", "completed"]
 
+    later = desk.call("Later").run
+    page.goto(f"/inbox/others?open={later}")
+    expect(page.get_by_text("Goes on:")).to_be_visible()
+    page.get_by_role("link", name="Open on its own page").click()
+    button(page, "Cancel…").click()
+    button(page, "Cancel the run").click()
+    expect(page.get_by_text("Cancelled", exact=True)).to_be_visible()
+    assert desk.result(later).status == "cancelled"
+
 
 def test_a_failed_run_is_found_read_and_retried_and_others_get_no_values(demo, console):
     release = call("ReleaseHold", {"customer": "Fox & Figg"})
-    model = ScriptedModel(call("ListHolds"), fail("The model is away."), release, say("Released."))
+    first_try = call("ListHolds"), fail("The model is away.")
+    model = ScriptedModel(*first_try, call("ReleaseHold"), release, say("Released."))
     demo.write(CLERK, "clerk.yaml")
     desk = console.serve(model).desk
     desk.call("ListHolds", user="maya")
@@ -163,6 +174,8 @@ def test_a_failed_run_is_found_read_and_retried_and_others_get_no_values(demo, c
     expect(step).to_contain_text("The model is away.")
     button(page, "Retry").click()
     page.get_by_role("link", name="What it waits for").click()
+    page.get_by_label("Your answer").fill("Fox & Figg")
+    page.keyboard.press("Enter")
     expect(page.get_by_role("button", name="Fox and Fig")).to_be_visible()
     audit(page, "choice")
     page.get_by_role("button", name="Fox and Fig").click()

@@ -2,6 +2,7 @@ import { Anchor, Badge, Button, Code, Group, Stack, Text, Timeline } from "@mant
 import { Link } from "wouter";
 import type { Shapes } from "@/api/client";
 import { useMe } from "@/api/me";
+import { Folded } from "@/inbox/Folded";
 import { RetryButton } from "@/inbox/RunButtons";
 import { useReadsTraces } from "@/traces/rights";
 import { tracePath } from "@/ui/links";
@@ -66,7 +67,9 @@ function Event({ event, mayRetry }: { event: Happening; mayRetry: boolean }) {
     event.intents.filter(isChosen),
     event.intents.filter((it) => !isChosen(it)),
   ];
-  const subject = event.type === "work_done" ? labelOf(event.subject ?? "") : event.subject;
+  const subject = ["work_done", "set"].includes(event.type)
+    ? event.subject?.split(", ").map(labelOf).join(", ")
+    : event.subject;
   return (
     <Stack gap={6} mt={-4} style={{ overflowWrap: "anywhere" }}>
       <Group gap="2px 8px">
@@ -97,22 +100,14 @@ function Event({ event, mayRetry }: { event: Happening; mayRetry: boolean }) {
         <Fate key={intent.name} intent={intent} />
       ))}
       {others.length > 0 && (
-        <details open={chosen.length === 0}>
-          <Text
-            component="summary"
-            display="list-item"
-            size="xs"
-            c="dimmed"
-            style={{ cursor: "pointer" }}
-          >
-            {chosen.length === 0 ? "Why nothing started" : "Why the others did not start"}
-          </Text>
-          <Stack gap={6} mt={6}>
-            {others.map((intent) => (
-              <Fate key={intent.name} intent={intent} />
-            ))}
-          </Stack>
-        </details>
+        <Folded
+          open={chosen.length === 0}
+          title={chosen.length === 0 ? "Why nothing started" : "Why the others did not start"}
+        >
+          {others.map((intent) => (
+            <Fate key={intent.name} intent={intent} />
+          ))}
+        </Folded>
       )}
     </Stack>
   );

@@ -19,7 +19,7 @@ export function Plan({ of }: { of: Case }) {
         <Stack key={`${item.item} ${place}`} gap={2}>
           <Group justify="space-between" gap="xs" wrap="nowrap">
             <Text size="sm" style={{ overflowWrap: "anywhere" }}>
-              {item.name}
+              {item.type === "casePlanModel" ? "The whole case" : item.name}
             </Text>
             <CaseStatus status={item.state} />
           </Group>

@@ -14,6 +14,7 @@ export function Variables({ of }: { of: Case }) {
       Edit
     </Button>
   );
+  if (!hasParts(of.variables)) return null;
   const close = () => setEditing(false);
   return (
     <Panel title="Details" action={edit}>

@@ -93,7 +93,11 @@ function Row({ entry, onAnswered }: { entry: Entry; onAnswered: () => void }) {
             <When at={entry.asked_at} />
           </Text>
         </UnstyledButton>
-        <SourceLink of={entry} size="compact-sm" className={classes.beside} />
+        <SourceLink
+          of={isMine ? entry : { ...entry, conversation: null }}
+          size="compact-sm"
+          className={classes.beside}
+        />
       </div>
       {isOpen && (
         <Stack px={14} pt={4} pb="sm" gap="sm">

@@ -1,7 +1,7 @@
 import { Stack, Text } from "@mantine/core";
-import type { ReactNode } from "react";
 import type { Json } from "@/api/client";
 import { parseExactly } from "@/api/json";
+import { Folded } from "@/inbox/Folded";
 import { hasParts, LongText, Values } from "@/inbox/Values";
 import { counted, labelOf } from "@/ui/words";
 import classes from "./Trace.module.css";
@@ -80,7 +80,9 @@ function Said({ message: { role, text, calls, answers, images } }: { message: Me
         <div key={call.id}>
           Calls <b>{call.name}</b>
           <div>
-            <Values value={argumentsOf(call)} exact />
+            {call.arguments && call.arguments !== "{}" && (
+              <Values value={argumentsOf(call)} exact />
+            )}
           </div>
         </div>
       ))}
@@ -95,15 +97,4 @@ function argumentsOf(call: Call): unknown {
   } catch {
     return call.arguments;
   }
-}
-
-function Folded({ title, children }: { title: string; children: ReactNode }) {
-  return (
-    <details className={classes.folded}>
-      <summary>{title}</summary>
-      <Stack gap={6} mt={6}>
-        {children}
-      </Stack>
-    </details>
-  );
 }

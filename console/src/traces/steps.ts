@@ -29,13 +29,15 @@ export function spanOf(step: Step): Span {
   return { from, to: ends.reduce((a, b) => Math.max(a, b), from + (step.seconds ?? 0) * 1000) };
 }
 
-/** Where a failure began, or else the first step. */
+/** The run's last try, or where its failure began. */
 export function mostTelling(steps: Step[]): Step | undefined {
-  const failed = steps.findLast(({ status }) => status === "failed");
-  if (!failed) return steps[0];
-  return failed.steps.some(({ status }) => status === "failed")
-    ? mostTelling(failed.steps)
-    : failed;
+  const last = steps.at(-1);
+  return last?.status === "failed" ? causeIn(last) : last;
+}
+
+function causeIn(failed: Step): Step {
+  const inner = failed.steps.findLast(({ status }) => status === "failed");
+  return inner ? causeIn(inner) : failed;
 }
 
 const LONGEST_GAP_MS = 1_000;

@@ -1,5 +1,7 @@
 """Where runs stand for one user: what they are asked, and what has been answered."""
 
+from typing import Any
+
 import sqlalchemy as sa
 
 from deskhand.core.pause import Approvers
@@ -23,18 +25,19 @@ def is_for(user: str, entry: Json) -> bool:
 
 
 def to_answer(state: State, user: Principal) -> int:
-    """How many runs are `for` a user. It reads no account of changes, so it is cheap."""
+    """How many runs are `for` a user. It reads what is asked only of their own, so it is cheap."""
     in_time = [at.is_(None) | (at > timestamp()) for at in (runs.c.expires_at, pauses.c.wake_at)]
-    is_for_a_person = pauses.c.waiting["type"].as_string().not_in(("time", "event"))
-    query = sa.select(runs.c.id, runs.c.user_name, pauses.c.approvers)
-    query = query.where(IS_OPEN, runs.c.status == "waiting", is_for_a_person, *in_time)
+    own = sa.case((runs.c.user_name == user.name, pauses.c.waiting)).label("own")
+    query = sa.select(runs.c.id, runs.c.user_name, pauses.c.approvers, own)
+    query = query.where(IS_OPEN, runs.c.status == "waiting", pauses.c.topic.is_(None), *in_time)
     with state.transaction() as connection:
-        rows = connection.execute(query).all()
-    return len({run for run, requester, asked in rows if _is_asked(user, requester, asked)})
+        return len({row.id for row in connection.execute(query) if _is_asked(user, row)})
 
 
-def _is_asked(user: Principal, requester: str, approvers: Json | None) -> bool:
-    return Approvers(**approvers).include(user, requester) if approvers else user.name == requester
+def _is_asked(user: Principal, row: Any) -> bool:
+    if row.approvers:
+        return Approvers(**row.approvers).include(user, row.user_name)
+    return row.own is not None and row.own["type"] in ("choice", "question")
 
 
 def standing_of(state: State, user: Principal, run: str) -> Json:

@@ -1,6 +1,8 @@
 import { Alert, Anchor, Text } from "@mantine/core";
 import { Link } from "wouter";
 import { runPath } from "@/ui/links";
+import { labelOf } from "@/ui/words";
+import { Folded } from "../Folded";
 import { hasParts, LongText, Values } from "../Values";
 import { Changes } from "./Changes";
 import type { Waiting } from "./pauses";
@@ -35,7 +37,7 @@ export function Asked({ waiting }: { waiting: Waiting }) {
           <LongText text={waiting.text} />
         </Text>
       )}
-      {hasParts(waiting.input) && <Values value={waiting.input} names={waiting.names} />}
+      {hasParts(waiting.input) && <Input input={waiting.input} waiting={waiting} />}
       {waiting.changes && <Changes changes={waiting.changes} totals={waiting.totals ?? []} />}
       {waiting.also_waiting?.map((run) => (
         <Alert key={run} color="yellow" p="xs" role="note">
@@ -47,5 +49,22 @@ export function Asked({ waiting }: { waiting: Waiting }) {
         </Alert>
       ))}
     </>
+  );
+}
+
+/** A write's changes say all that it does, so the lists in its input are folded away. */
+function Input({ input, waiting: { names, changes } }: { input: object; waiting: Waiting }) {
+  const entries = Object.entries(input);
+  const folded = changes ? entries.filter(([, value]) => hasParts(value)) : [];
+  const plain = entries.filter((entry) => !folded.includes(entry));
+  return (
+    <div>
+      {plain.length > 0 && <Values value={Object.fromEntries(plain)} names={names} />}
+      {folded.length > 0 && (
+        <Folded title={folded.map(([name]) => labelOf(name)).join(", ")}>
+          <Values value={Object.fromEntries(folded)} names={names} />
+        </Folded>
+      )}
+    </div>
   );
 }

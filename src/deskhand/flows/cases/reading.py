@@ -102,20 +102,18 @@ def case_in_full(caller: Caller, case_id: str) -> Json:
 def with_their_cases(caller: Caller, entries: Sequence[Json]) -> list[Json]:
     """Adds the `case` that each entry's `run` belongs to, where the caller may see that."""
     by_run = _cases_of(caller.services[State], [each["run"] for each in entries])
-    found = filter(None, map(caller.services[Cases].find, set(by_run.values())))
-    seen = {each.id for each in filter(reading_test(caller, "show"), found)} if by_run else set()
-    return [
-        e | {"case": by_run[e["run"]] if by_run.get(e["run"]) in seen else None} for e in entries
-    ]
+    if by_run:
+        found = filter(None, map(caller.services[Cases].find, set(by_run.values())))
+        seen = {each.id for each in filter(reading_test(caller, "show"), found)}
+        by_run = {run: case for run, case in by_run.items() if case in seen}
+    return [each | {"case": by_run.get(each["run"])} for each in entries]
 
 
 def _cases_of(state: State, run_ids: list[str]) -> dict[str, str]:
-    """A run works for a case, or has brought it an event."""
-    works_for = sa.select(runs.c.id, runs.c.origin["case"].as_string()).where(
-        runs.c.id.in_(run_ids)
-    )
-    sent_to = sa.select(case_events.c.run, case_events.c.case_id)
-    sent_to = sent_to.where(case_events.c.run.in_(run_ids))
+    """A run has brought a case an event, or works for one."""
+    events = sa.select(case_events.c.run, case_events.c.case_id)
+    origins = sa.select(runs.c.id, runs.c.origin).where(runs.c.id.in_(run_ids))
     with state.transaction() as connection:
-        pairs = [*connection.execute(sent_to), *connection.execute(works_for)]
+        pairs = [*connection.execute(events.where(case_events.c.run.in_(run_ids))).tuples()]
+        pairs += [(run, (origin or {}).get("case")) for run, origin in connection.execute(origins)]
     return {run: case for run, case in pairs if case}
