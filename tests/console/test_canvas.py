@@ -69,7 +69,9 @@ class Canvas:
 
     def save(self, file):
         self.button("Save").click()
-        expect(self.page.get_by_role("status").filter(has_text=re.compile("^Saved"))).to_be_visible()
+        expect(
+            self.page.get_by_role("status").filter(has_text=re.compile("^Saved"))
+        ).to_be_visible()
         return YAML(typ="safe").load(file)["steps"]
 
 
