@@ -30,7 +30,7 @@ tables:
   receivables: {allow: [read], rows: *own_customers}
   # `TableEditor` lets them also edit it by hand, in the console.
   contacts: {allow: [read, update], writable: [contact_type], via: [ContactType, TableEditor]}
-  targets: {allow: [read]}
+  targets: {allow: [read], rows: rep = :user_name}
   items: {allow: [read], hide: [cost]} # A hidden field cannot be shown, filtered or sorted by.
   stock: {allow: [read, update], writable: [reserved], via: [PlaceOrder]}
 ---

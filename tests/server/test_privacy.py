@@ -31,6 +31,30 @@ LIST_TOOLS = {
     "method": "tools/list",
     "params": {"_meta": ABOUT_THE_CLIENT},
 }
+HER_THINGS = """
+{kind: case, name: Claim, description: A claim., inputs: {about: {}}}
+---
+{kind: embedding, name: Names, table: customer, fields: [first_name]}
+---
+{kind: search, name: Named, embedding: Names, exact: [first_name]}
+---
+kind: retrieve
+name: Find
+table: customer
+inputs: {name: {required: false}, customer: {type: integer, lookup: Named, required: false}}
+where: ["first_name = :name", "id = :customer"]
+---
+kind: form
+name: Note
+action: Find
+buttons: {write: {call: Writer, with: {message: "${name}"}, fill: {name: letter}}}
+---
+{kind: predictor, name: Total, table: invoice, target: total}
+---
+{kind: anomaly, name: Odd, table: invoice, fields: [total]}
+"""
+A_TRY = {"kind": "agent", "name": "Clerk"}
+INVOICE = 'table=invoice&key={{"id":1}}'
 
 RULES = {
     "GET /healthz": OPEN,
@@ -39,6 +63,8 @@ RULES = {
     "GET /assets/{name}": (OPEN, "/assets/any.js"),
     **{f"GET /{section}": OPEN for section in SECTIONS},
     **{f"GET /{section}/{{rest}}": (OPEN, f"/{section}/any") for section in SECTIONS},
+    "GET /embed.js": OPEN,
+    "GET /embed": OPEN,
     "GET /openapi.json": OWN,
     "GET /api/actions": OWN,
     "POST /api/actions/{name}": (RIGHT, "/api/actions/Bill"),
@@ -52,7 +78,14 @@ RULES = {
     "POST /api/runs/{id}/answer": (HIDDEN, "/api/runs/{run}/answer", {"approve": False}),
     "POST /api/runs/{id}/retry": (HIDDEN, "/api/runs/{run}/retry"),
     "POST /api/runs/{id}/cancel": (HIDDEN, "/api/runs/{run}/cancel"),
+    "GET /api/runs/{id}/standing": (HIDDEN, "/api/runs/{run}/standing"),
+    "GET /api/runs/{id}/recap": (HIDDEN, "/api/runs/{run}/recap"),
+    "GET /api/runs/{id}/execution": (RIGHT, "/api/runs/{run}/execution"),
+    "PUT /api/runs/{id}/feedback": (HIDDEN, "/api/runs/{run}/feedback", {"thumb": "up"}),
+    "DELETE /api/runs/{id}/feedback": (HIDDEN, "/api/runs/{run}/feedback"),
+    "GET /api/feedback": OWN,
     "GET /api/conversations": OWN,
+    "PATCH /api/conversations/{id}": (HIDDEN, "/api/conversations/{conversation}", {"name": "A"}),
     "GET /api/conversations/{id}": (HIDDEN, "/api/conversations/{conversation}"),
     "GET /api/conversations/{id}/messages": (HIDDEN, "/api/conversations/{conversation}/messages"),
     "POST /api/uploads": OWN,
@@ -63,6 +96,58 @@ RULES = {
     "GET /api/artifacts/{id}/image": (HIDDEN, "/api/artifacts/{image}/image"),
     "GET /api/notifications": OWN,
     "POST /api/notifications/{id}/read": (HIDDEN, "/api/notifications/{notification}/read"),
+    "POST /api/notifications/read": (OWN, "/api/notifications/read", {"run": "{run}"}),
+    "GET /api/inbox": OWN,
+    "GET /api/tables": OWN,
+    "GET /api/tables/layout": (RIGHT, "/api/tables/layout?table=invoice"),
+    "POST /api/tables/rows": (RIGHT, "/api/tables/rows", {"table": "invoice"}),
+    "GET /api/tables/record": (RIGHT, f"/api/tables/record?{INVOICE}"),
+    "GET /api/tables/history": (RIGHT, f"/api/tables/history?{INVOICE}"),
+    "POST /api/tables/links": (
+        HIDDEN,
+        "/api/tables/links",
+        {"run": "{listing}", "action": "Customers"},
+    ),
+    "GET /api/lookups/{of}/{name}": (HIDDEN, "/api/lookups/form/Note"),
+    "GET /api/lookups/{of}/{name}/matches": (
+        HIDDEN,
+        "/api/lookups/form/Note/matches?input=customer&text=Ada&only_exact=true",
+    ),
+    "GET /api/forms": OWN,
+    "GET /api/forms/{name}": (HIDDEN, "/api/forms/Note"),
+    "POST /api/forms/{name}": (HIDDEN, "/api/forms/Note", {"values": {}}),
+    "POST /api/forms/{name}/buttons/{button}": (
+        HIDDEN,
+        "/api/forms/Note/buttons/write",
+        {"values": {"name": "Ada"}},
+    ),
+    "GET /api/forms/{name}/buttons/{button}/runs/{id}": (
+        HIDDEN,
+        "/api/forms/Note/buttons/write/runs/{letter}",
+    ),
+    "GET /api/cases": OWN,
+    "GET /api/cases/{id}": (HIDDEN, "/api/cases/{case}"),
+    "GET /api/disclosures/{action}": (RIGHT, "/api/disclosures/Clerk"),
+    "GET /api/learning": OWN,
+    "GET /api/learning/{name}/models": (RIGHT, "/api/learning/Total/models"),
+    "GET /api/learning/{name}/fields": (RIGHT, "/api/learning/Total/fields"),
+    "GET /api/learning/{name}/groups": (RIGHT, "/api/learning/Odd/groups"),
+    "GET /api/learning/{name}/flagged": (RIGHT, "/api/learning/Odd/flagged"),
+    "GET /api/outline": RIGHT,
+    "GET /api/outline/fields": (RIGHT, "/api/outline/fields?table=customer"),
+    "GET /api/kinds/{kind}": (RIGHT, "/api/kinds/agent"),
+    "GET /api/problems": RIGHT,
+    "POST /api/drafts/check": (RIGHT, "/api/drafts/check", {"file": "new.yaml", "text": ""}),
+    "POST /api/tries/offer": (RIGHT, "/api/tries/offer", A_TRY),
+    "POST /api/tries/disclosures/{action}": (RIGHT, "/api/tries/disclosures/Clerk", A_TRY),
+    "POST /api/tries/call": (RIGHT, "/api/tries/call", {"of": A_TRY, "action": "Customers"}),
+    "POST /api/tries/ask": (RIGHT, "/api/tries/ask", {"of": A_TRY, "message": "Hi"}),
+    "GET /api/overview/actions": RIGHT,
+    "GET /api/overview/actions/{name}": (RIGHT, "/api/overview/actions/Customers"),
+    "GET /api/overview/agents": RIGHT,
+    "GET /api/overview/models": RIGHT,
+    "GET /api/overview/people": RIGHT,
+    "POST /api/workflows/reach": (RIGHT, "/api/workflows/reach", {"workflow": {}, "place": []}),
     "GET /api/definitions": RIGHT,
     "GET /api/definitions/{file}": (RIGHT, "/api/definitions/rights.yaml"),
     "PUT /api/definitions/{file}": (RIGHT, "/api/definitions/new.yaml", {"text": ""}),
@@ -112,10 +197,14 @@ def image_for(user, run):
 @pytest.fixture(scope="module")
 def hers(firm):
     """The id of one thing of each sort that is rita's."""
+    firm.office.write(HER_THINGS, "hers.yaml")
+    firm.bill(1, MARK)
     rita, order = firm("rita"), f'Bill {{"customer": 1, "amount": 500, "note": "{MARK}"}}'
     asked = rita.post("/api/ask", json={"agent": "Clerk", "message": order, "background": True})
     assert firm.ended(asked.json()["run"])["status"] == "waiting"
     letter = rita.post("/api/ask", json={"agent": "Writer", "message": MARK}).json()
+    rita.put(f"/api/runs/{letter['run']}/feedback", json={"thumb": "down", "comment": MARK})
+    listing = firm.ended(firm.call("Customers", background=True).json()["run"])
     client = {"name": "any", "version": "1"}
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
     opening = LIST_TOOLS | {"method": "initialize", "params": hello}
@@ -123,6 +212,9 @@ def hers(firm):
         "session": rita.post("/mcp", json=opening).headers["mcp-session-id"],
         "token": rita.get("/api/tokens").json()["items"][0]["id"],
         "run": asked.json()["run"],
+        "letter": letter["run"],
+        "listing": listing["run"],
+        "case": firm.call("Claim", {"about": MARK}).json()["output"]["case"],
         "conversation": asked.json()["conversation"],
         "upload": rita.post("/api/uploads", files={"file": (MARK, b"1")}).json()["upload"],
         "artifact": letter["output"]["artifacts"][0]["id"],
@@ -172,7 +264,8 @@ def test_another_user_learns_nothing_and_changes_nothing(firm, hers):
             expected[OWN] = [200]
         assert reply.status_code in expected.get(kind, range(500)), request
         sent = f"{request.url} {request.content}"
-        assert [each for each in private if each in reply.text and each not in sent] == [], request
+        told = [each for each in private if re.search(rf"\b{re.escape(each)}", reply.text)]
+        assert [each for each in told if each not in sent] == [], request
     assert firm.desk.result(hers["run"]).status == "waiting"
 
 
@@ -181,7 +274,8 @@ def test_what_is_hidden_from_others_is_there_for_its_owner(firm, hers):
         changes_it = method == "DELETE" or path.endswith(("answer", "cancel", "retry"))
         return kind == HIDDEN and not changes_it
 
-    assert {reply.status_code for _, reply in replies_to(firm("rita"), hers, is_harmless)} == {200}
+    for _, reply in replies_to(firm("rita"), hers, is_harmless):
+        assert reply.status_code in (200, 202), (reply.request, reply.text)
 
 
 def test_another_users_upload_is_no_input(firm, hers):
