@@ -48,6 +48,11 @@ class Console(ExitStack):
             self.complaints.append(message.text)
 
 
+def settle(page):
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)
+    page.evaluate(_AT_REST)
+
+
 def audit(page, name):
     """The page as it stands is accessible: wide and light, and narrow and dark.
 
@@ -59,8 +64,7 @@ def audit(page, name):
         page.set_viewport_size(size)
         page.emulate_media(color_scheme=scheme)
         expect(page.locator("html")).to_have_attribute("data-mantine-color-scheme", scheme)
-        expect(page.locator("[aria-busy=true]")).to_have_count(0)
-        page.evaluate(_AT_REST)
+        settle(page)
         if folder := os.environ.get("DESKHAND_TEST_SHOTS"):
             page.screenshot(path=Path(folder, f"{name}-{label}.png"))
         assert page.evaluate(_SERIOUS_VIOLATIONS) == [], f"{name}, {label}"
