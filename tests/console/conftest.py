@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
+from deskhand import Deskhand
 from deskhand.starter.demo import demo_draft
 from tests.console.visiting import Console
 from tests.support.browser import FLAGS, chromium
@@ -22,7 +23,12 @@ def browser():
 
 @pytest.fixture(scope="session")
 def _demo_folder(tmp_path_factory) -> Path:
+    """With its vectors, which every test's worker would else make again."""
     demo_draft().write(folder := tmp_path_factory.mktemp("demo"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("DESKHAND_STATE_URL", raising=False)
+        with Deskhand.open(folder) as desk:
+            desk.catch_up()
     return folder
 
 

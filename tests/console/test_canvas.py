@@ -172,7 +172,7 @@ def test_a_builder_builds_a_workflow_and_runs_it(demo, console):
             "else": [{"id": "stop", "fail": "Nothing came."}],
         },
     ]
-    print((demo.folder / "book_delivery.yaml").read_text())
+    assert re.search("if: .*\n    then:\n", (demo.folder / "book_delivery.yaml").read_text())
     page.get_by_role("tab", name="Executions").click()
     expect(page.get_by_text("No runs yet")).to_be_visible()
     canvas.button("New run").click()
@@ -181,7 +181,7 @@ def test_a_builder_builds_a_workflow_and_runs_it(demo, console):
     expect(canvas.all_of("steps.1.else.0")).to_contain_text("Not taken")
     canvas.card("steps.1.then.0").click()
     expect(canvas.panel.get_by_role("group", name="Input")).to_contain_text("quantity4")
-    expect(canvas.panel.get_by_role("group", name="Output")).to_contain_text("on_hand")
+    expect(canvas.panel.get_by_role("group", name="Output")).to_contain_text("On hand")
     audit(page, "execution-step")
     assert stock(demo) == before + 4
 

@@ -26,7 +26,9 @@ def confirm(page, verb):
 
 
 def actions_run(console):
-    return [each["action"] for each in console.served().get("/api/runs").json()["items"]][::-1]
+    """Apart from the worker's chores."""
+    runs = console.served().get("/api/runs").json()["items"]
+    return [each["action"] for each in runs[::-1] if not each["action"].endswith(".sync")]
 
 
 def hold_trainings(monkeypatch):

@@ -82,7 +82,7 @@ def test_a_builder_tries_a_prompt_a_search_an_action_and_a_workflow(demo, consol
     page.goto("/build/definitions/workflow/Prices?view=yaml")
     edit(page, "call: ListItems", "\n  - {id: dear, filter: Price > 20}")
     panel.get_by_role("button", name="Run").click()
-    expect(panel.get_by_role("cell", name="Espresso Beans")).to_be_visible()
+    expect(panel.get_by_role("cell", name="Aged Gouda")).to_be_visible()
     expect(panel.get_by_role("cell", name="Cup Lids")).to_have_count(0)
     assert (demo.folder / "drafts.yaml").read_text(encoding="utf-8") == DRAFTS
     assert console.desk.runs(user="maya") == []

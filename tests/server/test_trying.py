@@ -114,6 +114,14 @@ def test_a_function_and_a_notification_wait_for_the_builder(firm):
     assert len(firm("sam").get("/api/notifications").json()["items"]) == 1
 
 
+def test_an_external_agent_is_told_nothing_until_the_builder_approves(firm):
+    firm.office.write(f"{{kind: external_agent, name: Desk, base_url: '{firm.url}'}}", "desk.yaml")
+    asked = len(firm.model.requests)
+    tried = attempt(firm, "external_agent", "Desk", {"message": "A laptop"}, by="admin").json()
+    assert "Tell Desk: A laptop" in tried["waiting"]["text"] and len(firm.model.requests) == asked
+    assert answer(firm, tried, "admin", approve=True)["output"]["text"] == "You said: A laptop"
+
+
 def test_a_function_reads_the_builders_own_upload(firm):
     file = firm("tess").post("/api/uploads", files={"file": ("a.txt", b"abc")}).json()
     tried = attempt(firm, "python", "Size", {"file": file}, user="rita").json()

@@ -22,7 +22,7 @@ export default function Account() {
   const ends = new Date(credential.expires_at);
   return (
     <Page title="Account" width="narrow">
-      <Group gap="md 40px" align="flex-start" style={{ overflowWrap: "anywhere" }}>
+      <Group gap="1rem 2.5rem" align="flex-start" style={{ overflowWrap: "anywhere" }}>
         <Fact label="User">{user}</Fact>
         <Fact label="Roles">
           <Badges all={roles} />

@@ -1,5 +1,6 @@
 import { Button, Tabs } from "@mantine/core";
 import { Lock, SquarePen } from "lucide-react";
+import { useState } from "react";
 import { Link } from "wouter";
 import { useMay } from "@/api/me";
 import { editorPath } from "@/ui/links";
@@ -34,7 +35,7 @@ export function LearnerPage({ learner, cannotTrain }: Props) {
   const isBuilder = useMay("edit_definitions");
   const canTrain = may(learner, "train") && !cannotTrain;
   const tabs = TABS[kind];
-  const first = stage === "untrained" && kind === "predictor" ? "fields" : tabs[0]?.tab;
+  const [first] = useState(stage === "untrained" && kind === "predictor" ? "fields" : tabs[0]?.tab);
   const open = tabs.find(({ tab }) => tab === asked)?.tab ?? first;
   return (
     <Page

@@ -31,7 +31,14 @@ export default function Learning() {
     <Page
       title="Learning"
       about="Models that learn from your tables, to predict a field or to spot odd records."
-      actions={isBuilder && Object.keys(KINDS).map((kind) => <New key={kind} kind={kind} />)}
+      actions={
+        isBuilder && (
+          <>
+            <New kind="anomaly" label="detector" />
+            <New kind="predictor" />
+          </>
+        )
+      }
     >
       <Loaded query={query}>
         {({ items, cannot_train }) =>

@@ -26,7 +26,7 @@ export function ModelCard({ model }: { model: Model }) {
           <Marks model={model} />
         </Group>
         <Text size="sm" c="dimmed">
-          {ABOUT[name]}
+          {ABOUT[name]} Trained on {counted(model.rows, "row")}.
         </Text>
       </div>
       <Group gap="xl">

@@ -4,7 +4,7 @@ import { BrainCircuit } from "lucide-react";
 import type { ReactNode } from "react";
 import { Empty, Loaded } from "@/ui/states";
 import { When } from "@/ui/When";
-import { counted, labelOf } from "@/ui/words";
+import { labelOf } from "@/ui/words";
 import { Activate, Discard, GoBack } from "./Choosing";
 import { FIGURES, HOW_TO_READ, inOrder } from "./figures";
 import classes from "./Learning.module.css";
@@ -72,8 +72,7 @@ function Section({ title, of: model, action, children }: SectionProps) {
         <div>
           <Title order={2}>{title}</Title>
           <Text size="sm" c="dimmed">
-            Trained on {counted(model.rows, "row")} by {model.trained_by},{" "}
-            <When at={model.trained_at} />
+            Trained by {model.trained_by}, <When at={model.trained_at} />
           </Text>
         </div>
         {action}

@@ -13,7 +13,7 @@ export const ABOUT: Record<string, string> = {
 };
 
 export const percent = (share: number) =>
-  share.toLocaleString(undefined, { style: "percent", maximumFractionDigits: 1 });
+  share.toLocaleString(undefined, { style: "percent", minimumFractionDigits: 1 });
 
 export const rounded = (value: number) =>
   value.toLocaleString(

@@ -7,7 +7,7 @@ import { FOR_BUILDERS, FOR_STAFF, type Section } from "./sections";
 
 export function Navigation() {
   const { rights } = useMe();
-  const forBuilders = FOR_BUILDERS.filter(({ right }) => !right || rights.includes(right));
+  const forBuilders = FOR_BUILDERS.filter((it) => it.rights?.some((one) => rights.includes(one)));
   return (
     <div className={classes.links}>
       {FOR_STAFF.map((section) => (

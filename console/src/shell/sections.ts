@@ -16,7 +16,8 @@ import {
 } from "lucide-react";
 import type { Right } from "@/api/me";
 
-export type Section = { path: string; label: string; icon: LucideIcon; right?: Right };
+/** Any one of its `rights` puts it in the menu. */
+export type Section = { path: string; label: string; icon: LucideIcon; rights?: Right[] };
 
 export const FOR_STAFF: Section[] = [
   { path: "/chat", label: "Chat", icon: MessageSquare },
@@ -26,15 +27,16 @@ export const FOR_STAFF: Section[] = [
   { path: "/cases", label: "Cases", icon: Briefcase },
 ];
 
-const right = "edit_definitions";
+const rights: Right[] = ["edit_definitions"];
+const toTrace: Right[] = [...rights, "read_traces", "read_trace_data"];
 
 export const FOR_BUILDERS: Section[] = [
-  { path: "/build/definitions", label: "Definitions", icon: SquarePen, right },
-  { path: "/build/actions", label: "Actions", icon: Blocks, right },
-  { path: "/build/network", label: "Agent network", icon: Network, right },
-  { path: "/learning", label: "Learning", icon: BrainCircuit, right },
-  { path: "/traces", label: "Traces", icon: Activity, right: "read_traces" },
-  { path: "/build/models", label: "Models", icon: Cpu, right },
-  { path: "/build/people", label: "Users and roles", icon: Users, right },
-  { path: "/build/usage", label: "Usage", icon: ChartColumn, right: "monitor" },
+  { path: "/build/definitions", label: "Definitions", icon: SquarePen, rights },
+  { path: "/build/actions", label: "Actions", icon: Blocks, rights },
+  { path: "/build/network", label: "Agent network", icon: Network, rights },
+  { path: "/learning", label: "Learning", icon: BrainCircuit, rights },
+  { path: "/traces", label: "Traces", icon: Activity, rights: toTrace },
+  { path: "/build/models", label: "Models", icon: Cpu, rights },
+  { path: "/build/people", label: "Users and roles", icon: Users, rights },
+  { path: "/build/usage", label: "Usage", icon: ChartColumn, rights: [...rights, "monitor"] },
 ];

@@ -73,20 +73,20 @@ function InAndOut({ step }: Props) {
   return (
     <>
       <Part title="Input" raw={step.input}>
-        <Values value={step.input} exact />
+        <Contents name={step.name} value={step.input} />
       </Part>
       {step.output !== null && (
         <Part title="Output" raw={step.output}>
-          <Output name={step.name} output={step.output} />
+          <Contents name={step.name} value={step.output} />
         </Part>
       )}
     </>
   );
 }
 
-function Output({ name, output }: { name: string; output: unknown }) {
-  const { rows, truncated, ...rest } = (hasParts(output) ? output : {}) as Json;
-  if (!Array.isArray(rows) || !rows.every(hasParts)) return <Values value={output} exact />;
+function Contents({ name, value }: { name: string; value: unknown }) {
+  const { rows, truncated, ...rest } = (hasParts(value) ? value : {}) as Json;
+  if (!Array.isArray(rows) || !rows.every(hasParts)) return <Values value={value} exact />;
   return (
     <Stack gap="xs">
       <RowsTable name={name} rows={rows as Json[]} truncated={truncated === true} />

@@ -1,7 +1,14 @@
 import "@xyflow/react/base.css";
 import { useComputedColorScheme } from "@mantine/core";
-import { Background, MarkerType, Panel, ReactFlow, useReactFlow } from "@xyflow/react";
-import { useMemo } from "react";
+import {
+  Background,
+  MarkerType,
+  Panel,
+  ReactFlow,
+  useReactFlow,
+  useViewportStore,
+} from "@xyflow/react";
+import { useEffect, useMemo } from "react";
 import classes from "./graph/Graph.module.css";
 import { BOX, type Direction, laidOut } from "./graph/layout";
 import { Box, type BoxNode, type GraphNode, Line, type LineEdge } from "./graph/parts";
@@ -23,7 +30,9 @@ type Props = {
 const NODE_TYPES = { box: Box };
 const EDGE_TYPES = { line: Line };
 const ARROW = { type: MarkerType.ArrowClosed, width: 16, height: 16 };
-const FITTED = { maxZoom: 1, padding: 0.08 };
+const FITTED = { maxZoom: 1, padding: 24 };
+/** A large picture starts legible, and not whole. */
+const AT_FIRST = { ...FITTED, minZoom: 0.6 };
 
 /** Boxes and arrows that lay themselves out. It fills the height of its parent. */
 export function Graph({ label, nodes, edges, direction = "down", chosen, onChoose }: Props) {
@@ -53,7 +62,7 @@ export function Graph({ label, nodes, edges, direction = "down", chosen, onChoos
         panActivationKeyCode={null}
         minZoom={0.15}
         fitView
-        fitViewOptions={{ ...FITTED, minZoom: 0.6 }}
+        fitViewOptions={AT_FIRST}
       >
         <Background gap={20} />
         <Controls />
@@ -64,6 +73,8 @@ export function Graph({ label, nodes, edges, direction = "down", chosen, onChoos
 
 function Controls() {
   const { zoomIn, zoomOut, fitView } = useReactFlow();
+  const width = useViewportStore((state) => state.width);
+  useEffect(() => void (width && fitView(AT_FIRST)), [width, fitView]);
   return (
     <Panel position="bottom-left">
       <Zoom zoomIn={zoomIn} zoomOut={zoomOut} fit={() => fitView(FITTED)} />

@@ -9,6 +9,7 @@ from deskhand.agents.answer import bare_answer
 from deskhand.agents.conversations import Conversations
 from deskhand.agents.member import Member
 from deskhand.agents.tools import AGENT
+from deskhand.calls.approval import confirm_in_a_try
 from deskhand.core.action import Action
 from deskhand.core.context import Caller, Context
 from deskhand.core.errors import SourceError
@@ -76,6 +77,7 @@ class ExternalAgent(Member):
         )
 
     async def _run(self, context: Context, given: Json) -> Json:
+        await confirm_in_a_try(context, self.name, f"Tell {self.name}: {given['message']}")
         if context.resumed:
             raise SourceError(
                 f"The run was interrupted while {self.name} was being asked. It may have acted, "

@@ -43,7 +43,9 @@ export const SORTS: Sort[] = [
     about: "Gives text, or records with the fields that you name.",
     usual: ["instruction", "fields", "data"], rare: ["files"] },
   { key: "if", title: "Branch", label: "Condition", id: "branch", icon: Split,
-    about: "Takes some steps if a condition holds, or else others." },
+    about: "Takes some steps if a condition holds, or else others.",
+    // biome-ignore lint/suspicious/noThenProperty: a step's key, and no promise
+    start: { if: "", then: [] } },
   { key: "parallel", title: "Side by side", label: "", id: "both", icon: Columns3,
     about: "Takes several steps in parallel.", start: { parallel: [] } },
   { key: "steps", title: "Group", label: "", id: "group", icon: Group,

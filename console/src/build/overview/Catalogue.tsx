@@ -40,12 +40,13 @@ function Listed({ all }: { all: Entry[] }) {
   const [kind, setKind] = useInAddress("kind");
   const [effect, setEffect] = useInAddress("effect");
   const [opened, open] = useInAddress("action");
-  const shown = all.filter(
+  const hits = all.filter(
     (each) =>
       matches(search, each.name, each.kind, each.description, ...each.roles, ...each.agents) &&
       (!kind || each.kind === kind) &&
       (!effect || each.writes === (effect === "writes")),
   );
+  const shown = [...new Set([...hits.filter(({ name }) => matches(search, name)), ...hits])];
   const [most, setMost] = useState(ROWS_AT_ONCE);
   const rest = {
     hasNextPage: shown.length > most,

@@ -49,7 +49,7 @@ export function ToEditors({ all, none }: { all: Named[]; none: string }) {
 
 export const ofKind = (kind: string, names: string[]) => names.map((name) => ({ kind, name }));
 
-export function New({ kind }: { kind: string }) {
+export function New({ kind, label = kind }: { kind: string; label?: string }) {
   return (
     <Button
       component={Link}
@@ -57,7 +57,7 @@ export function New({ kind }: { kind: string }) {
       variant="default"
       leftSection={<Plus size={15} />}
     >
-      New {kind}
+      New {label}
     </Button>
   );
 }

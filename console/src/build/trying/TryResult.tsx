@@ -1,5 +1,5 @@
 import { Alert, Anchor, Group, Stack, Text, Title } from "@mantine/core";
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import type { Json, Shapes } from "@/api/client";
 import { Values } from "@/inbox/Values";
 import { RunView } from "@/runs/RunView";
@@ -25,6 +25,9 @@ type Passed = {
 
 export function TryResult({ run, action, of, now, isAPrompt }: Props) {
   const [result, setResult] = useState<Shapes["Result"]>();
+  const shown = useRef<HTMLDivElement>(null);
+  // A long form would leave it out of sight.
+  useEffect(() => void (result && shown.current?.scrollIntoView({ block: "nearest" })), [result]);
   const tokens = result ? result.usage.input_tokens + result.usage.output_tokens : 0;
   const hasChanged = Object.values(now.files ?? {}).some(
     (text) => !Object.values(of.files ?? {}).includes(text),
@@ -35,7 +38,7 @@ export function TryResult({ run, action, of, now, isAPrompt }: Props) {
     hasChanged && "before your latest edits",
   ];
   return (
-    <Stack gap="sm" className={classes.section} role="group" aria-label="Result">
+    <Stack ref={shown} gap="sm" className={classes.section} role="group" aria-label="Result">
       <Group justify="space-between" wrap="nowrap">
         <Text size="xs" c="dimmed">
           {about.filter(Boolean).join(" · ")}

@@ -17,7 +17,8 @@ export function laidOut(ids: string[], links: Link[], direction: Direction) {
     const room = label ? { width: label.length * 7, height: 18, labelpos: "c" } : {};
     graph.setEdge(keyOf(from), keyOf(to), room, `${at}`);
   });
-  layout(graph);
+  // Its own ordering would turn a list of siblings upside down.
+  layout(graph, { disableOptimalOrderHeuristic: links.length < ids.length });
   return {
     cornerOf(id: string): Point {
       const { x, y } = graph.node(keyOf(id));

@@ -49,9 +49,9 @@ export function SearchList({ label, entries, height }: Props) {
             ))}
           </Combobox.Group>
         ))}
+        {hits.length > found.length && <Combobox.Empty>Search to find the others</Combobox.Empty>}
       </Combobox.Options>
       {!found.length && <Combobox.Empty>Nothing matches</Combobox.Empty>}
-      {hits.length > found.length && <Combobox.Empty>Search to find the others</Combobox.Empty>}
     </Combobox>
   );
 }
