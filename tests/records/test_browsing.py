@@ -141,6 +141,12 @@ def test_a_newer_change_is_kept_and_history_follows_todays_rules(clerk):
     assert [user for user, _ in clerk.history("customer", "sam", 3)] == ["admin"]
 
 
+def test_a_record_has_the_whole_of_a_value_that_a_list_cuts(clerk):
+    note = "word " * 20_001
+    clerk.db.run(f"UPDATE customer SET secret = '{note}' WHERE id = 3")
+    assert clerk.table("customer", "admin").one({"id": 3})["values"]["secret"] == note
+
+
 def test_rows_lead_to_the_same_records_and_to_their_actions_link(clerk):
     clerk.db.run("INSERT INTO invoice (customer, total) VALUES (1, 5), (2, 6), (1, 7)")
     assert clerk.links("Mine", {}, "rita")["input"] == {"rep": "rita"}

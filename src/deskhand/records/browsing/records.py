@@ -13,7 +13,6 @@ from deskhand.core.types import Input, Inputs, object_schema
 from deskhand.core.values import Json, plain, to_text
 from deskhand.data.permits import TABLE_EDITOR
 from deskhand.data.record_names import RecordNames
-from deskhand.data.results import capped
 from deskhand.data.rewriting import select_from
 from deskhand.data.scan import Scan
 from deskhand.data.session import Session
@@ -63,6 +62,7 @@ class Records:
         }
 
     def one(self, key: Json) -> Json:
+        """No value is cut, since an edit of it would write back only what was shown."""
         with self.gate.session() as session:
             if (row := self.stored(session, key)) is None:
                 cause = f"{self.view.name} has no such record that you may see."
@@ -70,7 +70,7 @@ class Records:
             names = RecordNames(self.caller, session)
             referred = {f: names.referred_to(self.view, f, row[f]) for f in self.shown}
         return {
-            "values": capped(self.shown, [[row[field] for field in self.shown]], 1)["rows"][0],
+            "values": plain(row),
             "name": names.of_row(self.view, row),
             "names": {field: name for field, name in referred.items() if name},
             "version": version_of(row),
