@@ -1,24 +1,19 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { useRef } from "react";
-import { api, got, type Json, newKey, type Shapes } from "@/api/client";
+import { api, got, type Json, type Shapes } from "@/api/client";
+import { useOnce } from "@/api/useOnce";
 import { refreshInbox } from "@/inbox/queries";
 
 export type Case = Shapes["CaseInFull"];
 
-/** Runs an action until it ends or waits. Its key is kept until a reply has come. */
+/** Runs an action until it ends or waits. */
 export function useCall(name: string) {
-  const [queries, keys] = [useQueryClient(), useRef(new Map<string, string>()).current];
+  const [queries, once] = [useQueryClient(), useOnce()];
   const call = useMutation({
-    mutationFn: async (input: Json) => {
-      const asked = JSON.stringify([name, input]);
-      const key = keys.get(asked) ?? newKey();
-      keys.set(asked, key);
-      const params = { path: { name }, header: { "Idempotency-Key": key } };
-      const result = await got(api.POST("/api/actions/{name}", { params, body: { input } }));
-      await refreshInbox(queries);
-      keys.delete(asked);
-      return result;
-    },
+    mutationFn: (input: Json) =>
+      once(async (header) => {
+        const call = { params: { path: { name }, header }, body: { input } };
+        return got(api.POST("/api/actions/{name}", call)).finally(() => refreshInbox(queries));
+      }),
   });
   return { ...call, failure: call.error ?? call.data?.error };
 }

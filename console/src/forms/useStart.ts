@@ -1,31 +1,17 @@
 import { useMutation } from "@tanstack/react-query";
-import { useRef } from "react";
-import { ApiError, type Json, newKey, type Shapes } from "@/api/client";
+import type { Json, Shapes } from "@/api/client";
+import { type KeyHeader, useOnce } from "@/api/useOnce";
 
-type Request = { body: Shapes["FormValues"]; header: { "Idempotency-Key": string } };
+type Request = { body: Shapes["FormValues"]; header: KeyHeader };
 
-const ARRIVED =
-  "Your earlier try did arrive, and has started. Check what it did before you send this too.";
-
-/** Starts a run. Its key lasts until the server has taken it, whatever is typed meanwhile. */
+/** Starts a run, once. */
 export function useStart(
   post: (request: Request) => Promise<Shapes["Result"]>,
   onStarted: (run: string, values: Json) => void,
 ) {
-  const key = useRef(newKey());
+  const once = useOnce();
   return useMutation({
-    mutationFn: async (values: Json) => {
-      try {
-        return await post({ body: { values }, header: { "Idempotency-Key": key.current } });
-      } catch (error) {
-        if (!(error instanceof ApiError && error.code === "key_reused")) throw error;
-        key.current = newKey();
-        throw new ApiError(error.code, ARRIVED, error.status);
-      }
-    },
-    onSuccess: ({ run }, values) => {
-      key.current = newKey();
-      onStarted(run as string, values);
-    },
+    mutationFn: (values: Json) => once((header) => post({ body: { values }, header })),
+    onSuccess: ({ run }, values) => onStarted(run as string, values),
   });
 }

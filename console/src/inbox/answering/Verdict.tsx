@@ -1,5 +1,5 @@
 import { Button, Group, Stack, Text, Textarea } from "@mantine/core";
-import { type FormEvent, lazy, Suspense, useState } from "react";
+import { type FormEvent, lazy, type MouseEvent, Suspense, useState } from "react";
 import type { Json, Shapes } from "@/api/client";
 import { Loading } from "@/ui/states";
 import type { Answer } from "./useAnswer";
@@ -34,7 +34,7 @@ export function Verdict({ pause, answer }: Props) {
       {pause.may_decline && (
         <Group gap="xs">
           {may_answer && (
-            <Button type="submit" loading={answer.isSent}>
+            <Button type="submit" loading={answer.isSent} onClick={onlyAFirstClick}>
               {form ? "Complete task" : "Approve"}
             </Button>
           )}
@@ -45,6 +45,11 @@ export function Verdict({ pause, answer }: Props) {
       )}
     </Stack>
   );
+}
+
+/** The second click of a double click may land on the run's next approval, which nobody has read. */
+function onlyAFirstClick(event: MouseEvent) {
+  if (event.detail > 1) event.preventDefault();
 }
 
 function Reason({ verb, answer, onBack }: { verb: string; answer: Answer; onBack: () => void }) {
