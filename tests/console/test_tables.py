@@ -25,6 +25,7 @@ source: company
 query: |
   WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 10000)
   SELECT i AS n, -i / 8.0 AS share, 9007199254740993 + i AS long,
+         i / 10.0 AS price, i / 3.0 AS third,
          CASE i WHEN 10000 THEN '=1+1' WHEN 9999 THEN ' @x;-2+3' ELSE 'Zoë, "Z"' END AS said
   FROM n
 link: https://example.com/many?by=${user_name}
@@ -121,6 +122,17 @@ def test_a_record_is_created_once_over_a_dropped_connection_and_then_deleted(dem
     audit(page, "record-deleted")
     assert stored(demo, "SELECT id FROM contacts WHERE name LIKE '%Ada'") == []
 
+    page.goto("/tables/contacts?new=true")
+    record.get_by_label("Name").fill("Bo")
+    record.get_by_label("Email").fill("bo@example.com")
+    page.route("**/TableEditor.create", lambda route: (route.fetch(), route.abort()), times=1)
+    press(record, "Create")
+    expect(record.get_by_role("alert")).to_contain_text("cannot be reached")
+    record.get_by_label("Name").fill("Bo Lind")
+    press(record, "Create")
+    expect(record.get_by_role("alert")).to_contain_text("Your earlier try did arrive")
+    assert stored(demo, "SELECT name FROM contacts WHERE email LIKE 'bo@%'") == [("Bo",)]
+
 
 def test_an_answers_rows_lead_on_and_ten_thousand_sort_and_export_safely(demo, console):
     demo.write(LINKED, "linked.yaml")
@@ -145,11 +157,14 @@ def test_an_answers_rows_lead_on_and_ten_thousand_sort_and_export_safely(demo, c
     page.get_by_role("region", name="Many").press("End")
     expect(page.get_by_role("cell", name="9007199254750993")).to_be_in_viewport()
     press(page, "Share")
-    expect(page.get_by_role("row").nth(1)).to_contain_text("-1250.000")
+    cells = page.get_by_role("row").nth(1).get_by_role("cell")
+    expect(cells).to_contain_text(["-1250.000", "1000.00", "3333.333333"])
+    expect(cells.nth(4)).to_have_attribute("title", str(10_000 / 3))
     audit(page, "rows-many")
     _, *rows = exported(page)
     assert len(rows) == 10_000
-    assert rows[:3] == [
+    assert rows[0][3:5] == ["1000", str(10_000 / 3)]
+    assert [[*row[:3], row[-1]] for row in rows[:3]] == [
         ["10000", "-1250", "9007199254750993", "'=1+1"],
         ["9999", "-1249.875", "9007199254750992", "' @x;'-2+3"],
         ["9998", "-1249.75", "9007199254750991", 'Zoë, "Z"'],

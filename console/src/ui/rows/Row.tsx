@@ -27,9 +27,12 @@ export const Row = memo(function Row({ row, index, columns, measure, onOpen }: P
       onClick={openUnlessSelecting}
     >
       {columns.map((column, position) => {
-        const text = shownAs(row[column.name], column.decimals);
+        const value = row[column.name];
+        const text = shownAs(value, column.decimals);
+        const exact =
+          typeof value === "number" && Number(text) !== value ? String(value) : undefined;
         return (
-          <td key={column.name} data-number={column.isNumber ? "" : undefined}>
+          <td key={column.name} data-number={column.isNumber ? "" : undefined} title={exact}>
             {position === 0 && onOpen ? (
               <button type="button" className={classes.link} onClick={() => onOpen(row)}>
                 {text.slice(0, LONGEST_UNFOLDED) || "Open"}

@@ -5,7 +5,11 @@ export type Column = { name: string; isNumber: boolean; decimals: number; charac
 export type Sort = { field: string; descending: boolean };
 
 const WIDEST_TEXT = 44;
-const MOST_PADDED_DECIMALS = 4;
+/** Its width, in digits of a cell. */
+const HEADING_LETTER = 0.8;
+/** A fraction longer than this comes of a division, or of a sum of doubles. */
+const MOST_EXACT_DECIMALS = 8;
+const DIGITS_OF_A_QUOTIENT = 6;
 const ISO_MOMENT = /^(\d{4}-\d\d-\d\d)T(?=\d\d:\d\d)/;
 
 /** A number that a double cannot hold comes as text, and is then this long. */
@@ -18,23 +22,31 @@ export function columnsOf(rows: Json[], names?: string[]): Column[] {
     const values = rows.map((row) => row[name]).filter((it) => it !== null && it !== undefined);
     const isNumber =
       values.length > 0 && values.every((it) => typeof it === "number" || isLongNumber(it));
-    const most = isNumber ? longest(values.map((it) => textOf(it).split(".")[1] ?? "")) : 0;
-    const decimals = most > MOST_PADDED_DECIMALS ? 0 : most;
-    const widest = longest(values.map((it) => shownAs(it, decimals)));
+    const decimals = isNumber ? longest(values.map(decimalsOf)) : 0;
+    const widest = longest(values.map((it) => shownAs(it, decimals).length));
     const characters = isNumber ? widest : Math.min(widest, WIDEST_TEXT);
-    const heading = Math.min(labelOf(name).length, WIDEST_TEXT) + 2;
+    const heading = Math.ceil(Math.min(labelOf(name).length, WIDEST_TEXT) * HEADING_LETTER) + 1;
     return { name, isNumber, decimals, characters: Math.max(characters, heading) };
   });
 }
 
-const longest = (texts: string[]) => texts.reduce((most, it) => Math.max(most, it.length), 0);
+const longest = (lengths: number[]) => lengths.reduce((most, it) => Math.max(most, it), 0);
 
-/** Zeros are added so that a column's points line up. No digit is ever rounded away. */
+/** How many a number needs. A fraction gets two at least, since most are money. */
+function decimalsOf(value: unknown): number {
+  const count = (number: unknown) => textOf(number).match(/\.(\d+)$/)?.[1]?.length ?? 0;
+  if (count(value) === 0) return 0;
+  const isRounded = typeof value === "number" && count(value) > MOST_EXACT_DECIMALS;
+  return Math.max(2, count(isRounded ? Number(value.toPrecision(DIGITS_OF_A_QUOTIENT)) : value));
+}
+
+/** With `decimals`, a column's points line up. Only a quotient's digits are ever rounded. */
 export function shownAs(value: unknown, decimals = 0): string {
   if (typeof value === "boolean") return value ? "Yes" : "No";
   const text = textOf(value);
   if (!decimals || !/^-?[\d.]+$/.test(text)) return text.replace(ISO_MOMENT, "$1 ");
   const [whole, fraction = ""] = text.split(".");
+  if (typeof value === "number" && fraction.length > decimals) return value.toFixed(decimals);
   return `${whole}.${fraction.padEnd(decimals, "0")}`;
 }
 
