@@ -131,6 +131,7 @@ def test_every_type_of_input_arrives_as_typed_and_an_agent_is_a_form(demo, conso
     field(page, "Agenda").set_input_files(agenda)
     expect(page.get_by_role("button", name="Remove Agenda")).to_be_visible()
     audit(page, "every-type")
+    expect(page.get_by_role("button", name="Uses AI")).to_have_count(0)
     field(page, "Budget").press("Enter")
     expect(field(page, "Result")).to_contain_text("Booked")
     assert json.loads((demo.folder / "booked.json").read_text()) == {
@@ -149,6 +150,7 @@ def test_every_type_of_input_arrives_as_typed_and_an_agent_is_a_form(demo, conso
     }
 
     page.goto("/forms/Letter?message=Thank+Jo")
+    expect(page.get_by_role("button", name="Uses AI")).to_be_visible()
     press(page, "Send")
     expect(page.get_by_text("Dear Jo, thank you.")).to_be_visible()
     audit(page, "agent")

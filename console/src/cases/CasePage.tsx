@@ -6,6 +6,7 @@ import { Missing } from "@/inbox/Missing";
 import { INBOX, REFRESH_MS, refreshInbox, SOON_MS } from "@/inbox/queries";
 import { useFilters } from "@/inbox/useFilters";
 import { WaitingCard } from "@/runs/WaitingCard";
+import { AiNotice } from "@/ui/AiNotice";
 import { Page } from "@/ui/Page";
 import { Failed } from "@/ui/states";
 import { When } from "@/ui/When";
@@ -44,6 +45,7 @@ export function CasePage({ id }: { id: string }) {
           <span>
             {id} · opened by {shown.opened_by} · <When at={shown.opened_at} />
           </span>
+          {shown.operations.includes("message") && <AiNotice action={`${shown.kind}.message`} />}
         </Group>
       }
       actions={operations.includes("close") && <Closing of={shown} />}

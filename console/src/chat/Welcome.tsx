@@ -1,6 +1,7 @@
 import { Avatar, Stack, Text, Title, UnstyledButton } from "@mantine/core";
 import { MessageSquare, MessageSquareOff } from "lucide-react";
 import type { Shapes } from "@/api/client";
+import { AiMark } from "@/ui/AiMark";
 import { Empty, Loaded } from "@/ui/states";
 import { useAgents } from "./queries";
 import classes from "./Thread.module.css";
@@ -44,6 +45,7 @@ function Greeting({ agent, onAsk }: { agent: Shapes["Agent"]; onAsk: Props["onAs
       <Text c="dimmed" maw="30rem">
         {agent.description}
       </Text>
+      <AiMark action={agent.name} label="Uses AI" />
       <div className={classes.suggestions}>
         {[...new Set(agent.suggestions)].slice(0, SUGGESTIONS_SHOWN).map((suggestion) => (
           <UnstyledButton key={suggestion} onClick={() => onAsk(suggestion)}>

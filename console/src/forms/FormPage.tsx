@@ -4,6 +4,7 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { navigate, useSearch } from "wouter/use-browser-location";
 import { ApiError } from "@/api/client";
+import { AiNotice } from "@/ui/AiNotice";
 import { formPath } from "@/ui/links";
 import { Page } from "@/ui/Page";
 import { Empty, Loaded } from "@/ui/states";
@@ -27,6 +28,7 @@ export function FormPage({ name, run }: Props) {
       title={layout.data ? titleOf(layout.data) : labelOf(name)}
       about={layout.data?.description}
       back={{ href: "/forms", label: "Forms" }}
+      actions={layout.data?.action && <AiNotice action={layout.data.action} />}
       width="narrow"
     >
       {isMissing ? (

@@ -1,9 +1,9 @@
 import { Box, Group, List, Stack, Text } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
 import { Cloud, ShieldCheck } from "lucide-react";
-import { api, got, type Shapes } from "@/api/client";
+import type { Shapes } from "@/api/client";
 import { recipientOf } from "./providers";
 import { Loaded } from "./states";
+import { useAiFacts } from "./useAiFacts";
 import { labelOf } from "./words";
 
 const JOBS = { language: "To answer", embedding: "To search", image: "To make images" };
@@ -11,16 +11,7 @@ const JOBS = { language: "To answer", embedding: "To search", image: "To make im
 type Props = { action: string; tried?: Shapes["TryOf"] };
 
 export default function AiFacts({ action, tried }: Props) {
-  const params = { path: { action } };
-  const facts = useQuery({
-    queryKey: ["disclosure", action, tried],
-    queryFn: () =>
-      got(
-        tried
-          ? api.POST("/api/tries/disclosures/{action}", { params, body: tried })
-          : api.GET("/api/disclosures/{action}", { params }),
-      ),
-  });
+  const facts = useAiFacts(action, tried);
   return (
     <Loaded query={facts}>
       {({ purpose, sendings, agents, tools, tables }) => (

@@ -34,7 +34,7 @@ export function AiMark({ action, label = "AI" }: Props) {
         <Box
           tabIndex={0}
           data-mantine-stop-propagation
-          style={{ maxHeight: "min(30rem, 48vh)", overflowY: "auto", outline: 0 }}
+          style={{ maxHeight: "min(30rem, 50vh - 2.5rem)", overflowY: "auto", outline: 0 }}
         >
           <Suspense fallback={<Loading />}>
             <AiFacts action={action} tried={tried} />

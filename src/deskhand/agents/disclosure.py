@@ -71,7 +71,7 @@ class Disclosure:
 
     def _by_destination(self) -> list[Json]:
         merged: dict[object, Json] = {}
-        for each in self._sendings:
+        for each in (it for it in self._sendings if it.models):
             first = {"job": each.job, "models": [*map(destination_of, each.models)], "data": []}
             entry = merged.setdefault((each.job, *each.models), first)
             entry["data"] += [said for said in each.data if said not in entry["data"]]

@@ -76,8 +76,10 @@ class Case(WithInputs):
     def sendings(self, workspace: Workspace, action: Action) -> Iterable[Sending]:
         decider = workspace.named(ACTION, self.orchestrator) if self.orchestrator else None
         models = models_for(workspace, getattr(decider, "model", "standard"))
-        data = ["The case's messages and documents", "Its variables, but for the blocked ones"]
-        yield Sending("language", models, data, uses=self.actions_used(workspace))
+        data = ["The case's messages, and the names and types of its documents"]
+        data += ["Its variables, but for the blocked ones"]
+        asked = () if all(each.automatic for each in self.intents) else models
+        yield Sending("language", asked, data, uses=self.actions_used(workspace))
 
     def check(self, workspace: Workspace, report: Report) -> None:
         super().check(workspace, report)
