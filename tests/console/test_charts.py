@@ -28,7 +28,7 @@ def test_each_sort_of_chart_is_drawn_and_its_labels_stay_text(demo, console):
     asked = console.desk.ask("Chart the sales by month", agent="Plotter")
     page = console.open(f"/chat/{asked.conversation}")
     chart, shown = page.get_by_role("figure"), {}
-    expect(chart.locator(MARKS["bar"]).first).to_be_visible()
+    expect(chart.locator(MARKS["line"]).first).to_be_visible()
     audit(page, "chart")
 
     page.route("**/api/artifacts/*", lambda route: route.fulfill(json=shown))

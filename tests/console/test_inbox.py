@@ -60,7 +60,7 @@ def test_an_order_is_approved_once_another_rejected_and_their_requester_is_told(
 
     maya.goto("/inbox/notifications")
     expect(maya.get_by_role("link", name="Inbox 2 new")).to_be_visible()
-    expect(maya.get_by_text("PlaceOrder is done.")).to_be_visible()
+    expect(maya.get_by_text("Place order is done.")).to_be_visible()
     audit(maya, "notifications")
     maya.get_by_role("link", name="was rejected").click()
     maya.wait_for_url(f"**/runs/{second}")
@@ -85,6 +85,7 @@ def test_a_return_goes_from_its_first_message_to_its_credit(demo, console):
     page.get_by_label("Message", exact=True).fill("Three bags arrived split")
     page.keyboard.press("Enter")
     button(page, "Retry").click()
+    expect(page.get_by_role("button", name="Uses AI")).to_be_visible()
     expect(page.get_by_role("log")).to_contain_text("Noted, 3 damaged.")
     expect(page.get_by_label("Message", exact=True)).to_be_empty()
     button(page, "Edit the details").click()
@@ -137,6 +138,7 @@ def test_a_plan_is_moved_on_by_hand_its_case_closed_and_a_wait_cancelled(office,
     expect(page.get_by_text("This case is closed.")).to_be_visible()
     plan = desk.call("Lease.show", {"case": case}).output["plan"]
     assert [each["state"] for each in plan[1:]] == ["terminated", "completed"]
+    assert console.served().get("/api/disclosures/Lease.message").json()["sendings"] == []
 
     later = desk.call("Later").run
     page.goto(f"/inbox/others?open={later}")

@@ -53,7 +53,8 @@ function sendOnce(request: Request): Promise<Response> {
 
 async function refusalOf(reply: Response): Promise<ApiError> {
   const body: Partial<Shapes["Result"]> = await reply.json().catch(() => ({}));
-  const fromAProxy = { code: "unreachable", message: `The server answered ${reply.status}.` };
+  const away = `The server did not answer properly (${reply.status}). Try again in a moment.`;
+  const fromAProxy = { code: "unreachable", message: away };
   const { code, message } = body.error ?? fromAProxy;
   return new ApiError(code, message, reply.status);
 }

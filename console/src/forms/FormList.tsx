@@ -48,6 +48,7 @@ function Groups({ forms, sought }: { forms: Listed[]; sought: string }) {
     const said = `${form.name} ${titleOf(form)} ${form.description}`.toLowerCase();
     return words.every((word) => said.includes(word));
   });
+  found.sort((a, b) => titleOf(a).localeCompare(titleOf(b)));
   const groups = GROUPS.map(([purpose, title]) => ({
     purpose,
     title,

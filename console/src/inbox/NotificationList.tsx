@@ -6,6 +6,7 @@ import { api, got, type Shapes } from "@/api/client";
 import { useListing } from "@/api/listing";
 import { Empty, Failed, Loaded, More } from "@/ui/states";
 import { When } from "@/ui/When";
+import { labelOf } from "@/ui/words";
 import { PAUSE_ICONS } from "./answering/pauses";
 import classes from "./List.module.css";
 import { INBOX, REFRESH_MS, refreshInbox, useCounts } from "./queries";
@@ -74,6 +75,12 @@ export function NotificationList() {
   );
 }
 
+/** The runtime's own sentences name an action: last for an approval, and else first. */
+function inWords({ type, text, run }: Shapes["ListedNotification"]): string {
+  if (type === "approval") return text.replace(/\S+(?=\.$)/, labelOf);
+  return run && (type in ASKING || type in NEWS) ? text.replace(/^\S+/, labelOf) : text;
+}
+
 function Row({ item, onOpen }: { item: Shapes["ListedNotification"]; onOpen: () => void }) {
   const isNew = !item.read && !(item.type in ASKING);
   const Icon = ASKING[item.type] ?? NEWS[item.type] ?? Bell;
@@ -86,7 +93,7 @@ function Row({ item, onOpen }: { item: Shapes["ListedNotification"]; onOpen: () 
       <Link href={item.link} className={classes.main}>
         <Text size="sm" fw={isNew ? 600 : 400} lineClamp={item.run ? 3 : undefined}>
           {isNew && <VisuallyHidden>Unread: </VisuallyHidden>}
-          {item.text}
+          {inWords(item)}
         </Text>
         <Text size="xs" c="dimmed">
           <When at={item.made_at} />

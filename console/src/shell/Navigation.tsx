@@ -26,7 +26,7 @@ export function Navigation() {
 }
 
 function SectionLink({ path, label, icon: Icon }: Section) {
-  const [here] = useLocation();
+  const here = useLocation()[0].replace(/^\/runs\//, "/inbox/");
   const isHere = here === path || here.startsWith(`${path}/`);
   return (
     <NavLink

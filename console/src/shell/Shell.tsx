@@ -1,8 +1,10 @@
 import { Burger, Drawer } from "@mantine/core";
+import { Inbox } from "lucide-react";
 import { Suspense, useEffect, useState } from "react";
 import { Link, useLocation } from "wouter";
 import { isSignedOut, signInAgain } from "@/api/client";
 import { useMeQuery } from "@/api/me";
+import { InboxCount } from "@/inbox/InboxCount";
 import { Failed, Loading } from "@/ui/states";
 import { Boundary } from "./Boundary";
 import icon from "./icon.svg";
@@ -38,6 +40,10 @@ function Frame() {
       <header className={classes.bar}>
         <Burger size="sm" aria-label="Menu" onClick={() => setMenuOpenAt(address)} />
         <Brand />
+        <Link href="/inbox" className={classes.inbox}>
+          <Inbox size={18} role="img" aria-label="Inbox" />
+          <InboxCount />
+        </Link>
       </header>
       <nav className={classes.side} aria-label="Sections">
         <Brand />

@@ -19,6 +19,8 @@ export function UserMenu() {
     mutationFn: () => api.DELETE("/auth/session"),
     // Where that failed, the page there says that the user is still signed in.
     onSettled: () => location.assign("/auth/sign-in"),
+    // Unsent messages are kept there.
+    onSuccess: () => sessionStorage.clear(),
   });
   return (
     <Menu position="top-start" width={212} shadow="md">

@@ -1,5 +1,7 @@
 import { type CSSVariablesResolver, createTheme } from "@mantine/core";
 
+const overlayProps = { backgroundOpacity: 0.35 };
+
 export const theme = createTheme({
   primaryColor: "blue",
   primaryShade: 7,
@@ -44,8 +46,14 @@ export const theme = createTheme({
   components: {
     Badge: { defaultProps: { variant: "light", tt: "none", fw: 600 } },
     CloseButton: { defaultProps: { "aria-label": "Close" } },
-    Modal: { defaultProps: { centered: true }, styles: { title: { fontWeight: 600 } } },
-    Drawer: { defaultProps: { position: "right" }, styles: { title: { fontWeight: 600 } } },
+    Modal: {
+      defaultProps: { centered: true, overlayProps },
+      styles: { title: { fontWeight: 600 } },
+    },
+    Drawer: {
+      defaultProps: { position: "right", overlayProps },
+      styles: { title: { fontWeight: 600 } },
+    },
   },
 });
 
@@ -60,6 +68,7 @@ export const cssVariables: CSSVariablesResolver = () => ({
     "--mantine-color-placeholder": "#69717e",
     "--mantine-color-error": "#b42318",
     "--mantine-color-red-filled": "#c92a2a",
+    "--mantine-color-red-light": "#fdeeed",
     "--mantine-color-red-text": "#b42318",
     "--mantine-color-red-light-color": "#9c1c12",
     "--mantine-color-green-text": "#1b6b2e",
@@ -74,6 +83,8 @@ export const cssVariables: CSSVariablesResolver = () => ({
     "--mantine-color-anchor": "#92adef",
     "--mantine-color-blue-text": "#92adef",
     "--mantine-color-error": "#ff9b91",
+    "--mantine-color-red-light": "#3b2024",
+    "--mantine-color-yellow-light": "#3a2f18",
     "--mantine-color-red-filled": "#c92a2a",
   },
 });

@@ -30,8 +30,9 @@ export function Chart({ figure, label, height = 320 }: Props) {
     const on = canvas.current;
     if (!plotly || !on || !width) return;
     const { data, layout } = dressed(figure, scheme, { width, height });
+    // Afresh, since an update keeps the margins that the legend needed at another width.
     Promise.resolve()
-      .then(() => on.isConnected && plotly.react(on, data, layout, CONFIG))
+      .then(() => on.isConnected && plotly.newPlot(on, data, layout, CONFIG))
       .then(() => setFailure(undefined), setFailure)
       .finally(() => setDrawnAt(width));
   }, [plotly, figure, scheme, width, height]);

@@ -1,13 +1,22 @@
+import { useSyncExternalStore } from "react";
+
+const REFRESH_MS = 30_000;
 const RELATIVE = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
 
 /** A moment that Deskhand noted, such as "5 minutes ago". Its tooltip is exact. */
 export function When({ at }: { at: string }) {
   const moment = new Date(at);
+  const words = useSyncExternalStore(everySoOften, () => inWords(moment));
   return (
     <time dateTime={at} title={moment.toLocaleString()}>
-      {inWords(moment)}
+      {words}
     </time>
   );
+}
+
+function everySoOften(look: () => void) {
+  const timer = setInterval(look, REFRESH_MS);
+  return () => clearInterval(timer);
 }
 
 function inWords(moment: Date): string {

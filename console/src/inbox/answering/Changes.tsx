@@ -30,7 +30,8 @@ export function Changes({ changes, totals }: Props) {
 }
 
 function inWords(operation: string, rows: string, table: string): string {
-  return `${VERBS[operation] ?? labelOf(operation)} ${rows} ${PLACES[operation] ?? "in"} ${table}`;
+  const [verb, place] = [VERBS[operation] ?? labelOf(operation), PLACES[operation] ?? "in"];
+  return `${verb} ${rows} ${place} ${labelOf(table)}`;
 }
 
 function RowChange({ change, isNumbered }: { change: Change; isNumbered: boolean }) {
@@ -46,7 +47,7 @@ function RowChange({ change, isNumbered }: { change: Change; isNumbered: boolean
           {Object.entries(change.key).map(([field, cell]) => (
             <span key={field}>
               {" · "}
-              {!cell.name && `${field} `}
+              {!cell.name && `${labelOf(field)} `}
               <Cell cell={cell} />
             </span>
           ))}
@@ -61,7 +62,7 @@ function RowChange({ change, isNumbered }: { change: Change; isNumbered: boolean
         <tbody>
           {Object.keys({ ...change.new, ...change.old }).map((field) => {
             const [before, after] = [change.old[field], change.new[field]];
-            const stays = hasNew && (!after || JSON.stringify(before) === JSON.stringify(after));
+            const stays = hasNew && (!after || isTheSame(before, after));
             return (
               <tr key={field}>
                 <th scope="row">{labelOf(field)}</th>
@@ -82,6 +83,11 @@ function RowChange({ change, isNumbered }: { change: Change; isNumbered: boolean
       </table>
     </div>
   );
+}
+
+/** Two values that are not yet known may read alike, and still differ. */
+function isTheSame(before: Shapes["ProposedCell"] | undefined, after: Shapes["ProposedCell"]) {
+  return !after.pending && JSON.stringify(before) === JSON.stringify(after);
 }
 
 function Cell({ cell }: { cell: Shapes["ProposedCell"] }) {

@@ -1,6 +1,6 @@
 declare module "plotly.js-cartesian-dist-min" {
   const Plotly: {
-    react(on: HTMLElement, data: object[], layout: object, config: object): Promise<unknown>;
+    newPlot(on: HTMLElement, data: object[], layout: object, config: object): Promise<unknown>;
     purge(on: HTMLElement): void;
   };
   export default Plotly;

@@ -114,6 +114,6 @@ def _cases_of(state: State, run_ids: list[str]) -> dict[str, str]:
     events = sa.select(case_events.c.run, case_events.c.case_id)
     origins = sa.select(runs.c.id, runs.c.origin).where(runs.c.id.in_(run_ids))
     with state.transaction() as connection:
-        pairs = [*connection.execute(events.where(case_events.c.run.in_(run_ids))).tuples()]
+        pairs = [*connection.execute(events.where(case_events.c.run.in_(run_ids)))]
         pairs += [(run, (origin or {}).get("case")) for run, origin in connection.execute(origins)]
     return {run: case for run, case in pairs if case}
