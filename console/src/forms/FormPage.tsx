@@ -1,4 +1,4 @@
-import { Button } from "@mantine/core";
+import { Button, Group } from "@mantine/core";
 import { FileQuestion } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
@@ -10,7 +10,7 @@ import { Page } from "@/ui/Page";
 import { Empty, Loaded } from "@/ui/states";
 import { labelOf } from "@/ui/words";
 import { Form } from "./Form";
-import { titleOf, useLayout } from "./layout";
+import { type Layout, titleOf, useLayout } from "./layout";
 
 type Props = { name: string; run?: string };
 
@@ -26,9 +26,8 @@ export function FormPage({ name, run }: Props) {
   return (
     <Page
       title={layout.data ? titleOf(layout.data) : labelOf(name)}
-      about={layout.data?.description}
+      about={layout.data && <About {...layout.data} />}
       back={{ href: "/forms", label: "Forms" }}
-      actions={layout.data?.action && <AiNotice action={layout.data.action} />}
       width="narrow"
     >
       {isMissing ? (
@@ -43,5 +42,14 @@ export function FormPage({ name, run }: Props) {
         </Loaded>
       )}
     </Page>
+  );
+}
+
+function About({ description, action }: Layout) {
+  return (
+    <Group gap="4px 8px">
+      {description}
+      {action && <AiNotice action={action} />}
+    </Group>
   );
 }
