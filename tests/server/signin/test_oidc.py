@@ -49,7 +49,7 @@ def test_a_code_needs_the_verifier_and_works_once(company, browser, issuer):
     back = way_back(browser, issuer, next="//other.example")
     again = company.client(cookie=f"deskhand_flow={browser.cookies['deskhand_flow']}")
     assert issuer.request["code_challenge_method"] == "S256"
-    assert (browser.get(back).headers["location"], who(browser)) == ("/auth/sign-in", PAT)
+    assert (browser.get(back).headers["location"], who(browser)) == ("/", PAT)
     assert list(browser.cookies) == ["deskhand_session"]
     assert alert_of(again.get(back)) == (
         401,

@@ -244,7 +244,7 @@ def test_the_form_leads_only_to_this_site(company):
     assert led_to("/\\other.example\r\n") == "/%5Cother.example%0D%0A"
     assert led_to("/\t/other.example") == "/%09/other.example"
     others = ["//other.example", "https://other.example", "javascript:1", " //other.example", ""]
-    assert set(map(led_to, others)) == {"/auth/sign-in"}
+    assert set(map(led_to, others)) == {"/"}
 
 
 def test_what_was_typed_stays_text(company):

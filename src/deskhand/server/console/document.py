@@ -7,7 +7,7 @@ from fastapi import Response
 from starlette.responses import HTMLResponse, PlainTextResponse
 
 BUILT = Path(__file__).with_name("built")
-_NONCE = "DESKHAND_STYLE_NONCE"
+_NONCE = "THE_STYLE_NONCE"
 NOT_BUILT = (
     "This Deskhand was installed without its console, which needs Node.js to build.\n"
     "Install Node.js 20.19 or later, and then Deskhand again. The API works without it.\n"
