@@ -16,7 +16,8 @@ def fill_in(page, press, fields):
 
 def test_a_browser_signs_in_by_link_by_password_and_at_a_provider(office, console):
     issuer = office.enter_context(Issuer())
-    office.write(json.dumps(issuer.definition(roles={})))
+    office.write(json.dumps(issuer.definition(roles={"sales": "clerk"})))
+    office.write("{kind: role, name: clerk}", "roles.yaml")
     page = console.serve().open(first_link(console.served.site), user=None)
     setting = "Set password and sign in"
     fill_in(page, setting, {"New password": PASSWORD, "The same again": f"{PASSWORD}!"})
