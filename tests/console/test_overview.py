@@ -64,3 +64,5 @@ def test_admin_sees_what_a_user_may_do_and_lets_them_set_a_password(demo, consol
         hers.get_by_label(label).fill("a long enough password")
     hers.get_by_role("button", name="Set password").click()
     expect(hers.get_by_role("button", name="maya")).to_be_visible()
+    hers.goto("/build/people")
+    expect(hers.get_by_text("Your roles do not cover this page")).to_be_visible()

@@ -57,6 +57,13 @@ def test_a_command_that_is_still_being_typed_is_not_run(firm, tmp_path):
     assert not mark.exists()
 
 
+def test_a_path_that_is_still_being_typed_is_not_read(firm):
+    firm.office.write("a\n1\n", "more/a.csv")
+    assert check(firm, "{kind: documents, name: D, folder: nowhere}") == []
+    assert check(firm, "{kind: dataset, name: D, file: more/a.csv}") == []
+    assert not (firm.office.folder / ".deskhand/datasets.db").exists()
+
+
 def test_each_of_two_broken_definitions_in_a_file_is_listed_and_can_be_mended(firm):
     broken = NAMES.replace("customer", "custmer") + "---\nkind: agent\nname: Torn\ntools: [\n"
     firm.office.write(broken, "more/a.yaml")

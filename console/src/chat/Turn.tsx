@@ -7,6 +7,7 @@ import { useMay } from "@/api/me";
 import { CopyText } from "@/runs/outcome/CopyText";
 import type { Result } from "@/runs/queries";
 import { RunView } from "@/runs/RunView";
+import { useReadsTraces } from "@/traces/rights";
 import { tracePath } from "@/ui/links";
 import { When } from "@/ui/When";
 import { textOf } from "@/ui/words";
@@ -49,7 +50,7 @@ export function Said({ message, files }: { message: string; files: Json[] }) {
 }
 
 function Footer({ result, at }: { result: Result; at: string }) {
-  const readsTraces = useMay("read_traces");
+  const readsTraces = [useReadsTraces(), useMay("edit_definitions")].some(Boolean);
   const text = textOf(result.output.text);
   return (
     <Thumbs result={result}>

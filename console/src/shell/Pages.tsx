@@ -1,7 +1,8 @@
 import { Button } from "@mantine/core";
-import { Compass } from "lucide-react";
+import { Compass, Lock } from "lucide-react";
 import { lazy } from "react";
 import { Link, Redirect, Route, Switch } from "wouter";
+import { useMay } from "@/api/me";
 import { Page } from "@/ui/Page";
 import { Empty } from "@/ui/states";
 
@@ -24,7 +25,19 @@ const PAGES = {
   "/build/usage": lazy(() => import("@/build/overview/Usage")),
 };
 
+const FOR_BUILDERS_ONLY = /^\/build\/(?!usage)/;
+
+function NotABuilder() {
+  const text = "An administrator can give one of your roles the right edit_definitions.";
+  return (
+    <Page title="For builders">
+      <Empty icon={Lock} title="Your roles do not cover this page" text={text} />
+    </Page>
+  );
+}
+
 export function Pages() {
+  const mayBuild = useMay("edit_definitions");
   return (
     <Switch>
       <Route path="/">
@@ -32,7 +45,7 @@ export function Pages() {
       </Route>
       {Object.entries(PAGES).map(([path, Shown]) => (
         <Route key={path} path={`${path}/*?`}>
-          <Shown />
+          {mayBuild || !FOR_BUILDERS_ONLY.test(path) ? <Shown /> : <NotABuilder />}
         </Route>
       ))}
       <Route>

@@ -32,8 +32,8 @@ class Definition(Settings):
     read_afresh: ClassVar[bool] = False
     """Rights and credentials: left out of stored snapshots, and taken from today's files."""
     reaches_out: ClassVar[bool] = False
-    """Its live check starts a program or connects to an address that the definition gives. The
-    console leaves that until it is saved, since either may be half typed."""
+    """Its live check starts a program, or goes to an address or a path, that the definition
+    gives. The console leaves that until it is saved, since each may be half typed."""
     name_pattern: ClassVar[tuple[str, str]] = (r"\S(.{0,198}\S)?", "1 to 200 characters")
     file_suffixes: ClassVar[tuple[str, ...]] = ()
     """The files that it claims, in lower case. Each is a definition by itself, unless a document

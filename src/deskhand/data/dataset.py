@@ -46,6 +46,8 @@ class Dataset(ReadOptions, Table):
     followed as it changes. All datasets are in the built-in source `datasets`, which speaks
     SQLite's SQL."""
 
+    reaches_out = True
+
     # A table's keys that a file has no use for.
     source: ClassVar[str] = DATASETS  # type: ignore[misc]
     schema_: ClassVar[None] = None  # type: ignore[misc]

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.ml.anomalies.payments import SLIP, fill, furnish, output_of, pay, states, verdict
+from tests.support.serving import Served, refusal_of
 from tests.support.workspaces import failure_of, rows_of
 
 
@@ -62,6 +63,21 @@ def test_hidden_fields_are_never_named(desk):
     assert "your roles do not cover" in stored["notes"][0]
     assert not re.search("supplier|method|Acme", f"{given} {stored}")
     assert failure_of(desk.call("Odd", {"supplier": "Acme"}, user="blind"))[0] == "invalid_input"
+
+
+def test_the_console_shows_no_more_than_the_operations_would(trained, sqlite_db):
+    fill(sqlite_db).run("UPDATE payments SET amount = 1e7 WHERE id = 100")
+    served = Served(furnish(trained, sqlite_db))
+    users = ("clerk", "limited", "blind", "outsider")
+    whole, limited, blind, none = (served(who).get("/api/learning/Odd/flagged") for who in users)
+    assert [each["record"]["id"] for each in whole.json()["rows"]] == [100, SLIP]
+    (own,) = limited.json()["rows"]
+    assert (own["record"]["id"], limited.json()["checked"]) == (SLIP, 9)
+    assert own["reason"] == "amount is far higher than usual for this supplier."
+    assert blind.json()["rows"] and not re.search("supplier|method|Bolt", blind.text)
+    assert refusal_of(none) == (403, "forbidden")
+    for who in ("clerk", "limited"):
+        assert refusal_of(served(who).get("/api/learning/Odd/groups")) == (403, "forbidden")
 
 
 def test_sensitivity_moves_the_threshold_with_no_training(trained, sqlite_db, desk):

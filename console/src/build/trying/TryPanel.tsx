@@ -1,10 +1,12 @@
-import { Alert, Group, Select, Stack, Text, Title } from "@mantine/core";
+import { Alert, Anchor, Group, Select, Stack, Text, Title } from "@mantine/core";
 import { FlaskConical } from "lucide-react";
 import { useState } from "react";
+import { Link } from "wouter";
 import { ApiError, type Shapes } from "@/api/client";
 import { useMay, useMe } from "@/api/me";
 import type { Draft } from "@/build/editor/draft";
 import { usePeople } from "@/build/overview/queries";
+import { learnerPath } from "@/learning/queries";
 import { TryContext } from "@/ui/AiMark";
 import { Empty, Failed, Loading } from "@/ui/states";
 import { type TryOf, useOffer } from "./queries";
@@ -14,6 +16,7 @@ import classes from "./Trying.module.css";
 import { TrySync } from "./TrySync";
 
 const TRIED_THROUGH_ANOTHER = ["embedding", "skill", "toolset"];
+const LEARNERS = ["predictor", "anomaly"];
 const OUTLASTING_A_TRY = ["case", "cmmn"];
 
 /** Tries a definition with its unsaved changes. Shows nothing for a kind that cannot be tried. */
@@ -44,6 +47,11 @@ function Panel({ draft }: { draft: Draft }) {
       <Stack gap="xs" className={classes.notices}>
         {isMistaken && offer && <Alert color="yellow">Mend the mistakes to try it again.</Alert>}
         {!isMistaken && <Failed error={error} retry={refetch} />}
+        {LEARNERS.includes(draft.kind) && draft.isSaved && (
+          <Anchor component={Link} href={learnerPath(draft.name)} size="sm">
+            Train it, and see its models
+          </Anchor>
+        )}
         {offer && offer.left_out.length > 0 && (
           <Alert color="yellow">
             Changes to {offer.left_out.join(", ")} count only once they are saved.

@@ -54,6 +54,7 @@ class Documents(ActionDefinition):
 
     # `access` is a right, and one index serves every run, however old.
     read_afresh = True
+    reaches_out = True
 
     folder: str | None = None
     """The folder to read, with those below it: relative to the workspace, or absolute."""

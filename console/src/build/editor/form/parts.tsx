@@ -53,9 +53,11 @@ export function focusWithin(holder: Element | null | undefined) {
 
 function summaryOf(value: unknown): string {
   const parts = isObject(value) ? Object.entries(value) : [];
-  const told = parts.map(([key, each]) =>
-    typeof each === "object" ? key : `${key}: ${textOf(each)}`,
-  );
+  const told = parts.map(([key, each]) => {
+    const entries = [each].flat();
+    const isPlain = entries.length > 0 && entries.every((it) => typeof it !== "object");
+    return isPlain ? `${key}: ${entries.map(textOf).join(", ")}` : key;
+  });
   return told.join(" · ");
 }
 

@@ -10,11 +10,20 @@ export function useEditing(address: string, saved: string) {
   const store = useKept();
   const [earlier, setEarlier] = useState<{ base: string; text: string }[]>([]);
   const typing = useRef<{ field: string; from: string; to: string }>(undefined);
+  const isMidway = useRef(false);
   // Several changes may come before the next render.
   const now = () => store.get(address) ?? { base: saved, text: saved };
   const put = (text: string, base: string) => {
     const { file } = now();
     store.set(address, text === saved && !file ? undefined : { base, text, file });
+  };
+  /** One press may make several changes, as when it moves a step. They are undone together. */
+  const remember = (state: { base: string; text: string }) => {
+    if (!isMidway.current) setEarlier((all) => [...all.slice(1 - MOST_UNDONE), state]);
+    isMidway.current = true;
+    queueMicrotask(() => {
+      isMidway.current = false;
+    });
   };
 
   /** Changes to one `field` in a row are one change, and each starts from the text before them,
@@ -27,7 +36,7 @@ export function useEditing(address: string, saved: string) {
     const to = edit(from);
     if (to === text) return;
     typing.current = field ? { field, from, to } : undefined;
-    if (!goesOn) setEarlier((all) => [...all.slice(1 - MOST_UNDONE), { base, text }]);
+    if (!goesOn) remember({ base, text });
     put(to, base);
   };
   const previous = earlier.at(-1);
