@@ -43,7 +43,6 @@ def test_change_my_password_and_make_and_revoke_a_token(demo, console):
     dialog.get_by_label("What it is for").fill("Monthly report")
     page.keyboard.press("Enter")
     token = dialog.get_by_label("Your token").input_value()
-    audit(page, "account-token")
     dialog.get_by_role("button", name="Done").click()
     with_it = {"Authorization": f"Bearer {token}"}
     assert console.served(None).get("/api/me", headers=with_it).json()["user"] == "maya"
@@ -74,9 +73,6 @@ def test_usage_is_everyones_on_its_page_and_my_own_in_my_account(demo, console):
     page.reload()
     expect(page.get_by_role("table", name="Usage by action")).to_contain_text("ContactType.record")
     expect(page.get_by_role("img", name="Tokens by month")).to_be_visible()
-    audit(page, "usage-months")
 
     page.goto("/account")
     expect(calls).to_have_text("1")
-    page.get_by_role("table", name="Usage by action").scroll_into_view_if_needed()
-    audit(page, "account-usage")

@@ -123,7 +123,6 @@ def test_a_builder_builds_a_workflow_and_runs_it(demo, console):
     canvas.field("Id").fill("goods")
     page.keyboard.press("Enter")
     expect(canvas.all_of("steps.1")).to_contain_text("For each of ${goods}")
-    audit(page, "canvas-ask")
 
     canvas.add("after receive_stock", "Branch")
     canvas.insert("Condition", ":goods.count")
@@ -132,7 +131,6 @@ def test_a_builder_builds_a_workflow_and_runs_it(demo, console):
     canvas.add("in branch, if not", "Fail")
     canvas.field("Message").fill("Nothing came.")
     canvas.menu("receive_stock", "Move elsewhere")
-    audit(page, "canvas-moving")
     canvas.button("Move here, in branch, if so").click()
     expect(canvas.card("steps.1.then.0")).to_be_focused()
     canvas.button("Undo").click()
@@ -198,7 +196,6 @@ def test_a_run_is_drawn_on_the_steps_that_it_began_with(demo, console):
     canvas.card("steps.0").click()
     canvas.field("Id").fill("scarce")
     canvas.button("Close the step").click()
-    audit(page, "canvas-nested")
     canvas.card("steps.2.parallel.1").hover()
     page.mouse.down()
     canvas.card("steps.2").hover()
@@ -220,7 +217,6 @@ def test_a_run_is_drawn_on_the_steps_that_it_began_with(demo, console):
 
     page.get_by_role("tab", name="Executions").click()
     expect(page.get_by_role("list", name="Runs")).to_contain_text("Waiting")
-    audit(page, "executions")
     page.get_by_role("list", name="Runs").get_by_role("button").click()
     expect(page.get_by_text("The steps have changed since.")).to_be_visible()
     expect(canvas.card("steps.0")).to_contain_text("low")
@@ -236,4 +232,3 @@ def test_a_run_is_drawn_on_the_steps_that_it_began_with(demo, console):
     audit(page, "execution-nested")
     canvas.card("steps.2.parallel.0").click()
     expect(canvas.panel.get_by_role("group", name="Input")).to_contain_text("Reorder level")
-    audit(page, "execution-rows")

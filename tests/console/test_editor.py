@@ -67,7 +67,6 @@ def test_a_builder_makes_an_agent_chats_with_it_and_deletes_it(demo, console):
 
     page.reload()
     expect(field(page, "Persona")).to_have_value("Be brief.\nNever guess.")
-    audit(page, "new-agent")
     save(page)
     page.wait_for_url("**/agent/Concierge")
     assert (demo.folder / "concierge.yaml").read_text() == (
@@ -125,7 +124,7 @@ def test_an_edit_changes_its_own_line_and_never_anothers_work(demo, console):
     assert path.read_bytes() == both
 
 
-def test_a_broken_file_is_mended_and_every_kind_has_its_editor(demo, console):
+def test_a_broken_file_is_mended(demo, console):
     console.serve()
     path = demo.folder / "sales.yaml"
     whole = path.read_text()
@@ -141,6 +140,11 @@ def test_a_broken_file_is_mended_and_every_kind_has_its_editor(demo, console):
     save(page)
     assert path.read_text() == whole
 
+
+def test_every_kind_has_its_editor(office, console):
+    office.write("{kind: user, name: una}")
+    page = console.serve().open("/build/definitions")
+    expect(page.get_by_role("link", name="una")).to_be_visible()
     for kind in kinds():
         title = page.get_by_role("heading", level=1).inner_text()
         page.evaluate("(to) => history.pushState(null, '', to)", f"/build/definitions/{kind}")

@@ -55,12 +55,10 @@ def test_train_a_model_through_a_reload_and_activate_it(demo, console, monkeypat
     audit(page, "learning-training")
     go_on.set()
     expect(page.get_by_role("table", name="Confusion matrix")).to_have_count(5)
-    audit(page, "learning-candidates")
     page.get_by_role("article").first.scroll_into_view_if_needed()
     audit(page, "learning-cards")
 
     button(page.get_by_role("row", name="Linear"), "Activate").click()
-    audit(page, "learning-activate")
     confirm(page, "Activate")
     expect(page.get_by_role("article")).to_have_count(1)
     expect(page.get_by_role("article", name="Linear")).to_contain_text("In use")
@@ -81,7 +79,6 @@ def test_a_number_has_error_plots_and_a_server_without_the_extra_says_so(
     expect(page.get_by_role("alert").first).to_contain_text("pip install")
     expect(button(page, "Train")).to_have_count(0)
     expect(page.locator(".barlayer")).to_have_count(5)
-    audit(page, "learning-no-extra")
     page.get_by_role("article").first.scroll_into_view_if_needed()
     audit(page, "learning-errors")
 

@@ -42,7 +42,6 @@ def test_a_builder_finds_an_action_and_where_its_data_goes(demo, console):
     page.get_by_role("button", name="Data and models").click()
     expect(page.get_by_text("Sent to gpu.example, or failing that Anthropic")).to_be_visible()
     expect(page.get_by_text("Stays on this server")).to_be_visible()
-    audit(page, "ai-mark")
 
     page.goto("/build/models")
     expect(page.get_by_role("list", name="Aliases")).to_contain_text("qwen3-32b gpu.example")

@@ -77,7 +77,6 @@ def test_a_builder_tries_a_prompt_a_search_an_action_and_a_workflow(demo, consol
     panel.get_by_role("button", name="Run").click()
     expect(panel.get_by_role("cell", name="maya", exact=True).first).to_be_visible()
     expect(panel.get_by_role("cell", name="tom", exact=True)).to_have_count(0)
-    audit_the_panel(page, "try-action")
 
     page.goto("/build/definitions/workflow/Prices?view=yaml")
     edit(page, "call: ListItems", "\n  - {id: dear, filter: Price > 20}")

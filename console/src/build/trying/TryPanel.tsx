@@ -32,7 +32,7 @@ function Panel({ draft }: { draft: Draft }) {
   const files = draft.isSaved ? {} : { [draft.file.file]: draft.file.text };
   const of = { kind: draft.kind, name: String(draft.value.name ?? draft.name), files, user };
   const { offer, error, refetch } = useOffer(of);
-  const isMistaken = error instanceof ApiError && [404, 422].includes(error.status);
+  const isMistaken = !of.name || (error instanceof ApiError && [404, 422].includes(error.status));
   return (
     <section className={classes.panel} aria-label="Try it out">
       <Group justify="space-between" wrap="nowrap" className={classes.head}>
@@ -47,11 +47,6 @@ function Panel({ draft }: { draft: Draft }) {
       <Stack gap="xs" className={classes.notices}>
         {isMistaken && offer && <Alert color="yellow">Mend the mistakes to try it again.</Alert>}
         {!isMistaken && <Failed error={error} retry={refetch} />}
-        {LEARNERS.includes(draft.kind) && draft.isSaved && (
-          <Anchor component={Link} href={learnerPath(draft.name)} size="sm">
-            Train it, and see its models
-          </Anchor>
-        )}
         {offer && offer.left_out.length > 0 && (
           <Alert color="yellow">
             Changes to {offer.left_out.join(", ")} count only once they are saved.
@@ -124,6 +119,11 @@ function Offered({ of, offer }: { of: TryOf; offer: Shapes["TryOffer"] }) {
   }
   return (
     <Stack className={classes.body}>
+      {LEARNERS.includes(of.kind) && action.is_saved && (
+        <Anchor component={Link} href={learnerPath(of.name)} size="sm">
+          Train it, and see its models
+        </Anchor>
+      )}
       {offer.sync && <TrySync of={of} action={offer.sync} />}
       {picker}
       {refusal}

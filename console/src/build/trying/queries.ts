@@ -12,6 +12,7 @@ export function useOffer(of: TryOf) {
     queryKey: ["try offer", settled],
     queryFn: () => got(api.POST("/api/tries/offer", { body: JSON.parse(settled) })),
     gcTime: 0,
+    enabled: JSON.parse(settled).name !== "",
   });
   const [last, setLast] = useState(query.data);
   if (query.data && query.data !== last) setLast(query.data);
