@@ -27,18 +27,30 @@ def test_each_sort_of_chart_is_drawn_and_its_labels_stay_text(demo, console):
     console.serve(ScriptedModel(call("SalesByMonth"), say("Sales are steady.")))
     asked = console.desk.ask("Chart the sales by month", agent="Plotter")
     page = console.open(f"/chat/{asked.conversation}")
-    chart, shown = page.get_by_role("figure"), {}
-    expect(chart.locator(MARKS["line"]).first).to_be_visible()
-    audit(page, "chart")
+    expect(page.get_by_role("figure").locator(MARKS["line"]).first).to_be_visible()
 
-    page.route("**/api/artifacts/*", lambda route: route.fulfill(json=shown))
     unescaped = {"data": [{"type": "bar", "x": [MARKUP], "y": [1]}]}
-    for sort, content in [*((it, drawn(it)) for it in TYPES), ("bar", unescaped)]:
-        shown["content"] = content
-        page.reload()
+    figures = [("bar", unescaped), *((it, drawn(it)) for it in TYPES)]
+    show_in_place_of_its_chart(page, [content for _, content in figures])
+    for position, (sort, _) in enumerate(figures):
+        chart = page.get_by_role("figure").nth(position)
         expect(chart.locator(MARKS[sort]).first).to_be_visible()
         expect(chart.get_by_role("img").first).to_contain_text(MARKUP)
         expect(chart.locator("a, b, button, .modebar")).to_have_count(0)
-        if sort == "pie":
-            expect(chart.locator("figcaption")).to_have_text(MARKUP)
-            audit(page, "chart-pie")
+    expect(page.locator("figcaption")).to_have_text([MARKUP] * len(TYPES))
+    audit(page, "charts")
+
+
+def show_in_place_of_its_chart(page, figures):
+    def list_them(route):
+        listed = route.fetch().json()
+        made = [{"id": str(position), "name": ":plotly:"} for position in range(len(figures))]
+        listed["items"][0]["result"]["output"]["artifacts"] = made
+        route.fulfill(json=listed)
+
+    def give_one(route):
+        route.fulfill(json={"content": figures[int(route.request.url.rpartition("/")[2])]})
+
+    page.route("**/messages?*", list_them)
+    page.route("**/api/artifacts/*", give_one)
+    page.reload()

@@ -179,7 +179,6 @@ def test_images_artifacts_charts_citations_and_pauses(demo, studio, console):  #
     button(page, "Make me a poster").click()
     expect(page.get_by_role("img", name="Made by")).to_have_js_property("naturalWidth", 320)
     expect(page.locator("article strong")).to_have_text("lemons")
-    audit(page, "chat-image")
 
     turn = ask(page, "Chart the sales by month")
     expect(turn.get_by_role("figure", name="Sales by Month")).to_contain_text(

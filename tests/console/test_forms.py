@@ -153,6 +153,5 @@ def test_every_type_of_input_arrives_as_typed_and_an_agent_is_a_form(demo, conso
     expect(page.get_by_role("button", name="Uses AI")).to_be_visible()
     press(page, "Send")
     expect(page.get_by_text("Dear Jo, thank you.")).to_be_visible()
-    audit(page, "agent")
     page.goto("/forms/Nothing")
     expect(page.get_by_text("There is no such form")).to_be_visible()

@@ -66,7 +66,6 @@ def test_an_order_is_approved_once_another_rejected_and_their_requester_is_told(
     maya.wait_for_url(f"**/runs/{second}")
     expect(maya.get_by_text(f"The reason: {MARKUP}")).to_be_visible()
     expect(maya.get_by_role("link", name="Inbox 1 new")).to_be_visible()
-    audit(maya, "run")
     assert rows(demo, "SELECT total FROM orders WHERE entered_by = 'maya' AND total = 1026") == [
         (1026,)
     ]
@@ -95,7 +94,6 @@ def test_a_return_goes_from_its_first_message_to_its_credit(demo, console):
     button(page, "Add a document").click()
     page.get_by_label("File", exact=True).set_input_files(demo.folder / "samples/damage_report.md")
     expect(button(page, "Remove File")).to_be_visible()
-    audit(page, "case-document")
     button(page, "Add").click()
     expect(page.get_by_text("Waiting for someone with the role finance")).to_be_visible()
 

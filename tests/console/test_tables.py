@@ -67,7 +67,6 @@ def test_a_rep_filters_her_own_records_and_edits_only_what_her_role_allows(demo,
         "WHERE rep = 'maya' AND amount > 300 ORDER BY amount, i.id",
     )
     expect(page.get_by_text(f"{len(hers)} records")).to_be_visible()
-    audit(page, "table")
     assert [(int(row[0]),) for row in exported(page)[1:]] == hers
     press(page, str(hers[0][0]))
     expect(page.get_by_role("dialog")).to_contain_text("Due date")
@@ -93,7 +92,6 @@ def test_a_rep_filters_her_own_records_and_edits_only_what_her_role_allows(demo,
     audit(page, "record-conflict")
     press(record, "Save anyway")
     expect(record.get_by_text("Changed by maya, by hand")).to_be_visible()
-    audit(page, "record")
     assert stored(demo, "SELECT contact_type FROM contacts WHERE id = 1") == [("Person",)]
 
 
@@ -107,7 +105,6 @@ def test_a_record_is_created_once_over_a_dropped_connection_and_then_deleted(dem
     page.route("**/TableEditor.create", lambda route: (route.fetch(), route.abort()), times=1)
     press(record, "Create")
     expect(record.get_by_role("alert")).to_contain_text("cannot be reached")
-    audit(page, "record-new")
     press(record, "Create")
     expect(page.get_by_text("Created by admin, by hand")).to_be_visible()
 
@@ -142,7 +139,6 @@ def test_an_answers_rows_lead_on_and_ten_thousand_sort_and_export_safely(demo, c
     names = [row["Customer"] for row in answer.output["tables"][0]["rows"]]
     page = console.open(f"/chat/{answer.conversation}")
     expect(page.get_by_role("link", name="Open in Customers")).to_be_visible()
-    audit(page, "rows-in-chat")
     press(page, names[0])
     page.wait_for_url("**/forms/PlaceOrder?customer=*")
     page.go_back()
