@@ -14,6 +14,7 @@ from pathlib import Path
 from playwright.sync_api import Page, sync_playwright
 
 from deskhand.testing import ScriptedModel, call, say
+from tests.console.chatting import script_bytes
 from tests.console.visiting import Console
 from tests.support.browser import FLAGS, chromium
 from tests.support.databases import SQLiteDatabase
@@ -75,6 +76,7 @@ def report(console: Console) -> None:
         for at, what in enumerate(("mean frame", "95th percentile", "work a frame")):
             small, large = (statistics.median(each[n][at] for each in rounds) for n in (0, 1))
             print(f"{way:6} {what:16} {large / small:5.2f}  ({large:.1f} ms, and {small:.1f} ms)")
+    print(f"The chat loaded {script_bytes(pages[0]) / 1000:.0f} KB of script, compressed.")
 
 
 def main() -> None:

@@ -17,7 +17,8 @@ from tests.support.browser import FLAGS, chromium
 from tests.support.workspaces import Office
 
 PICTURES = Path(__file__).with_name("pictures")
-ANSWER_MS = 600_000
+ANSWER_MS = 150_000
+EMAIL = "Morning! Could you send 12 Earl Grey and 5 Rye Flour this week? Sam, Juniper Cafe"
 
 
 def picture(page: Page, name: str) -> None:
@@ -30,16 +31,24 @@ def chat(console: Console) -> None:
     page = console.open("/chat", "maya")
     listing = ask(page, "Which customers are in Leeds?")
     expect(listing.get_by_role("table")).to_be_visible(timeout=ANSWER_MS)
-    order = ask(page, "Order 36 Paper Cups for Junipr Caffe")
-    order.get_by_role("button", name="Juniper Cafe").click(timeout=ANSWER_MS)
-    expect(order.get_by_role("group", name="Approval")).to_be_visible(timeout=ANSWER_MS)
+    order = ask(page, "Order 40 Paper Cups for Junipr Caffe")
+    expect(order.get_by_role("button", name="Juniper Cafe")).to_be_visible(timeout=ANSWER_MS)
     picture(page, "chat")
 
 
+def form(console: Console) -> None:
+    page = console.open("/forms/OrderFromEmail", "maya")
+    page.get_by_label("What the customer wrote").fill(EMAIL)
+    page.get_by_role("button", name="Fill in the order").click()
+    expect(page.get_by_role("button", name="Undo")).to_be_visible(timeout=ANSWER_MS)
+    picture(page, "form")
+
+
 def canvas(console: Console) -> None:
-    page = console.open("/build/definitions/workflow/Restock")
+    page = console.open("/build/definitions/workflow/ReadInvoice")
     page.emulate_media(color_scheme="dark")
-    expect(button(page, "Save")).to_be_visible()
+    page.get_by_text("InvoiceReader").first.click()
+    expect(button(page, "Close the step")).to_be_visible()
     picture(page, "canvas")
 
 
@@ -54,6 +63,7 @@ def main() -> None:
         with Console(browser, office) as console:
             console.serve()
             chat(console)
+            form(console)
             canvas(console)
 
 
