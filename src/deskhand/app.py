@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, date, datetime
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from deskhand.accounts.people import principal_named
 from deskhand.accounts.tokens import new_token
@@ -21,6 +21,7 @@ from deskhand.core.errors import DeskhandError
 from deskhand.core.loader import LiveWorkspace, in_file_order, live_problems, read_workspace
 from deskhand.core.principal import ADMIN, Principal
 from deskhand.core.problems import Problem
+from deskhand.core.settings import as_list
 from deskhand.core.types import object_schema
 from deskhand.core.values import Json, plain
 from deskhand.data.database import Databases
@@ -42,12 +43,15 @@ from deskhand.runs.traces import Traces
 from deskhand.runs.watchers import Listener
 from deskhand.runs.worker import catch_up, work
 
+if TYPE_CHECKING:
+    from deskhand.evals.report import CaseResult, EvalReport
+
 
 class Deskhand:
     """An open workspace. Its methods block, and may be called from several threads at once."""
 
     def __init__(self, folder: Path, model: Client | None) -> None:
-        self.folder = folder
+        self.folder, self._stand_in = folder, model
         self._definitions = LiveWorkspace(folder)
         state = State(folder)
         self._services = Services(
@@ -297,6 +301,21 @@ class Deskhand:
     ) -> Json:
         """Tokens and cost: the user's own, or everyone's with the right `monitor`."""
         return usage_report(self._visitor(user), by, since, until)
+
+    def evaluate(
+        self,
+        *paths: str | Path,
+        only: str | Sequence[str] = (),
+        models: str | Sequence[str] = (),
+        repeat: int = 1,
+        replay: bool = False,
+        on_case: "Callable[[CaseResult], None] | None" = None,
+    ) -> "EvalReport":
+        """Play the cases in `evals/`, or in these files, on scratch copies. Mistakes are raised."""
+        from deskhand.evals.evaluating import Evaluation
+
+        chosen = self._stand_in, as_list(models), repeat, replay, on_case
+        return Evaluation(self._definitions, *chosen).run(paths, as_list(only))
 
     def recover(self, *, silent_for: float = DEAD_AFTER_SECONDS) -> list[Result]:
         """Finish the runs of processes that have been silent for so many seconds."""

@@ -17,7 +17,7 @@ README = ROOT / "README.md"
 PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
 
 _BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-_FILE_NAME = re.compile(r"# ([\w.]+\.(?:yaml|py|toml))\n")
+_FILE_NAME = re.compile(r"# ([\w./]+\.(?:yaml|py|toml))\n")
 
 
 def text_of(page):

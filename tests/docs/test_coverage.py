@@ -153,6 +153,10 @@ LIMITS = {
     "Characters in a token's name": "accounts.tokens:LONGEST_NAME",
     "Characters in a name from an identity provider": "accounts.admission:LONGEST_NAME",
     "Seconds for an identity provider's reply": "accounts.issuers:TIMEOUT_SECONDS",
+    "Repeats of an eval case": "evals.evaluating:MOST_REPEATS",
+    "Seconds for one statement or program that copies a database for an eval": (
+        "data.scratch.copying:SECONDS_FOR_A_COPY"
+    ),
     "Rows of usage": "llm.usage.report:MOST_ROWS",
     "MCP sessions of a user": "server.mcp.sessions:MAX_SESSIONS",
     "Seconds that an MCP session may be idle": "server.mcp.sessions:IDLE_SESSION_SECONDS",

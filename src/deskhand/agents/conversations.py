@@ -8,6 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from deskhand.agents.turn import Exchange
+from deskhand.core.clock_shift import ClockShift
 from deskhand.core.context import Context
 from deskhand.core.errors import InputError, shortened
 from deskhand.core.values import Json
@@ -185,7 +186,7 @@ def _unknown(conversation: str, user: str) -> InputError:
 
 def _before_the_run(context: Context) -> sa.ColumnElement[bool]:
     """A run that is carried on after a pause must remember what it did at first."""
-    began = context.now.isoformat(timespec="microseconds")
+    began = (context.now - context.services[ClockShift].by).isoformat(timespec="microseconds")
     return sa.and_(exchanges.c.conversation == context.conversation, exchanges.c.ended_at <= began)
 
 

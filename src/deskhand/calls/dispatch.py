@@ -10,6 +10,7 @@ from deskhand.calls.linking import note_completed_input
 from deskhand.calls.origins import filled_in, refuse_runtime_inputs
 from deskhand.calls.resolving import Resolver
 from deskhand.calls.sharing import share, share_nothing, with_shared
+from deskhand.calls.stand_ins import StandIns
 from deskhand.core.action import Action
 from deskhand.core.context import Caller, Context
 from deskhand.core.conversion import convert_all, convert_callers_part
@@ -74,7 +75,7 @@ async def _if_granted(action: Action, given: Any, context: Context) -> Json:
 
 async def _perform(action: Action, given: Any, context: Context) -> Json:
     try:
-        action = await described(context, action)
+        action = context.services[StandIns].instead_of(context, await described(context, action))
         complete = await _completed(action, checked_input(action, given), context)
         if not action.shows_its_changes:
             complete = await get_approval(context, action, complete)

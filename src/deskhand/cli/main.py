@@ -16,6 +16,7 @@ from deskhand.cli import (
     artifacts,
     calling,
     checking,
+    evaluating,
     history,
     importing,
     init,
@@ -72,6 +73,7 @@ app.command()(history.conversations)
 app.command()(history.notifications)
 app.command()(history.runs)
 app.command()(history.trace)
+app.command("eval")(evaluating.evaluate)
 app.command()(usage.usage)
 app.command()(history.recover)
 

@@ -1,7 +1,9 @@
 """Prints a trace as a tree."""
 
 import json
+from collections.abc import Sequence
 
+from rich.padding import Padding
 from rich.text import Text
 from rich.tree import Tree
 
@@ -28,6 +30,12 @@ def show_trace(trace: Json, *, full: bool = False) -> None:
     if trace["error"] and not any(step["error"] for step in trace["steps"]):
         tree.add(Text(printable(f"error: {trace['error']['message']}"), style="red"))
     out.print(tree)
+
+
+def show_steps(steps: Sequence[Json]) -> None:
+    tree = Tree("", hide_root=True)
+    _add_steps(tree, list(steps), False)
+    out.print(Padding.indent(tree, 6))
 
 
 def _add_steps(tree: Tree, steps: list[Json], full: bool) -> None:

@@ -14,7 +14,7 @@ from deskhand.core.errors import shortened, suggestion
 from deskhand.core.kinds import kinds
 from deskhand.core.problems import Document, Problem
 from deskhand.core.values import to_text
-from deskhand.core.yaml_files import YAML_SUFFIXES, files_ending_in, read_bytes
+from deskhand.core.yaml_files import EVALS_FOLDER, YAML_SUFFIXES, files_ending_in, read_bytes
 from deskhand.core.yaml_values import Unreadable
 
 _LONGEST_NAME = 48
@@ -25,7 +25,8 @@ Files = Mapping[str, Path | Document]
 
 def definition_files(folder: Path) -> list[Path]:
     """The YAML files and the claimed ones."""
-    return files_ending_in(folder, (*YAML_SUFFIXES, *_kinds_by_suffix()))
+    found = files_ending_in(folder, (*YAML_SUFFIXES, *_kinds_by_suffix()))
+    return [path for path in found if path.parts[len(folder.parts)] != EVALS_FOLDER]
 
 
 def claimant(file: str) -> str | None:

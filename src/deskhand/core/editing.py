@@ -20,7 +20,7 @@ from deskhand.core.loader import Edits, read_workspace
 from deskhand.core.problems import InvalidWorkspace, Problem
 from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
-from deskhand.core.yaml_files import YAML_SUFFIXES, read_text
+from deskhand.core.yaml_files import EVALS_FOLDER, YAML_SUFFIXES, read_text
 from deskhand.core.yaml_values import Unreadable
 
 _NEW_FILE = re.compile(r"(?:\w[\w -]{0,59}/){0,8}\w[\w .-]{0,59}\.\w{1,9}")
@@ -107,6 +107,7 @@ class DefinitionFiles:
     def _new(self, file: str) -> Path:
         path = self._folder / file
         is_read = file.endswith(YAML_SUFFIXES) or claimant(file)
+        is_read = is_read and not file.startswith(f"{EVALS_FOLDER}/")
         if not (is_read and _NEW_FILE.fullmatch(file)) or path.resolve() != path:
             raise InputError(
                 f"{shortened(file)} cannot name a file of definitions. "

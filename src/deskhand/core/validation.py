@@ -3,7 +3,7 @@
 import copy
 import typing
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -12,6 +12,9 @@ from deskhand.core.definition import Definition
 from deskhand.core.errors import nearest, shortened, suggestion
 from deskhand.core.kinds import kinds
 from deskhand.core.problems import Document, KeyPath, Problem
+from deskhand.core.yaml_files import EVALS_FOLDER
+
+M = TypeVar("M", bound=BaseModel)
 
 _UNKNOWN_KEY = "extra_forbidden"
 _KEY_FAULTS = (_UNKNOWN_KEY, "missing", "value_error")
@@ -34,14 +37,20 @@ _EXPECTED = {
 
 
 def validate(document: Document, problems: list[Problem]) -> tuple[Definition | None, Document]:
-    """The definition, and the document as it was meant.
+    kind = _kind_of(document, problems)
+    return validate_as(kind, document, problems) if kind else (None, document)
+
+
+def validate_as(
+    kind: type[M], document: Document, problems: list[Problem]
+) -> tuple[M | None, Document]:
+    """The filled model, and the document as it was meant.
 
     A misspelt key is reported and then read as the right one, so that the mistakes beneath it
     show too, and none that only follows from it.
     """
-    kind = _kind_of(document, problems)
     written = document
-    while kind is not None:
+    while True:
         try:
             return kind.model_validate(document.data), document
         except ValidationError as error:
@@ -93,6 +102,10 @@ def _kind_of(document: Document, problems: list[Problem]) -> type[Definition] | 
     name = data.get("kind") if isinstance(data, dict) else None
     if isinstance(name, str) and name in kinds():
         return kinds()[name]
+    if name is None and isinstance(data, dict) and "cases" in data:
+        message = f"`deskhand eval` looks for cases in {EVALS_FOLDER}/. Move this file there."
+        problems.append(document.problem(("cases",), message, advice=True))
+        return None
     if name is not None:
         message = f"There is no kind {_quoted(name)}.{suggestion(str(name), kinds())}"
     elif isinstance(data, list) and any(isinstance(each, dict) and "kind" in each for each in data):
@@ -105,7 +118,7 @@ def _kind_of(document: Document, problems: list[Problem]) -> type[Definition] | 
     return None
 
 
-def _message(kind: type[Definition], detail: ErrorDetails) -> str:
+def _message(kind: type[BaseModel], detail: ErrorDetails) -> str:
     path = detail["loc"]
     key = next((part for part in reversed(path) if isinstance(part, str)), "")
     given = detail["input"]
@@ -132,7 +145,7 @@ def _quoted(given: Any) -> str:
     return "empty" if given is None else shortened(given)
 
 
-def _hint(kind: type[Definition], detail: ErrorDetails) -> str:
+def _hint(kind: type[BaseModel], detail: ErrorDetails) -> str:
     if detail["type"] == "model_type":
         return f" Its keys are: {', '.join(_keys_at(kind, detail['loc']))}."
     if detail["type"] == "string_type" and isinstance(detail["input"], dict | bool):
@@ -167,7 +180,7 @@ def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
         yield from _models_in(argument)
 
 
-def _mended(kind: type[Definition], document: Document, unknown: list[KeyPath]) -> Document:
+def _mended(kind: type[BaseModel], document: Document, unknown: list[KeyPath]) -> Document:
     """Without the unknown keys. One that resembles an unused key takes that key's name."""
     data, lines = copy.deepcopy(document.data), dict(document.lines)
     for path in unknown:

@@ -18,6 +18,8 @@ MAX_FILE_BYTES = 2_000_000
 YAML_SUFFIXES = (".yaml", ".yml")
 IGNORE_MARK = ".deskhand-ignore"
 """A folder that holds a file of this name holds no definitions."""
+EVALS_FOLDER = "evals"
+"""At the top of a workspace, it holds eval cases and no definitions."""
 
 _LONGEST_KEPT = 5_000
 _DOCUMENT_START = re.compile(r"^(?=---(?:\s|$))", re.MULTILINE)

@@ -13,6 +13,7 @@ from deskhand.core.errors import DeskhandError, Refused, SourceError
 from deskhand.core.values import Json, plain
 from deskhand.data.change_feed import Changed, publish
 from deskhand.data.changes import Changes
+from deskhand.data.database import Databases
 from deskhand.data.gate import Gate
 from deskhand.data.ledger import LEDGER
 from deskhand.data.session import Session
@@ -62,6 +63,7 @@ async def commit_unless_held(
         raise Refused(reason)
 
     async def in_step(step: Context) -> Json:
+        await asyncio.to_thread(step.services[Databases].before_a_write, step, source)
         commit = _Commit(step, source, action, work)
         try:
             return await asyncio.to_thread(commit.rehearse if always_held else commit.carry_out)

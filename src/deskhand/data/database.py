@@ -12,7 +12,8 @@ from zoneinfo import ZoneInfo
 import sqlalchemy as sa
 
 from deskhand.core import environment
-from deskhand.core.errors import DefinitionError, DeskhandError, SourceError, suggestion
+from deskhand.core.context import Caller
+from deskhand.core.errors import DefinitionError, DeskhandError, Refused, SourceError, suggestion
 from deskhand.data.backends.base import Connecting
 from deskhand.data.backends.settings import misplaced_keys, why_read_only
 from deskhand.data.shape import Shape
@@ -36,6 +37,8 @@ D = TypeVar("D", bound="Database")
 class Database:
     session_class: "type[Session] | None" = None
     """For a product that does not take the gate's SQL as it is."""
+    is_sealed = False
+    """An eval reads it in place, so no transaction that could write may begin."""
 
     def __init__(self, source: "Source", folder: Path) -> None:
         self.source = source
@@ -85,6 +88,12 @@ class Database:
         """Refuse early where no write could ever succeed."""
         if reason := why_read_only(self.source):
             raise SourceError(f"Nothing was written. {reason}", code="source_read_only")
+        self.require_unsealed()
+
+    def require_unsealed(self) -> None:
+        if self.is_sealed:
+            cause = f"An eval does not write to '{self.source.name}'."
+            raise Refused(cause, code="not_in_an_eval")
 
     def require_readable(self, shape: Shape) -> None:
         nothing = sa.select(sa.text("1")).limit(sa.literal_column("0"))
@@ -150,6 +159,13 @@ class Databases:
         self._folder = folder
         self._lock = threading.Lock()
         self._open: dict[Hashable, Database] = {}
+
+    def stand_in(self, source: "Source") -> "Source":
+        """The source that is opened in this one's place, which in an eval may be a copy."""
+        return source
+
+    def before_a_write(self, caller: Caller, source: str) -> None:
+        """An eval makes its copy here."""
 
     def open(self, source: "Source") -> Database:
         return self.keep((source, source.resolved_url()), partial(Database, source))

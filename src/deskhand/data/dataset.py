@@ -37,8 +37,9 @@ class DatasetSource(Source):
     def open(self, caller: Caller) -> Copies:
         recipes = tuple(each.recipe() for each in caller.workspace.all(Dataset))
         discreet = not caller.principal.is_admin
-        make = partial(Copies, self, recipes=recipes, discreet=discreet)
-        return caller.services[Databases].keep((recipes, discreet), make)
+        databases = caller.services[Databases]
+        make = partial(Copies, databases.stand_in(self), recipes=recipes, discreet=discreet)
+        return databases.keep((recipes, discreet), make)
 
 
 class Dataset(ReadOptions, Table):

@@ -83,10 +83,11 @@ class Source(Definition):
         return backend_of(product)
 
     def open(self, caller: Caller) -> Database:
-        databases, url = caller.services[Databases], self.resolved_url()
-        if url.get_backend_name() == address.PRODUCT:
-            return databases.keep((self, url), lambda folder: address.product()[1](self, folder))
-        return databases.open(self)
+        databases = caller.services[Databases]
+        used = databases.stand_in(self)
+        if (url := used.resolved_url()).get_backend_name() == address.PRODUCT:
+            return databases.keep((used, url), lambda folder: address.product()[1](used, folder))
+        return databases.open(used)
 
     def secrets(self) -> Iterable[str]:
         for text in filter(None, (self.url, self.token, self.private_key)):

@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, time
 from typing import Any
 
 from deskhand.calls.approval import confirm_in_a_try
+from deskhand.core.clock_shift import ClockShift
 from deskhand.core.context import SEND, Caller, Context
 from deskhand.core.conversion import convert
 from deskhand.core.errors import Rejected
@@ -23,7 +24,8 @@ DONE_BY = "done_by"
 
 async def until(context: Context, moment: datetime, *, holding_on: bool = True) -> Json:
     """`moment` must be the same on a replay. With `holding_on`, a short wait needs no worker."""
-    due_at = moment.astimezone(UTC).isoformat(timespec="microseconds")
+    by_the_real_clock = moment.astimezone(UTC) - context.services[ClockShift].by
+    due_at = by_the_real_clock.isoformat(timespec="microseconds")
     if holding_on and 0 < (seconds := seconds_until(due_at)) <= LONGEST_DELAY_IN_MEMORY:
         await asyncio.sleep(seconds + 0.001)
     shown = moment.astimezone(local_now(context).tzinfo).isoformat(" ", "seconds")

@@ -9,6 +9,7 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
+from deskhand.core.clock_shift import ClockShift
 from deskhand.core.context import COMMIT, EFFECTS, NOTE, PAUSE, STAGE, Context, Event, Services
 from deskhand.core.definition import ACTION
 from deskhand.core.environment import Secrets
@@ -88,7 +89,7 @@ class StepContext:
         self.origin = Origin(**run.request.origin or {})
         self.workspace = run.workspace
         self.services = run.services
-        self.now = datetime.fromisoformat(self._frame.now)
+        self.now = datetime.fromisoformat(self._frame.now) + run.services[ClockShift].by
         self.principal = run.read_principal(run.request.user_name)
 
     async def call(self, action: str, given: Mapping[str, Any]) -> Json:

@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
+from deskhand.core.clock_shift import ClockShift
 from deskhand.core.context import Services, Visitor
 from deskhand.core.durations import Duration, seconds_in
 from deskhand.core.environment import Secrets
@@ -56,7 +57,8 @@ class Runner:
         """A user, outside any run, with today's definitions."""
         workspace = self._definitions.current()
         principal = self._find_principal(workspace, user)
-        return Visitor(workspace, principal, datetime.now(UTC), self._services)
+        now = datetime.now(UTC) + self._services[ClockShift].by
+        return Visitor(workspace, principal, now, self._services)
 
     def request(
         self,

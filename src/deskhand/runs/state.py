@@ -26,9 +26,9 @@ class StateError(DeskhandError):
 
 
 class State:
-    def __init__(self, workspace_folder: Path) -> None:
+    def __init__(self, workspace_folder: Path, *, always_in_the_folder: bool = False) -> None:
         self._folder = workspace_folder / STATE_FOLDER
-        self._named = os.environ.get(STATE_URL)
+        self._named = None if always_in_the_folder else os.environ.get(STATE_URL)
         self._is_closing = False
 
     @cached_property

@@ -40,6 +40,7 @@ class Copies(Database):
         """`discreet` keeps a broken file's values out of the errors."""
         super().__init__(source, folder)
         self._folder, self._discreet = folder, discreet
+        self._file = folder / str(source.resolved_url().database)
         self._recipes = {recipe.name: recipe for recipe in recipes}
         self._writer = Database(source, folder)
         self._lock = threading.Lock()
@@ -62,7 +63,7 @@ class Copies(Database):
             self.require_writable()
         for _ in range(_MOST_TRIES):
             stamps = {name: each.stamp(self._folder) for name, each in self._recipes.items()}
-            if (self._folder / COPY_FILE).exists():
+            if self._file.exists():
                 with super().transaction() as connection:
                     if not self._stale(connection, stamps):
                         yield connection
@@ -137,7 +138,7 @@ class Copies(Database):
     @contextmanager
     def _alone(self) -> Iterator[None]:
         """Another process waits for the copy, however long it takes, and does not make it again."""
-        copy = self._folder / COPY_FILE
+        copy = self._file
         try:
             copy.parent.mkdir(mode=0o700, exist_ok=True)
             (copy.parent / ".gitignore").write_text("*\n")

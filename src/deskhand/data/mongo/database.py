@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 from pymongo import MongoClient
+from pymongo.database import Database as Handle
 
 from deskhand.core.errors import (
     DefinitionError,
@@ -79,6 +80,7 @@ class MongoDatabase(Database):
             raise explained(trouble, cause, self.source.name, self.backend.settings, None) from None
 
     def require_writable(self) -> None:
+        self.require_unsealed()
         if "setName" not in self._greeting and self._greeting.get("msg") != "isdbgrid":
             raise SourceError(
                 f"The database '{self.source.name}' is a standalone MongoDB server, which has no "
@@ -99,6 +101,10 @@ class MongoDatabase(Database):
                 authorizedCollections=True
             )
         return sorted(each for each in names if each != LEDGER and not each.startswith("system."))
+
+    @property
+    def handle(self) -> Handle[Any]:
+        return self._client[self._name]
 
     def close(self) -> None:
         self._client.close()

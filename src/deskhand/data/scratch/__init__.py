@@ -1,0 +1,1 @@
+"""Copies of business databases, for evals to write to."""
