@@ -317,6 +317,22 @@ class Deskhand:
         chosen = self._stand_in, as_list(models), repeat, replay, on_case
         return Evaluation(self._definitions, *chosen).run(paths, as_list(only))
 
+    def to_case(
+        self, run: str, *, name: str | None = None, alone: bool = False, user: str = ADMIN
+    ) -> Json:
+        """Save a run as a case in `evals/`. It gives the `file`, its `text`, and `notes`."""
+        from deskhand.evals.recording.saving import save_case
+
+        return save_case(self._visitor(user), run, name, alone=alone)
+
+    def to_example(
+        self, run: str, *, ask: str | None = None, action: str | None = None, user: str = ADMIN
+    ) -> Json:
+        """Add a run to the examples of the action that it called, in that action's file."""
+        from deskhand.evals.recording.example import save_example
+
+        return save_example(self._visitor(user), run, ask, action)
+
     def recover(self, *, silent_for: float = DEAD_AFTER_SECONDS) -> list[Result]:
         """Finish the runs of processes that have been silent for so many seconds."""
         return self._runner.recover(silent_for)

@@ -83,6 +83,8 @@ RULES = {
     "GET /api/runs/{id}/execution": (RIGHT, "/api/runs/{run}/execution"),
     "PUT /api/runs/{id}/feedback": (HIDDEN, "/api/runs/{run}/feedback", {"thumb": "up"}),
     "DELETE /api/runs/{id}/feedback": (HIDDEN, "/api/runs/{run}/feedback"),
+    "POST /api/runs/{id}/eval-case": (RIGHT, "/api/runs/{run}/eval-case", {}),
+    "POST /api/runs/{id}/example": (RIGHT, "/api/runs/{run}/example", {}),
     "GET /api/feedback": OWN,
     "GET /api/conversations": OWN,
     "PATCH /api/conversations/{id}": (HIDDEN, "/api/conversations/{conversation}", {"name": "A"}),

@@ -16,6 +16,7 @@ import { Page } from "@/ui/Page";
 import { StatusBadge } from "@/ui/StatusBadge";
 import { Empty, Failed } from "@/ui/states";
 import { counted } from "@/ui/words";
+import { KeepButtons } from "./KeepButtons";
 import { Particulars, TryBadge } from "./RunList";
 import { useReadsTraces } from "./rights";
 import { StepTree } from "./StepTree";
@@ -39,7 +40,12 @@ export function TracePage({ run }: { run: string }) {
       title={trace.action}
       back={back}
       about={<About trace={trace} />}
-      actions={<Actions trace={trace} />}
+      actions={
+        <>
+          <KeepButtons trace={trace} />
+          <Actions trace={trace} />
+        </>
+      }
     >
       <Failed error={query.error} retry={query.refetch} />
       <FeedbackList run={run} />

@@ -21,6 +21,7 @@ from deskhand.cli import (
     importing,
     init,
     mcp,
+    recording,
     routing,
     serving,
     talking,
@@ -74,6 +75,8 @@ app.command()(history.notifications)
 app.command()(history.runs)
 app.command()(history.trace)
 app.command("eval")(evaluating.evaluate)
+app.command()(recording.to_case)
+app.command()(recording.to_example)
 app.command()(usage.usage)
 app.command()(history.recover)
 

@@ -78,6 +78,8 @@ class Reply(Settings):
     """What it called."""
     to: str | None = None
     """A digest of its request, which keeps the replies of parallel steps apart."""
+    decoding: Decoding | None = None
+    """How it was asked for, where not as the others."""
 
 
 class Replay(Settings):

@@ -8,7 +8,7 @@ from deskhand.core.context import Context
 from deskhand.core.errors import DeskhandError
 from deskhand.core.values import Json, to_text
 from deskhand.evals.cases import Replay, Reply
-from deskhand.llm.messages import Client, ModelReply, ModelRequest, ToolCall
+from deskhand.llm.messages import Client, Decoding, ModelReply, ModelRequest, ToolCall
 from deskhand.llm.models import Asker, Models, T
 
 
@@ -39,9 +39,13 @@ class Replayer:
 
     def __init__(self, replay: Replay | None) -> None:
         replay = replay or Replay(replies=())
-        self.decoding, self.vision = replay.decoding, replay.vision
+        self._decoding, self.vision = replay.decoding, replay.vision
         self.ran_out = False
         self._unused, self._lock = list(replay.replies), threading.Lock()
+
+    @property
+    def decoding(self) -> Decoding:
+        return next((each.decoding for each in self._unused[:1]), None) or self._decoding
 
     async def complete(self, request: ModelRequest, on_text: Callable[[str], None]) -> ModelReply:
         reply, number = self._take(digest_of(request.model_dump(exclude_defaults=True)))

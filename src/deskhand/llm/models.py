@@ -41,7 +41,7 @@ class Asker:
             reply = await self.meter.ask(step, self.client, request, on_text)
             return reply.model_dump(exclude_none=True)
 
-        shown = request.model_dump(exclude_defaults=True)
+        shown = request.model_dump(exclude_defaults=True) | {"decoding": self.decoding}
         return ModelReply.model_validate(
             await self.context.step(MODEL, self.client.name, shown, complete)
         )

@@ -21,7 +21,7 @@ _STATUSES = {
     404: "not_found unknown_action unknown_run unknown_conversation unknown_file unknown_artifact"
     " unknown_case unknown_user unknown_token",
     405: "wrong_method",
-    409: "not_waiting not_failed closed expired conflict holds_a_secret",
+    409: "not_waiting not_failed closed expired conflict holds_a_secret file_exists",
     412: "edited_meanwhile",
     413: "too_large",
     415: "not_json",

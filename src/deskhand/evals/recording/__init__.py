@@ -1,0 +1,1 @@
+"""From a run to a test case, or to an example of an action."""
