@@ -160,6 +160,9 @@ LIMITS = {
     "Characters in a token's name": "accounts.tokens:LONGEST_NAME",
     "Characters in a name from an identity provider": "accounts.admission:LONGEST_NAME",
     "Seconds for an identity provider's reply": "accounts.issuers:TIMEOUT_SECONDS",
+    "Earlier turns in a case made from a run": "evals.recording.case:MOST_EARLIER_TURNS",
+    "Rows of a table in such a case": "evals.recording.case:MOST_ROWS_SPELT_OUT",
+    "Changed rows of a turn in such a case": "evals.recording.writes:MOST_CHANGES_SPELT_OUT",
     "Repeats of an eval case": "evals.evaluating:MOST_REPEATS",
     "Seconds for one statement or program that copies a database for an eval": (
         "data.scratch.copying:SECONDS_FOR_A_COPY"

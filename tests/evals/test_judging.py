@@ -87,6 +87,23 @@ def test_an_agents_calls_words_and_tables_are_judged(shop):
     }, replay=True)  # fmt: skip
 
 
+def test_a_turn_uses_an_earlier_output_and_answers_the_run_that_it_queued(shop):
+    definitions = """
+        {kind: python, name: Pick, function: "picks:pick", writes: false}
+        ---
+        kind: workflow
+        name: Later
+        inputs: {item: {type: integer}}
+        steps: [{id: sale, queue: Sell, with: {item: "${item}", count: 6}}]
+    """
+    shop.office.write(definitions, "later.yaml").write("def pick(): return {'best': 3}", "picks.py")
+    later = "after: {call: Pick}, call: Later, input: {item: {$earlier: %s}}, answers: true, "
+    sold = "expect: {other_changes: true, afterwards: SELECT stock = 1 FROM items WHERE id = 3}"
+    assert_verdicts(
+        shop, {later % "best" + sold: "", later % "bets" + sold: "Did you mean 'best'?"}
+    )
+
+
 @pytest.mark.parametrize("day", ["2001-02-03", "2091-02-03"])
 def test_an_agent_remembers_earlier_turns_at_any_pinned_time(shop, day):
     with ScriptedModel(say("Oolong."), say("Yes.").expecting("Oolong.", day)) as model:

@@ -106,8 +106,8 @@ class DefinitionFiles:
 
     def _new(self, file: str) -> Path:
         path = self._folder / file
-        is_read = file.endswith(YAML_SUFFIXES) or claimant(file)
-        is_read = is_read and not file.startswith(f"{EVALS_FOLDER}/")
+        has_a_reader = file.endswith(YAML_SUFFIXES) or claimant(file)
+        is_read = has_a_reader and not file.startswith(f"{EVALS_FOLDER}/")
         if not (is_read and _NEW_FILE.fullmatch(file)) or path.resolve() != path:
             raise InputError(
                 f"{shortened(file)} cannot name a file of definitions. "

@@ -40,7 +40,7 @@ class _Checker:
     def __init__(self, entry: Entry, scratch: Scratch) -> None:
         self._entry, self._scratch, self._admin = entry, scratch, scratch.caller()
         self._workspace = self._admin.workspace
-        self._resolver = Resolver(partial(queries.rehearse, self._admin), entry.folder)
+        self._resolver = Resolver(partial(queries.rehearse, self._admin), str, entry.folder)
 
     def check(self, problems: list[Problem]) -> None:
         entry, report = self._entry, self._entry.report(problems)

@@ -72,7 +72,8 @@ class Evaluation:
             return attempt
         if entry.case.replay is None:
             return replace(attempt, status="skipped", failures=[])
-        entry.report(failures := []).at("replay").error(_RAN_OUT)
+        failures: list[Problem] = []
+        entry.report(failures).at("replay").error(_RAN_OUT)
         return replace(attempt, status="failed", failures=failures)
 
 

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from typing import Any
 
 from deskhand.agents import front_desk
-from deskhand.core.errors import DeskhandError
+from deskhand.core.errors import DeskhandError, InputError, suggestion
 from deskhand.core.problems import Problem, Report
 from deskhand.core.values import Json
 from deskhand.data import change_feed
 from deskhand.evals import queries
 from deskhand.evals.cases import Answer, Turn
 from deskhand.evals.changes import net_changes
-from deskhand.evals.expectations import Expect
+from deskhand.evals.expectations import Edit, Expect
 from deskhand.evals.judging import judged
 from deskhand.evals.outcome import Outcome, every_step, is_a_call, name_in
 from deskhand.evals.reading import Entry
@@ -30,7 +30,8 @@ from deskhand.runs.result import Result
 class Play:
     def __init__(self, entry: Entry, scratch: Scratch) -> None:
         self._entry, self._scratch = entry, scratch
-        self._resolver = Resolver(lambda sql: queries.value_of(scratch.caller(), sql), entry.folder)
+        self._resolver = Resolver(self._value_of, self._earlier, entry.folder)
+        self._outputs: Json = {}
         self._failures: list[Problem] = []
         self._conversations: dict[str, str | None] = {}
         self._steps: list[Json] = []
@@ -60,7 +61,15 @@ class Play:
         except DeskhandError as error:
             report.error(self._scratch.caller().workspace.secrets().mask_message(error.message))
 
-    def _give(self, edit: Any) -> None:
+    def _value_of(self, sql: str) -> Any:
+        return queries.value_of(self._scratch.caller(), sql)
+
+    def _earlier(self, field: str) -> Any:
+        if field not in self._outputs:
+            raise InputError(f"No earlier turn gave '{field}'.{suggestion(field, self._outputs)}")
+        return self._outputs[field]
+
+    def _give(self, edit: Edit) -> None:
         self._scratch.make(resolved_edit(edit, self._scratch.caller(), self._resolver, TO_GIVE))
 
     def _play(self, turn: Turn, report: Report) -> None:
@@ -81,12 +90,12 @@ class Play:
         given = self._input_of(turn)
         cursor, began = change_feed.latest(state), time.perf_counter()
         result = self._begin(turn, user, given)
-        queued = self._scratch.runner.run_queued()
-        result = self._answered(turn, user, result, report)
-        queued += self._scratch.runner.run_queued()
+        runs = [result.run, *self._scratch.runner.run_queued()] if result.run else []
+        self._answer(turn, user, runs, report)
         self._seconds += time.perf_counter() - began
-        runs = dict.fromkeys(filter(None, [result.run, *queued]))
-        steps = [step for run in runs for step in Journal(state, run).tree()]
+        result = self._result(result.run) if result.run else result
+        self._outputs |= result.output
+        steps = [step for run in dict.fromkeys(runs) for step in Journal(state, run).tree()]
         self._steps += steps
         calls = [each for each in every_step(steps) if is_a_call(workspace, each)]
         return Outcome(result, calls, net_changes(state, change_feed.changes.c.id > cursor))
@@ -109,21 +118,26 @@ class Play:
         self._conversations[user] = result.conversation
         return result
 
-    def _answered(self, turn: Turn, user: str, result: Result, report: Report) -> Result:
-        for position, answer in enumerate(turn.answers):
+    def _answer(self, turn: Turn, user: str, runs: list[str], report: Report) -> None:
+        """Each answer goes to the first of the runs that waits for its sort. More may be queued."""
+        for position, answer in enumerate(turn.answers if runs else ()):
             place = report.at("answers", position)
-            if result.run and result.waiting and answer.suits(result.waiting["type"]):
-                said = _said(answer, result.waiting)
+            waits = ((run, self._result(run).waiting) for run in runs)
+            if asked := next(((r, w) for r, w in waits if w and answer.suits(w["type"])), None):
+                submission = self._scratch.submission(answer.by or user)
                 try:
-                    self._scratch.submission(answer.by or user).answer(result.run, None, said)
+                    submission.answer(asked[0], None, _said(answer, asked[1]))
                 except DeskhandError as error:
                     place.error(f"This answer was not taken: {error.message}")
                     break
-                result = self._scratch.services[RunLog].result(result.run)
+                runs += self._scratch.runner.run_queued()
             elif not answer.if_asked:
-                place.error(f"This answer was not asked for. {Outcome(result, (), ()).ending}")
+                ending = Outcome(self._result(runs[0]), (), ()).ending
+                place.error(f"This answer was not asked for. {ending}")
                 break
-        return result
+
+    def _result(self, run: str) -> Result:
+        return self._scratch.services[RunLog].result(run)
 
 
 def _said(answer: Answer, waiting: Json) -> Said:

@@ -10,8 +10,9 @@ from typing import Any
 from deskhand.core.errors import DefinitionError, suggestion
 from deskhand.core.values import plain, to_text
 
-SQL, FILE, ANY, CONTAINS, EXACTLY = "$sql", "$file", "$any", "$contains", "$exactly"
-TO_GIVE = (SQL, FILE, EXACTLY)
+SQL, FILE, EARLIER, EXACTLY = "$sql", "$file", "$earlier", "$exactly"
+ANY, CONTAINS = "$any", "$contains"
+TO_GIVE = (SQL, FILE, EARLIER, EXACTLY)
 TO_MATCH = (SQL, ANY, CONTAINS, EXACTLY)
 
 _LONGEST_SHOWN = 200
@@ -28,6 +29,8 @@ class Containing:
 class Resolver:
     value_of: Callable[[str], Any]
     """The one value that a query gives."""
+    earlier: Callable[[str], Any]
+    """A field of an earlier turn's output."""
     folder: Path
 
     def resolved(self, raw: Any, allowed: tuple[str, ...]) -> Any:
@@ -40,10 +43,8 @@ class Resolver:
         [(key, value)] = raw.items()
         if key not in allowed:
             raise DefinitionError(f"'{key}' cannot be used here.{suggestion(key, allowed)}")
-        if key == SQL:
-            return self.value_of(str(value))
-        if key == FILE:
-            return self.file(str(value))
+        if look_up := {SQL: self.value_of, EARLIER: self.earlier, FILE: self.file}.get(key):
+            return look_up(str(value))
         return value if key == EXACTLY else Containing(str(value) if key == CONTAINS else None)
 
     def file(self, name: str) -> Path:

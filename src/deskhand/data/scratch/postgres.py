@@ -95,7 +95,7 @@ def _prepare(real: Database, copy: sa.URL, search_path: str) -> None:
 def _run(program: str, major: int, url: sa.URL, *arguments: str) -> None:
     """The password goes in the environment, where other users of the machine cannot read it."""
     password = url.password or url.query.get("password")
-    bare = url._replace(drivername="postgresql", password=None, query={})
+    bare = sa.URL.create("postgresql", url.username, None, url.host, url.port, url.database)
     settings = url.difference_update_query(["password"]).query
     address = "?".join([bare.render_as_string(), urlencode(settings, doseq=True, quote_via=quote)])
     places = [f"/usr/lib/postgresql/{major}/bin", f"/usr/pgsql-{major}/bin", *os.get_exec_path()]

@@ -81,7 +81,7 @@ class Recording:
             turn = {"call": action, "input": literal(given)}
         new_rows = {table for each in self._writes for table in each.tables_with_new_rows}
         expect = _ending(run) | (self._shown(run) if run is self.run else {})
-        answers = Steps(self._workspace, run.trace["steps"]).answers(run.trace["user"])
+        answers = self._steps[position].answers(run.trace["user"])
         if run.trace["tried_as"]:
             # A try asks its builder before every write, and an eval does not.
             answers = [a | {"if_asked": True} if a.get("approve") else a for a in answers]
@@ -133,6 +133,9 @@ def _why_no_test(run: PastRun) -> str | None:
     status, error = run.trace["status"], run.trace["error"]
     if status in ("running", "cancelled"):
         return "it is still running" if status == "running" else "it was cancelled"
+    action = run.maker.workspace.actions.get(run.trace["action"])
+    if action and action.name != action.owner and "case" in action.inputs:
+        return "it rests on an open case, and an eval begins with none"
     failed = (each for each in every_step(run.trace["steps"]) if each["kind"] == MODEL)
     if error and any((each["error"] or {}).get("code") == error["code"] for each in failed):
         return "its model gave no reply to record"

@@ -2,7 +2,7 @@
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
-from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+from ruamel.yaml.nodes import CollectionNode, MappingNode, Node, ScalarNode, SequenceNode
 
 _KEY = "examples"
 
@@ -72,7 +72,7 @@ def _end_of(text: str, pair: tuple[Node, Node]) -> int:
     is_an_alias = node.start_mark.index < holder.start_mark.index
     if is_an_alias or (isinstance(node, ScalarNode) and not node.value and not node.style):
         return int(holder.end_mark.index)
-    if isinstance(node, ScalarNode) or node.flow_style:
+    if not isinstance(node, CollectionNode) or node.flow_style:
         return len(text[: node.end_mark.index].rstrip())
     last = node.value[-1]
     return _end_of(text, last if isinstance(node, MappingNode) else (node, last))
