@@ -81,6 +81,7 @@ def test_an_agents_calls_words_and_tables_are_judged(shop):
         asking(north, "output: {text: Three}"): '\'text\' is "Two of them.", not "Three"',
         asking(north, "declined: true"): "It did not decline",
         asking("I cannot.", "declined: true, tables: []"): "",
+        asking("Cr\u00e8me.", "says: cre\u0300me, output: {text: Cre\u0300me.}"): "",
         asking("I cannot.", "rows: []"): "No table was shown",
         asking(f"{sells}, Fine.", "", "after: Hello,"): "Not asked for",
         asking("", ""): "Record it again",

@@ -6,6 +6,7 @@ from datetime import datetime
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from deskhand.core.errors import DefinitionError, suggestion
 from deskhand.core.values import plain, to_text
@@ -96,17 +97,18 @@ def number_in(value: Any) -> Decimal | None:
 
 
 def moment_or_text(text: str) -> str:
-    """One spelling for a date with a time."""
+    """One spelling for a date with a time, and for an accented letter."""
     if len(text) > 10 and text[4] == text[7] == "-":
         try:
             return datetime.fromisoformat(text).isoformat()
         except ValueError:
-            return text
-    return text
+            pass
+    return normalize("NFC", text)
 
 
 def has(text: str, phrase: str) -> bool:
-    return " ".join(phrase.casefold().split()) in " ".join(text.casefold().split())
+    whole, part = (" ".join(normalize("NFC", each).casefold().split()) for each in (text, phrase))
+    return part in whole
 
 
 def shown(value: Any) -> str:
