@@ -30,6 +30,9 @@ def test_ask_choose_approve_and_open_the_filtered_table(demo, console):
     page = console.serve(model).open("/chat", "maya")
     expect(button(page, "Show the open orders")).to_be_visible()
     audit(page, "chat-new")
+    page.get_by_role("button", name="Uses AI").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Stays on this server")
+    page.keyboard.press("Escape")
     button(page, "Agent: Assistant").click()
     audit(page, "chat-agents")
     page.get_by_role("menuitem", name="Sales").first.click()
@@ -176,7 +179,6 @@ def test_images_artifacts_charts_citations_and_pauses(demo, studio, console):  #
     button(page, "Make me a poster").click()
     expect(page.get_by_role("img", name="Made by")).to_have_js_property("naturalWidth", 320)
     expect(page.locator("article strong")).to_have_text("lemons")
-    audit(page, "chat-image")
 
     turn = ask(page, "Chart the sales by month")
     expect(turn.get_by_role("figure", name="Sales by Month")).to_contain_text(

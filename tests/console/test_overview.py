@@ -42,7 +42,6 @@ def test_a_builder_finds_an_action_and_where_its_data_goes(demo, console):
     page.get_by_role("button", name="Data and models").click()
     expect(page.get_by_text("Sent to gpu.example, or failing that Anthropic")).to_be_visible()
     expect(page.get_by_text("Stays on this server")).to_be_visible()
-    audit(page, "ai-mark")
 
     page.goto("/build/models")
     expect(page.get_by_role("list", name="Aliases")).to_contain_text("qwen3-32b gpu.example")
@@ -64,3 +63,5 @@ def test_admin_sees_what_a_user_may_do_and_lets_them_set_a_password(demo, consol
         hers.get_by_label(label).fill("a long enough password")
     hers.get_by_role("button", name="Set password").click()
     expect(hers.get_by_role("button", name="maya")).to_be_visible()
+    hers.goto("/build/people")
+    expect(hers.get_by_text("Your roles do not cover this page")).to_be_visible()

@@ -1,10 +1,12 @@
-import { Alert, Group, Select, Stack, Text, Title } from "@mantine/core";
+import { Alert, Anchor, Group, Select, Stack, Text, Title } from "@mantine/core";
 import { FlaskConical } from "lucide-react";
 import { useState } from "react";
+import { Link } from "wouter";
 import { ApiError, type Shapes } from "@/api/client";
 import { useMay, useMe } from "@/api/me";
 import type { Draft } from "@/build/editor/draft";
 import { usePeople } from "@/build/overview/queries";
+import { learnerPath } from "@/learning/queries";
 import { TryContext } from "@/ui/AiMark";
 import { Empty, Failed, Loading } from "@/ui/states";
 import { type TryOf, useOffer } from "./queries";
@@ -14,6 +16,7 @@ import classes from "./Trying.module.css";
 import { TrySync } from "./TrySync";
 
 const TRIED_THROUGH_ANOTHER = ["embedding", "skill", "toolset"];
+const LEARNERS = ["predictor", "anomaly"];
 const OUTLASTING_A_TRY = ["case", "cmmn"];
 
 /** Tries a definition with its unsaved changes. Shows nothing for a kind that cannot be tried. */
@@ -29,7 +32,7 @@ function Panel({ draft }: { draft: Draft }) {
   const files = draft.isSaved ? {} : { [draft.file.file]: draft.file.text };
   const of = { kind: draft.kind, name: String(draft.value.name ?? draft.name), files, user };
   const { offer, error, refetch } = useOffer(of);
-  const isMistaken = error instanceof ApiError && [404, 422].includes(error.status);
+  const isMistaken = !of.name || (error instanceof ApiError && [404, 422].includes(error.status));
   return (
     <section className={classes.panel} aria-label="Try it out">
       <Group justify="space-between" wrap="nowrap" className={classes.head}>
@@ -116,6 +119,11 @@ function Offered({ of, offer }: { of: TryOf; offer: Shapes["TryOffer"] }) {
   }
   return (
     <Stack className={classes.body}>
+      {LEARNERS.includes(of.kind) && action.is_saved && (
+        <Anchor component={Link} href={learnerPath(of.name)} size="sm">
+          Train it, and see its models
+        </Anchor>
+      )}
       {offer.sync && <TrySync of={of} action={offer.sync} />}
       {picker}
       {refusal}
