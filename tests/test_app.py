@@ -46,6 +46,9 @@ def test_a_desk_has_these_methods():
         "trace": "run user",
         "conversations": "user limit",
         "usage": "by since until user",
+        "evaluate": "paths only models repeat replay on_case",
+        "to_case": "run name alone user",
+        "to_example": "run ask action user",
         "recover": "silent_for",
         "close": "",
     }
