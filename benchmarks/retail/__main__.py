@@ -94,9 +94,8 @@ def _report(trials: list[dict], repeats: int) -> None:
     for rule, title in RULES.items():
         scores = (f"pass^{k} {pass_hat(trials, rule, k):.1%}" for k in range(1, repeats + 1))
         print(f"{title + ':':29}{'  '.join(scores)}")
-    print(
-        f"{len(trials)} trials, at {mean(t['tokens'] for t in trials):,.0f} of the agent's tokens."
-    )
+    tokens = mean(sum(each["tokens"].values()) for each in trials)
+    print(f"{len(trials)} trials, in which the agent used a mean of {tokens:,.0f} tokens.")
 
 
 if __name__ == "__main__":

@@ -15,13 +15,13 @@ _THE_AGENTS_FAULTS = ("too_many_failures", "step_limit", "prompt_too_long", "rep
 class Conversation:
     said: list[tuple[str, str]] = field(default_factory=list)
     calls: list[dict] = field(default_factory=list)
-    tokens: int = 0
-    """The agent's, read and written."""
+    tokens: dict[str, int] = field(default_factory=dict)
+    """The agent's, by run. A run that has waited gives its total again."""
     cut_off: str | None = None
     """Why it ended, unless the customer ended it."""
 
     def note(self, result: Result) -> None:
-        self.tokens += result.usage["input_tokens"] + result.usage["output_tokens"]
+        self.tokens[result.run] = result.usage["input_tokens"] + result.usage["output_tokens"]
         if result.error and result.error["code"] in _THE_AGENTS_FAULTS:
             self.cut_off = result.error["code"]
             return
