@@ -272,7 +272,8 @@ def test_a_closed_pipe_ends_a_command_quietly(shop, run, model):
 
 
 @pytest.mark.parametrize(
-    ("command", "unloaded"), [("--help", {"sqlalchemy", "sqlglot"}), ("runs", {"dbos", "openai"})]
+    ("command", "unloaded"),
+    [("--help", {"sqlalchemy", "sqlglot", "pydantic"}), ("runs", {"dbos", "openai"})],
 )
 def test_a_command_imports_no_library_that_it_does_not_need(shop, command, unloaded):
     profiled = [sys.executable, "-X", "importtime", COMMAND, "-C", shop.folder, command]

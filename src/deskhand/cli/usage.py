@@ -1,12 +1,14 @@
 """`usage`."""
 
 from decimal import Decimal
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from deskhand.cli.options import As, AsJson, Options, print_json
-from deskhand.core.values import Json
+
+if TYPE_CHECKING:
+    from deskhand.core.values import Json
 
 _COUNTS = {
     "calls": "model_calls",
@@ -41,7 +43,7 @@ def usage(
     print_json(report) if options.as_json else _show(report)
 
 
-def _show(report: Json) -> None:
+def _show(report: "Json") -> None:
     from deskhand.cli.display import counted, out, show_note, show_rows
 
     total, rows = report["total"], report["rows"]
@@ -57,11 +59,11 @@ def _show(report: Json) -> None:
     out.print(f"Total: {calls}, {tokens}, cost {_cost(total)}.", soft_wrap=True)
 
 
-def _figures(row: Json) -> Json:
+def _figures(row: "Json") -> "Json":
     return {heading: row[name] for heading, name in _COUNTS.items()} | {"cost": _cost(row)}
 
 
-def _cost(row: Json) -> str:
+def _cost(row: "Json") -> str:
     known = f"{Decimal(str(row['known_cost'])):f}"
     if not row["unpriced_calls"]:
         return known
