@@ -5,6 +5,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pytest
+import sqlalchemy as sa
 
 from tests.data.small_company import PRODUCTS, empty_site
 from tests.support.workspaces import failure_of, rows_of
@@ -187,6 +188,34 @@ def test_rows_without_end_are_capped_by_the_sources_own_limit(site):
     sql = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n"
     output = site.call("Hasty.query", {"sql": sql}).output
     assert output == {"rows": [{"i": 1}, {"i": 2}, {"i": 3}], "truncated": True}
+
+
+@on_postgres
+def test_only_a_result_that_may_be_long_is_read_through_a_cursor(site):
+    """A cursor bounds the memory, and gets no parallel plan."""
+    needs_one = {
+        "SELECT round(avg(id), 1) FROM event": False,
+        "SELECT id FROM event LIMIT 200": False,
+        "SELECT id FROM event LIMIT 201": True,
+        "SELECT count(*) FROM event GROUP BY id": True,
+        "SELECT count(*) OVER () FROM event": True,
+        "SELECT (SELECT count(*) FROM note) FROM event": True,
+        "SELECT count(*), generate_series(1, 3) FROM event": True,
+        "SELECT count(*) FROM event UNION ALL SELECT id FROM event": True,
+    }
+    had_one = []
+
+    def note(_connection, cursor, text, *_):
+        if '"event"' in text:
+            had_one.append(hasattr(cursor, "name"))
+
+    sa.event.listen(sa.Engine, "before_cursor_execute", note)
+    try:
+        for sql in needs_one:
+            site.rows(sql)
+    finally:
+        sa.event.remove(sa.Engine, "before_cursor_execute", note)
+    assert dict(zip(needs_one, had_one, strict=True)) == needs_one
 
 
 def test_a_huge_cell_is_cut_and_so_are_many_large_ones(site):

@@ -23,11 +23,12 @@ from deskhand.data.rewriting import Rewriter
 from deskhand.data.sight import Narrowing, Sight
 from deskhand.data.sql.binding import bound_to
 from deskhand.data.sql.dialects import MARK
-from deskhand.data.sql.grouping import sameness
+from deskhand.data.sql.grouping import gives_one_row_of_totals, sameness
 from deskhand.data.troubles import explained
 
 MAX_BOUND_VALUES = 32_000
-_STREAMING = {"stream_results": True, "max_row_buffer": 200}
+_ROWS_A_FETCH = 200
+_STREAMING = {"stream_results": True, "max_row_buffer": _ROWS_A_FETCH}
 
 Row = Sequence[Any]
 
@@ -62,7 +63,8 @@ class Session:
             self.rewriter.restrict(query, names)
         if _may_give_more(query, most + 1) and not isinstance(query, exp.Subquery):
             query.limit(most + 1, copy=False)
-        with self._executing(query, _STREAMING) as result:
+        # On PostgreSQL a stream is a cursor, which costs round trips and gets no parallel plan.
+        with self._executing(query, {} if _fits_one_fetch(query) else _STREAMING) as result:
             return capped(list(result.keys()), self._in_time(result), most)
 
     def restricted(self, query: exp.Query) -> exp.Query:
@@ -134,11 +136,21 @@ class Session:
             yield row
 
 
+def _fits_one_fetch(query: exp.Query) -> bool:
+    limit = _plain_limit(query)
+    return (limit is not None and limit <= _ROWS_A_FETCH) or gives_one_row_of_totals(query)
+
+
 def _may_give_more(query: exp.Query, most: int) -> bool:
     """Some drivers cannot leave a result unread, so the database itself is told the cap."""
+    return not query.args.get("limit") or (_plain_limit(query) or 0) > most
+
+
+def _plain_limit(query: exp.Query) -> int | None:
     limit = query.args.get("limit")
-    is_plain = isinstance(limit, exp.Limit) and not limit.args.get("limit_options")
-    return not limit or (is_plain and limit.expression.is_int and limit.expression.to_py() > most)
+    if isinstance(limit, exp.Limit) and not limit.args.get("limit_options"):
+        return int(limit.expression.to_py()) if limit.expression.is_int else None
+    return None
 
 
 @contextmanager

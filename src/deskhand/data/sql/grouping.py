@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Iterator
 from sqlglot import exp
 
 from deskhand.data.sql.binding import bound_to
-from deskhand.data.sql.functions import is_aggregate
+from deskhand.data.sql.functions import TABLE_FUNCTIONS, is_aggregate
 from deskhand.data.sql.names import Names, Relation, exact
 
 
@@ -41,6 +41,18 @@ def _fields_used(select: exp.Select, relation: Relation, names: Names) -> Iterat
         for node in part.walk(prune=lambda each: _aggregates_rows_of(select, each)):
             if names.origin(node) is relation:
                 yield node.name
+
+
+def gives_one_row_of_totals(query: exp.Query) -> bool:
+    if not isinstance(query, exp.Select) or query.args.get("group"):
+        return False
+    calls = list(query.find_all(exp.Anonymous))
+    if any(call.name.lower() in TABLE_FUNCTIONS for call in calls):
+        return False
+    # An aggregate in a subquery may sum up that one's rows, and one in a window keeps them all.
+    return any(
+        is_aggregate(call) and call.find_ancestor(exp.Select, exp.Window) is query for call in calls
+    )
 
 
 def _aggregates_rows_of(select: exp.Select, node: exp.Expr) -> bool:
