@@ -18,10 +18,13 @@ Json = dict[str, Any]
 
 MAX_DEPTH = 64
 _EXACT_INTEGERS = 2**53
+_PLAIN_ALREADY = (str, int, bool, type(None))
 
 
 def plain(value: Any) -> Any:
     """The JSON form of a value from a database, a definition or a Python function."""
+    if type(value) in _PLAIN_ALREADY:
+        return value
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple | set | frozenset):

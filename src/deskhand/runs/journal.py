@@ -1,6 +1,7 @@
 """A run's steps. The one record serves replay, the trace and the audit."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import sqlalchemy as sa
 
@@ -16,6 +17,15 @@ from deskhand.runs.tables import runs, steps
 CANCELLED = DeskhandError("The run was cancelled.", code="cancelled")
 
 _FOR_REPLAYS = ("run", "begun", "ended", "acts", "tries", "tried_at")
+
+# Every step runs these, and building a statement takes longer than running it.
+_CHANGE = steps.update().filter_by(run=sa.bindparam("of_run"), path=sa.bindparam("at_path"))
+_COUNT = (
+    runs.update()
+    .filter_by(id=sa.bindparam("of_run"))
+    .values(events=sa.func.coalesce(runs.c.events, 0) + 1)
+    .returning(runs.c.events, runs.c.status)
+)
 
 
 class Journal:
@@ -33,14 +43,13 @@ class Journal:
                 row["begun"], status = self._count(connection)
                 if status == "cancelled":
                     raise DeskhandError.from_json(CANCELLED.to_json())
-            insert = self._state.insert_once(steps).returning(steps.c.path)
-            if connection.execute(insert, row).first():
+            if connection.execute(_telling_if_new(self._state.insert_once(steps)), row).first():
                 return row | {"status": "new"} | dict.fromkeys(("seconds", "tries", "tried_at"))
             earlier = connection.execute(
                 steps.select().where(self._own, steps.c.path == path)
             ).one()
             if earlier.status == "waiting":
-                connection.execute(self._change(path), {"status": "running"})
+                self._change(connection, path, {"status": "running"})
         if (earlier.kind, earlier.name) != (kind, name):
             raise _diverged(f"step {path} was {earlier.name}, and is now {name}")
         # A prompt may differ, since it tells of rights and data as they are now.
@@ -59,7 +68,7 @@ class Journal:
         with self._state.transaction() as connection:
             if kind != NOTE:
                 values["ended"], _ = self._count(connection)
-            connection.execute(self._change(path), values)
+            self._change(connection, path, values)
             if again:
                 Reopening(connection, self._run_id).reopen(path, tries=again[0], after=again[1])
 
@@ -125,24 +134,25 @@ class Journal:
     def _count(self, connection: sa.Connection) -> tuple[int, str]:
         """The next event's number, and the run's status. The lock on the run's row makes numbers
         commit in order, and keeps a step's start and a cancellation apart."""
-        counted = runs.update().where(runs.c.id == self._run_id)
-        counted = counted.values(events=sa.func.coalesce(runs.c.events, 0) + 1)
-        self.last_number, status = connection.execute(
-            counted.returning(runs.c.events, runs.c.status)
-        ).one()
+        self.last_number, status = connection.execute(_COUNT, {"of_run": self._run_id}).one()
         return self.last_number, status
 
     def _commits(self, status: str, beneath: str) -> sa.ColumnElement[bool]:
         within = steps.c.path.startswith(f"{beneath}." if beneath else "")
         return sa.and_(self._own, steps.c.kind == COMMIT, steps.c.status == status, within)
 
-    def _change(self, path: str) -> sa.Update:
-        return steps.update().where(self._own, steps.c.path == path)
+    def _change(self, connection: sa.Connection, path: str, values: Json) -> None:
+        connection.execute(_CHANGE, values | {"of_run": self._run_id, "at_path": path})
 
     def _in_order(self, query: sa.Executable) -> list[Json]:
         with self._state.transaction() as connection:
             rows = [row._asdict() for row in connection.execute(query)]
         return sorted(rows, key=lambda row: [*map(_position, row["path"].split("."))])
+
+
+@cache
+def _telling_if_new(insert: sa.Insert) -> sa.Executable:
+    return insert.returning(steps.c.path)
 
 
 def _usage_of(asked: list[Json]) -> Json:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -64,8 +64,7 @@ class State:
 
     def insert_once(self, table: sa.Table) -> Any:
         """An INSERT that leaves an existing row as it is, which a replay needs."""
-        dialect = sqlite if self.url.get_backend_name() == "sqlite" else postgresql
-        return dialect.insert(table).on_conflict_do_nothing()
+        return _insert_once(self.url.get_backend_name(), table)
 
     def refuse_new_runs(self) -> None:
         self._is_closing = True
@@ -103,6 +102,11 @@ class State:
 def timestamp(after: float = 0) -> str:
     """The present in UTC, or some seconds after it, as text that sorts in order of time."""
     return (datetime.now(UTC) + timedelta(seconds=after)).isoformat(timespec="microseconds")
+
+
+@cache
+def _insert_once(backend: str, table: sa.Table) -> Any:
+    return (sqlite if backend == "sqlite" else postgresql).insert(table).on_conflict_do_nothing()
 
 
 def _create_engine(url: sa.URL) -> sa.Engine:

@@ -18,6 +18,13 @@ from deskhand.llm.usage.tallies import ModelCall
 from deskhand.runs.state import State
 from deskhand.runs.tables import steps
 
+_AGENTS_AT = (
+    sa.select(steps.c.name)
+    .filter_by(run=sa.bindparam("run"), kind=AGENT)
+    .where(steps.c.path.in_(sa.bindparam("paths", expanding=True)))
+    .order_by(sa.func.length(steps.c.path))
+)
+
 
 @dataclass(frozen=True)
 class Meter:
@@ -70,7 +77,5 @@ class Meter:
 def _agents_above(step: Context) -> tuple[str, ...]:
     """From the journal, which knows them through tools, plans and Python functions alike."""
     above = [*accumulate(step.path.split("."), "{}.{}".format)]
-    query = sa.select(steps.c.name).where(steps.c.run == step.run_id, steps.c.path.in_(above))
-    query = query.where(steps.c.kind == AGENT).order_by(sa.func.length(steps.c.path))
     with step.services[State].transaction() as connection:
-        return tuple(connection.scalars(query))
+        return tuple(connection.scalars(_AGENTS_AT, {"run": step.run_id, "paths": above}))

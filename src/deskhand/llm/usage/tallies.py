@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from functools import cache
 from typing import Any, Literal
 
 import sqlalchemy as sa
@@ -87,11 +88,17 @@ def add(state: State, call: ModelCall, reply: ModelReply, cost: Decimal | None) 
     tokens = (reply.input_tokens, reply.cached_tokens, reply.output_tokens)
     money = divmod(int((cost or Decimal()).scaleb(12)), 10**6)
     counts = dict(zip(_COUNTS, (1, *tokens, int(cost is None), *money), strict=True))
-    rows = [{"per": per, "period": at, **_who(call), **counts} for per, at in call.periods.items()]
-    insert = (sqlite if state.url.get_backend_name() == "sqlite" else postgresql).insert(tallies)
-    more = {name: tallies.c[name] + insert.excluded[name] for name in _COUNTS}
+    shared = {**_who(call), **counts}
+    rows = [{"per": per, "period": at, **shared} for per, at in call.periods.items()]
     with state.transaction() as connection:
-        connection.execute(insert.on_conflict_do_update(tallies.primary_key, set_=more), rows)
+        connection.execute(_adding(state.url.get_backend_name()), rows)
+
+
+@cache
+def _adding(backend: str) -> sa.Executable:
+    insert = (sqlite if backend == "sqlite" else postgresql).insert(tallies)
+    more = {name: tallies.c[name] + insert.excluded[name] for name in _COUNTS}
+    return insert.on_conflict_do_update(tallies.primary_key, set_=more)
 
 
 def used(state: State, *tests: sa.ColumnElement[bool]) -> Used:
