@@ -95,7 +95,7 @@ def add(state: State, call: ModelCall, reply: ModelReply, cost: Decimal | None) 
 
 
 @cache
-def _adding(backend: str) -> sa.Executable:
+def _adding(backend: str) -> Any:
     insert = (sqlite if backend == "sqlite" else postgresql).insert(tallies)
     more = {name: tallies.c[name] + insert.excluded[name] for name in _COUNTS}
     return insert.on_conflict_do_update(tallies.primary_key, set_=more)
