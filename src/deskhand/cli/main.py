@@ -16,10 +16,12 @@ from deskhand.cli import (
     artifacts,
     calling,
     checking,
+    evaluating,
     history,
     importing,
     init,
     mcp,
+    recording,
     routing,
     serving,
     talking,
@@ -72,6 +74,9 @@ app.command()(history.conversations)
 app.command()(history.notifications)
 app.command()(history.runs)
 app.command()(history.trace)
+app.command("eval")(evaluating.evaluate)
+app.command()(recording.to_case)
+app.command()(recording.to_example)
 app.command()(usage.usage)
 app.command()(history.recover)
 
