@@ -14,6 +14,7 @@ from deskhand.core.types import Input, Inputs, open_to_callers
 from deskhand.core.values import Json, to_text
 from deskhand.core.words import FILLER, name_words, stem, stems, words
 
+_A_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _LOWER_BOUND = {"since", "from", "start", "after", "first", "earliest", "min"}
 _UPPER_BOUND = {"until", "to", "end", "before", "last", "latest", "max"}
 
@@ -114,11 +115,13 @@ class _Grounding:
         if declared.type == "boolean":
             return bool(stems(f"{name} {declared.description}") & self._beyond_the_action())
         if declared.type in ("integer", "decimal"):
-            return self._has_number(value)
+            return self._has_number(value) or self._has_it_in_that_unit(name, declared, value)
         if declared.type in ("date", "datetime"):
             return self._has_day(str(value))
         if declared.options:
             return self._has_text(str(value)) or self._has_word_for(name, value)
+        if self._request.period and _A_DAY.fullmatch(str(value)) and self._has_day(str(value)):
+            return True
         return self._has_text(str(value)) and not self._only_names_the_action(str(value))
 
     def _has_number(self, value: Any) -> bool:
@@ -128,6 +131,15 @@ class _Grounding:
             return False
         is_one = number == 1 and ("one" in self._said or self._has_article_before_a_value())
         return is_one or number in self._request.figures or number in self._request.period_figures
+
+    def _has_it_in_that_unit(self, name: str, declared: Input, value: Any) -> bool:
+        """The last 3 months are not 3 `days`, and 5% is not 0.05 `percent`."""
+        about = f"{name} {declared.description}"
+        count, unit = self._request.counted_period or (None, "")
+        if value == count and stem(unit) in stems(about):
+            return True
+        may_be_a_fraction = not self._tool.writes and not re.search("(?i)%|per ?cent|pct", about)
+        return may_be_a_fraction and value in self._request.fractions
 
     def _has_article_before_a_value(self) -> bool:
         """In "a Red Pen" the article counts something. In "a payment" it does not."""
@@ -147,7 +159,12 @@ class _Grounding:
             return bool(parts) and set(parts) <= set(self._said)
         if parts and all(any(is_alike(said, part) for said in self._said) for part in parts):
             return True
-        return bool(parts) and self._has_other_name_for(parts)
+        return bool(parts) and (self._is_spaced_otherwise(parts) or self._has_other_name_for(parts))
+
+    def _is_spaced_otherwise(self, parts: list[str]) -> bool:
+        """As AB-123 is for AB123."""
+        spelling = " ?".join(map(re.escape, "".join(parts)))
+        return bool(re.search(rf"\b{spelling}\b", " ".join(self._said)))
 
     def _has_other_name_for(self, parts: list[str]) -> bool:
         """A name such as Polish or UK, which the model has turned into the usual one."""

@@ -36,7 +36,7 @@ def opening_messages(agent: AgentSetup) -> list[Message]:
         agent.persona,
         "Choose the action that answers the request, and reply in JSON. Give only the inputs that "
         "the request states.",
-        *(f"- {tool.name}{_signature(tool)}: {tool.description}" for tool in tools),
+        *(line for tool in tools for line in _entry(tool)),
         f"- {NO_ACTION}: The request is about something else.",
     ]
     messages = [Message(role="system", text="\n".join(filter(None, lines)))]
@@ -84,8 +84,11 @@ def _choice(name: str, given: Json | None) -> Json:
 
 
 def _input_schema(tool: Action) -> Json:
-    """Nothing is required, so that the model may leave out what nobody gave."""
-    return _loosened(object_schema(tool.inputs))
+    """The model may leave out what nobody gave. With no example to follow it leaves out too much,
+    so it then has to try each required input of a read. An invented value is dropped later."""
+    schema = object_schema(tool.inputs)
+    is_held_to_them = not tool.examples and not tool.writes
+    return _loosened(schema) | ({"required": schema["required"]} if is_held_to_them else {})
 
 
 def _loosened(schema: Json) -> Json:
@@ -100,6 +103,14 @@ def _loosened(schema: Json) -> Json:
         # The grammar for that format demands a time zone, which people do not give.
         del kept["format"]
     return kept
+
+
+def _entry(tool: Action) -> Iterator[str]:
+    """Examples show what the inputs mean. Without any, their descriptions have to."""
+    yield f"- {tool.name}{_signature(tool)}: {tool.description}"
+    if _filled_in_here(tool) and not tool.examples:
+        described = _taught_inputs(tool).items()
+        yield from (f"  {name}: {each.description}" for name, each in described if each.description)
 
 
 def _signature(tool: Action) -> str:

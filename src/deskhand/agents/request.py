@@ -125,6 +125,19 @@ class Request:
         return figures_in(self.apart_from_period)
 
     @property
+    def fractions(self) -> set[Decimal]:
+        """Its percentages, as 0.05 for "5%"."""
+        said = re.findall(r"([\d.,]+) ?(?:%|per ?cent\b)", self.text, re.IGNORECASE)
+        return {figure / 100 for each in said for figure in figures_in(each)}
+
+    @property
+    def counted_period(self) -> tuple[int, str] | None:
+        """The 5 and the `year` of "the next 5 years"."""
+        said = self.text[slice(*self.period.span)] if self.period else ""
+        found = re.search(r"(\d+) (week|month|quarter|year)", said, re.IGNORECASE)
+        return (int(found[1]), found[2].lower()) if found else None
+
+    @property
     def period_figures(self) -> set[int]:
         """The numbers that stand for its period: a year, or the 10 of "the last 10 days"."""
         if self.period is None:

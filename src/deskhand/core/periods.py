@@ -18,6 +18,7 @@ _MONTH = (
 )
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _DAY_OF_MONTH = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
+_COMMA = "(?:, ?| )"
 _UNIT = r"(?P<unit>day|week|month|quarter|year)"
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": 4}
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
@@ -205,12 +206,12 @@ def _one_day(match: re.Match[str], today: date) -> Days:
 _FORMS: tuple[tuple[str, Callable[[re.Match[str], date], Days]], ...] = (
     (rf"{_YEAR}-(?P<month>\d\d)(?:-(?P<day>\d\d)(?:T[\d:]+)?)?", _calendar_days),
     (
-        rf"(?P<from>\d\d?)(?:st|nd|rd|th)?(?: to |-){_DAY_OF_MONTH} {_MONTH}(?:,? {_YEAR})?",
+        rf"(?P<from>\d\d?)(?:st|nd|rd|th)?(?: to |-){_DAY_OF_MONTH} {_MONTH}(?:{_COMMA}{_YEAR})?",
         _days_of_one_month,
     ),
     (r"(?P<unit>month|quarter|year)[ -]to[ -]date", _so_far),
-    (rf"{_DAY_OF_MONTH} (?:of )?{_MONTH}(?:,? {_YEAR})?", _calendar_days),
-    (rf"{_MONTH} {_DAY_OF_MONTH}(?:,? {_YEAR})?", _calendar_days),
+    (rf"{_DAY_OF_MONTH} (?:of )?{_MONTH}(?:{_COMMA}{_YEAR})?", _calendar_days),
+    (rf"{_MONTH} {_DAY_OF_MONTH}(?:{_COMMA}{_YEAR})?", _calendar_days),
     (rf"(?<!\d ){_MONTH}(?:,? (?:of )?{_YEAR})?", _calendar_days),
     (rf"(?P<part>[qh])(?P<which>[1-4])(?: (?:of )?{_YEAR})?", _part_of_a_year),
     (
