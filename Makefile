@@ -5,6 +5,9 @@ SERVICES := postgres mariadb mongodb trino
 
 CONSOLE := src/deskhand/server/console/built/index.html
 
+# Many tests start a process, and each would compile the source anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: setup console test test-console test-model lint demo reference lock stop-services $(SERVICES)
 
 setup: .venv/ready console
@@ -25,10 +28,8 @@ $(CONSOLE): console/node_modules/.package-lock.json $(wildcard console/*.html co
 console/node_modules/.package-lock.json: console/package-lock.json
 	npm --prefix console ci --silent
 
-# Many tests start a process, which would compile the source anew where Python may not cache it.
 # A third process fills the time in which the others wait for a server.
 test: setup
-	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest --numprocesses 3 --dist worksteal -m "not embedded and not console"
 
 # Playwright keeps an event loop running in the test's thread, which other tests need for theirs.

@@ -21,7 +21,8 @@ from typing import Any
 PACKAGE_PREFIX = re.compile(r"deskhand_workspace_[0-9a-f]{12}\.")
 
 _lock = threading.RLock()
-_loaded: set[Path] = set()
+_loaded: dict[str, dict[str, Path]] = {}
+"""By package, each module's file."""
 
 
 def has_module(folder: Path, name: str) -> bool:
@@ -31,12 +32,16 @@ def has_module(folder: Path, name: str) -> bool:
 
 def files_loaded(folder: Path) -> list[Path]:
     """Also those that failed to load, which may be mended."""
-    return [path for path in list(_loaded) if path.is_relative_to(folder)]
+    return list(_loaded.get(_package_of(folder), {}).values())
+
+
+def _package_of(folder: Path) -> str:
+    return "deskhand_workspace_" + hashlib.sha256(bytes(folder)).hexdigest()[:12]
 
 
 def import_from(folder: Path, name: str) -> ModuleType:
     """The module as it is on disk now."""
-    package = "deskhand_workspace_" + hashlib.sha256(bytes(folder)).hexdigest()[:12]
+    package = _package_of(folder)
     with _lock:
         if _FINDER not in sys.meta_path:
             sys.meta_path.insert(0, _FINDER)
@@ -50,10 +55,9 @@ def import_from(folder: Path, name: str) -> ModuleType:
 
 
 def _forget_if_edited(package: str) -> None:
-    own = [name for name in list(sys.modules) if name.partition(".")[0] == package]
-    loaders = [sys.modules[name].__loader__ for name in own]
-    if any(isinstance(loader, _Loader) and loader.is_stale() for loader in loaders):
-        for name in own:
+    modules = [sys.modules[name] for name in list(_loaded.get(package, ())) if name in sys.modules]
+    if any(isinstance(it.__loader__, _Loader) and it.__loader__.is_stale() for it in modules):
+        for name in [name for name in list(sys.modules) if name.partition(".")[0] == package]:
             del sys.modules[name]
 
 
@@ -71,7 +75,7 @@ class _Loader(SourceFileLoader):
     def __init__(self, fullname: str, path: str) -> None:
         super().__init__(fullname, path)
         self._source = Path(path).read_bytes()
-        _loaded.add(Path(path))
+        _loaded.setdefault(fullname.partition(".")[0], {})[fullname] = Path(path)
 
     def is_stale(self) -> bool:
         return not Path(self.path).is_file() or Path(self.path).read_bytes() != self._source

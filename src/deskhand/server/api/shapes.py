@@ -2,7 +2,7 @@
 
 from typing import Any, Generic, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from deskhand.core.values import Json
 from deskhand.runs.result import Status
@@ -14,10 +14,10 @@ class Shape(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True)
 
 
-class Listing(Shape, Generic[T]):
+# No Shape: for each `Listing[X]`, pydantic would search every loaded module for its docstrings.
+class Listing(BaseModel, Generic[T]):
     items: list[T]
-    next: str | None
-    """The `cursor` of the next page, where there is one."""
+    next: str | None = Field(description="The `cursor` of the next page, where there is one.")
 
 
 class Error(Shape):
