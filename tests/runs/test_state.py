@@ -1,18 +1,18 @@
 import json
 import shutil
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
+from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+import deskhand
 from deskhand import DeskhandError
-from deskhand.flows.notifiers.outbox import deliveries
-from deskhand.ml.tables import trainings
 from deskhand.runs.migrations.history import VERSION_TABLE
 from deskhand.runs.state import metadata
-from deskhand.server.chat.threads import threads
 from tests.runs.processes import started
 from tests.support.workspaces import failure_of
 
@@ -25,12 +25,20 @@ def connected(url):
     engine.dispose()
 
 
+def declare_every_table():
+    """A table is declared when its module is imported, which a run does only as it needs to."""
+    package = Path(deskhand.__file__).parent
+    for file in package.rglob("*.py"):
+        if "sa.Table(" in file.read_text(encoding="utf-8"):
+            import_module(".".join(file.relative_to(package.parent).with_suffix("").parts))
+
+
 def test_the_migrations_give_the_tables_that_the_packages_declare(notes, state_url):
+    declare_every_table()
     assert notes.open().runs() == []
     with connected(state_url) as connection:
         context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
         assert compare_metadata(context, metadata) == []
-        assert {deliveries.name, threads.name, trainings.name} <= metadata.tables.keys()
         keys = sa.inspect(connection).get_pk_constraint
         for table in metadata.tables.values():
             assert keys(table.name)["constrained_columns"] == table.primary_key.columns.keys()
