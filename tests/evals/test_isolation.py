@@ -1,13 +1,18 @@
 """An eval leaves the real data, state, files and services as they were."""
 
 import os
+import signal
 import sqlite3
+import threading
 from contextlib import closing
 
 import pytest
 
+from deskhand.data.scratch import mysql
+from deskhand.data.scratch.databases import ScratchDatabases
 from tests.connectors.conftest import child  # noqa: F401
 from tests.evals.shop import SOLD_TWO, Shop, failures_in, selling
+from tests.runs.processes import started, wait_until
 from tests.support.databases import new_database
 from tests.support.mongodb import new_mongodb
 
@@ -110,6 +115,54 @@ def test_a_trigger_works_in_the_copy_but_a_tables_own_schema_is_refused(office, 
     )
     assert "the table t has a `schema`" in shop.verdicts(fired)[0]
     assert made.rows("SELECT count(*) FROM items WHERE cost = 0") == [(0,)]
+
+
+@pytest.mark.parametrize("made", ["mariadb"], indirect=True)
+def test_ctrl_c_while_a_copy_is_made_leaves_no_database(office, made, copy_names, monkeypatch):
+    shop, closing_began = Shop(office, made), threading.Event()
+    fill, close = mysql._fill, ScratchDatabases.close
+    # Ctrl-C waits for a commit, but not for the rehearsal before an approval.
+    definitions = office.folder / "definitions.yaml"
+    definitions.write_text(definitions.read_text().replace('{when: ":count > 5"}', "required"))
+
+    def interrupted(*given):
+        closing_began.clear()
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        closing_began.wait(20)
+        fill(*given)
+
+    monkeypatch.setattr(mysql, "_fill", interrupted)
+    monkeypatch.setattr(ScratchDatabases, "close", lambda it: (closing_began.set(), close(it)))
+    with pytest.raises(KeyboardInterrupt):
+        shop.verdicts(SELL_TWO)
+    assert copy_names(name for (name,) in made.rows("SHOW DATABASES")) == []
+    assert shop.stock() == [10, 0, 7]
+
+
+def test_an_eval_that_is_terminated_leaves_no_copy(shop, tmp_path, monkeypatch):
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    shop.office.write(f"cases: [{{{' '.join(SELL_TWO.split())}}}]", "evals/a.yaml")
+    with started(shop.office, "eval", "--repeat", "100") as process:
+        wait_until(lambda: any("deskhand_eval_" in folder for folder, *_ in os.walk(temporary)))
+        process.terminate()
+        assert process.wait(60) == 1
+    assert list(temporary.iterdir()) == []
+
+
+def test_a_second_source_on_the_same_file_reads_the_copy_and_stays_read_only(shop):
+    place, _, file = shop.db.url.rpartition("/")
+    definitions = f"""
+        {{kind: source, name: reports, url: "{place}/./{file}?mode=ro"}}
+        ---
+        {{kind: table, name: goods, physical: items, source: reports}}
+    """
+    shop.office.write(definitions, "reports.yaml")
+    untouched = "other_changes: true, afterwards: SELECT stock = 10 FROM goods WHERE id = 1"
+    emptied = f"given: {{table: goods, operation: delete, where: {{id: 1}}}}, {STILL_TEN}"
+    stale, written = shop.verdicts(selling(2, untouched), emptied)
+    assert "not true" in stale
+    assert "read-only" in written
 
 
 def test_a_write_that_goes_round_the_copying_is_refused(shop, monkeypatch):

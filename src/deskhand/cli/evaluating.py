@@ -1,5 +1,8 @@
 """`eval`."""
 
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -44,7 +47,7 @@ def evaluate(
     from deskhand.cli.eval_view import show_case, show_totals
 
     options = Options.of(context, None, as_json)
-    with options.desk() as desk:
+    with options.desk() as desk, _tidying_up_when_terminated():
         if options.user != Options.user:
             raise InputError("Each case names its own user, with `as`. Leave out --as.")
         _write(junit, "")
@@ -62,6 +65,16 @@ def evaluate(
         played = total["passed"] + total["failed"]
         if not played or 100 * total["passed"] < at_least * played:
             raise typer.Exit(FAILED)
+
+
+@contextmanager
+def _tidying_up_when_terminated() -> Iterator[None]:
+    """A CI job is stopped with SIGTERM, which would leave copies of business data behind."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _write(file: Path | None, text: str) -> None:

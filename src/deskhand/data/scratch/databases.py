@@ -28,6 +28,9 @@ _COPIERS = {
     "MongoDB": "mongodb:copy_of_mongodb",
 }
 _A_SCHEMA_IS_A_DATABASE = ("MySQL", "MariaDB", "MongoDB")
+_KEPT_IN_A_FILE = ("SQLite", "DuckDB")
+
+_log = logging.getLogger("deskhand")
 
 
 class ScratchDatabases(Databases):
@@ -38,6 +41,7 @@ class ScratchDatabases(Databases):
         self._copies: dict[Hashable, Json] = {}
         self._writable: set[Source] = set()
         self._copying, self._dropping = threading.Lock(), ExitStack()
+        self._is_closed = False
 
     @property
     def has_copied(self) -> bool:
@@ -47,8 +51,12 @@ class ScratchDatabases(Databases):
         if source.holds_files:
             url = sa.URL.create("sqlite", database=str(self._shared / COPY_FILE))
             return source.model_copy(update={"url": url.render_as_string()})
-        if (settings := self._copies.get(_place_of(source))) is None:
+        if (settings := self._copies.get(self._place_of(source))) is None:
             return source
+        if _product_of(source) in _KEPT_IN_A_FILE:
+            # The copy may be another source's, whose url can differ in being read-only.
+            own = source.resolved_url().set(database=sa.make_url(settings["url"]).database)
+            settings = {"url": own.render_as_string()}
         self._writable.add(copy := source.model_copy(update=settings))
         return copy
 
@@ -68,17 +76,37 @@ class ScratchDatabases(Databases):
             return
         with self._copying, self._refusing(caller, real):
             _refuse_other_databases(caller, real)
-            if _place_of(real) not in self._copies:
-                self._copies[_place_of(real)] = self._copy(real.open(caller))
+            if self._is_closed:
+                raise NoSafeCopy("the case has ended")
+            if (place := self._place_of(real)) not in self._copies:
+                self._copies[place] = self._copy(real.open(caller))
 
     def close(self) -> None:
+        """After Ctrl-C, a step's thread may still be making a copy."""
+        self._is_closed = True
+        if self._copying.locked():
+            _log.warning("A scratch copy is still being made. It is dropped as soon as it is done.")
+        # Ctrl-C reaches only the main thread, and Python waits for this one before it exits.
+        (dropper := threading.Thread(target=self._drop_the_copies)).start()
+        dropper.join()
+
+    def _drop_the_copies(self) -> None:
         """A server that has gone away must not cost the eval its report."""
-        try:
-            self._dropping.close()
-        except Exception as error:
-            message = "A scratch database %s… could not be dropped (%s). Drop it by hand."
-            logging.getLogger("deskhand").warning(message, PREFIX, type(error).__name__)
+        with self._copying:
+            try:
+                self._dropping.close()
+            except Exception as error:
+                message = "A scratch database %s… could not be dropped (%s). Drop it by hand."
+                _log.warning(message, PREFIX, type(error).__name__)
         super().close()
+
+    def _place_of(self, source: Source) -> Hashable:
+        """Two sources with one file or one url share a copy, as they share the database."""
+        product, url = _product_of(source), source.resolved_url()
+        if product in _KEPT_IN_A_FILE:
+            written = Path(str(url.database).removeprefix("file:")).expanduser()
+            return (self._folder / written).resolve()
+        return url, source.schema_ if product in _A_SCHEMA_IS_A_DATABASE else None
 
     def _copy(self, real: Database) -> Json:
         if (copier := _COPIERS.get(real.backend.language.title)) is None:
@@ -105,14 +133,12 @@ class ScratchDatabases(Databases):
             raise Refused(message, code="not_in_an_eval") from None
 
 
-def _place_of(source: Source) -> Hashable:
-    """Two sources with one url share a copy, as they share the database."""
-    is_apart = source.backend().language.title in _A_SCHEMA_IS_A_DATABASE
-    return source.resolved_url(), source.schema_ if is_apart else None
+def _product_of(source: Source) -> str:
+    return source.backend().language.title
 
 
 def _refuse_other_databases(caller: Caller, source: Source) -> None:
-    if source.backend().language.title in _A_SCHEMA_IS_A_DATABASE:
+    if _product_of(source) in _A_SCHEMA_IS_A_DATABASE:
         for table in caller.workspace.all(Table):
             if table.source == source.name and table.schema_:
                 raise NoSafeCopy(
