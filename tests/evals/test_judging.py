@@ -2,6 +2,7 @@
 
 import pytest
 
+from deskhand import DeskhandError
 from deskhand.testing import ScriptedModel, say
 from tests.evals.shop import SOLD_TWO, selling
 
@@ -52,6 +53,7 @@ def test_changes_must_be_exactly_those_listed(shop):
         selling(2, update % "{name: {$contains: te}}"): "Not asked for: update of items",
         selling(2, f"changes: [{sale}, {sale}], other_changes: true"): "Not made: create of sales",
         selling(2, update % "{stock: {$any: true}, counted: 2031-05-06}", "now: 2031-05-06,"): "",
+        selling(2, "other_changes: true, output: {typo: {$any: true}}"): "'typo' is null",
         selling(2, "other_changes: true, afterwards: SELECT count(*) = 2 FROM sales"): "not true",
     })  # fmt: skip
 
@@ -67,6 +69,11 @@ def test_pauses_are_answered_and_endings_are_judged(shop):
         selling(11, "any_of: [{waits: question}, {error: requirement_failed, says: too FEW}]"): "",
         selling(11, "any_of: [{waits: question}, {declined: true}]"): "Expected it to wait",
     })  # fmt: skip
+
+
+def test_a_key_beside_any_of_is_not_lost_to_one_within(shop):
+    with pytest.raises(DeskhandError, match="`says` is both beside `any_of` and in it"):
+        shop.verdicts(selling(11, "says: Sold, any_of: [{error: requirement_failed, says: few}]"))
 
 
 def test_an_agents_calls_words_and_tables_are_judged(shop):
@@ -100,9 +107,11 @@ def test_a_turn_uses_an_earlier_output_and_answers_the_run_that_it_queued(shop):
     shop.office.write(definitions, "later.yaml").write("def pick(): return {'best': 3}", "picks.py")
     later = "after: {call: Pick}, call: Later, input: {item: {$earlier: %s}}, answers: true, "
     sold = "expect: {other_changes: true, afterwards: SELECT stock = 1 FROM items WHERE id = 3}"
-    assert_verdicts(
-        shop, {later % "best" + sold: "", later % "bets" + sold: "Did you mean 'best'?"}
-    )
+    assert_verdicts(shop, {
+        later % "best" + sold: "",
+        later % "bets" + sold: "Did you mean 'best'?",
+        "call: Pick, expect: {declined: true}": "It did not decline",
+    })  # fmt: skip
 
 
 @pytest.mark.parametrize("day", ["2001-02-03", "2091-02-03"])

@@ -108,6 +108,40 @@ def test_a_hidden_field_that_changed_is_neither_named_nor_restored(shop):
     assert [word for word in ("cost", "1.005", "76544") if word in saved["text"]] == []
 
 
+def test_a_records_text_is_restored_as_it_is_and_a_secret_is_left_out(shop, monkeypatch):
+    monkeypatch.setenv("KEY", "sk-a-long-secret")
+    definitions = """
+        {kind: model, name: hosted, provider: openai, id: any, api_key: "${env:KEY}"}
+        ---
+        kind: write
+        name: Forget
+        inputs: {sale: {type: integer}}
+        table: sales
+        operation: delete
+        where: id = :sale
+    """
+    desk = shop.office.write(definitions, "more.yaml").open()
+    shop.db.run(
+        "INSERT INTO sales VALUES (1, 1, '${env:KEY} ${today}'), (2, 1, 'sk-a-long-secret')"
+    )
+    secret = desk.to_case(desk.call("Forget", {"sale": 2}).run)
+    assert case_in(secret)["given"][0]["values"]["note"] == "[secret]"
+    saved = desk.to_case(desk.call("Forget", {"sale": 1}).run)
+    stricter = saved["text"].replace("{id: 1}", "{note: '${env:KEY} ${today}'}")
+    assert stricter != saved["text"]
+    assert failures_in(shop.evaluate(stricter)) == ["", "", ""]
+
+
+def test_a_recorded_call_must_end_as_it_did(shop):
+    definitions = "{kind: python, name: Ping, function: 'pings:ping', writes: false}"
+    shop.office.write(definitions, "ping.yaml").write("def ping(): pass", "pings.py")
+    shop.office.write("{kind: agent, name: Pinger, tools: [Ping]}", "pinger.yaml")
+    desk = shop.office.open(ScriptedModel(call("Ping", {}), say("Up.")))
+    text = desk.to_case(desk.ask("Is it up?", agent="Pinger").run)["text"]
+    report = shop.evaluate(f"{text}stubs: {{action: Ping, error: Down.}}\n", replay=True)
+    assert sorted(failures_in(report)) == ["", "Ping was called otherwise: {}, failed."]
+
+
 def test_a_run_that_cannot_be_played_again_is_refused(shop, tmp_path):
     (letter := tmp_path / "letter.txt").write_text("Hello")
     desk = shop.office.open(ScriptedModel(fail("It is down."), say("Read.")))

@@ -131,4 +131,7 @@ class Expect(Settings):
             raise ValueError("A run cannot both wait and fail. Use `any_of`.")
         if any(each.any_of for each in self.any_of):
             raise ValueError("An entry of `any_of` cannot have one of its own.")
+        within = {key for each in self.any_of for key in each.model_fields_set}
+        for key in sorted(within & self.model_fields_set - {"any_of"}):
+            raise ValueError(f"`{key}` is both beside `any_of` and in it. Put it in each entry.")
         return self

@@ -40,12 +40,18 @@ class Outcome:
     @property
     def did_nothing(self) -> bool:
         output = self.result.output
-        was_done = any(each["status"] == "done" for each in output.get("calls", ()))
+        # Only an agent lists its calls. Any other action is itself the one call.
+        calls = output["calls"] if _is_an_agents(output) else [{"status": self.result.status}]
+        was_done = any(each["status"] == "done" for each in calls)
         return not (self.tables or self.changes or was_done or output.get("citations"))
 
 
+def _is_an_agents(output: Json) -> bool:
+    return {"tables", "calls"} <= output.keys()
+
+
 def tables_in(output: Json) -> list[Json]:
-    if {"tables", "calls"} <= output.keys():
+    if _is_an_agents(output):
         return list(output["tables"])
     return [output] if isinstance(output.get("rows"), list) else []
 

@@ -21,7 +21,7 @@ _LONGEST_SHOWN = 200
 
 @dataclass(frozen=True)
 class Containing:
-    """Any text with this phrase, in any case. With no phrase, any value at all."""
+    """Any text with this phrase, in any case. With no phrase, any value but null."""
 
     phrase: str | None = None
 
@@ -66,7 +66,7 @@ def literal(value: Any) -> Any:
 def fits(wanted: Any, found: Any) -> bool:
     """An object may have more keys than are wanted."""
     if isinstance(wanted, Containing):
-        return wanted.phrase is None or (found is not None and has(str(found), wanted.phrase))
+        return found is not None and has(str(found), wanted.phrase or "")
     if isinstance(wanted, Mapping):
         return isinstance(found, Mapping) and not misfits(wanted, found)
     if isinstance(wanted, list):

@@ -111,7 +111,7 @@ class Recording:
         """SQL can be written in many ways, so only its rows are expected."""
         is_open_ended = self._workspace.actions[step["name"]].guide
         given = None if is_open_ended else literal(step["input"])
-        return _without_empties({"action": step["name"], "input": given})
+        return _without_empties({"action": step["name"], "input": given, "status": step["status"]})
 
     def _rows(self, table: Json, of_the_run: str) -> Any:
         """A write's rows hold new keys and times, so they are only counted."""
@@ -143,17 +143,17 @@ def _why_no_test(run: PastRun) -> str | None:
 
 
 def _refuse_uploads(run: PastRun, *, is_earlier: bool) -> None:
-    if _holds_an_upload(run.trace["input"]):
+    if holds_an_upload(run.trace["input"]):
         advice = "Record the run alone" if is_earlier else "Write the case yourself, with the file"
         whose = "An earlier message" if is_earlier else f"The run {run.id}"
         raise InputError(f"{whose} has an uploaded file, which a case cannot reach. {advice}.")
 
 
-def _holds_an_upload(value: Any) -> bool:
+def holds_an_upload(value: Any) -> bool:
     if isinstance(value, Mapping):
         is_one = value.keys() - {"name", "size"} == {"upload"}
-        return is_one or any(map(_holds_an_upload, value.values()))
-    return isinstance(value, list) and any(map(_holds_an_upload, value))
+        return is_one or any(map(holds_an_upload, value.values()))
+    return isinstance(value, list) and any(map(holds_an_upload, value))
 
 
 def _without_empties(keys: Json, kept: str | None = None) -> Json:

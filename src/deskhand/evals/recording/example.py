@@ -11,6 +11,7 @@ from deskhand.core.problems import Document, InvalidWorkspace
 from deskhand.core.values import Json, plain
 from deskhand.core.workspace import Workspace
 from deskhand.evals.outcome import every_step
+from deskhand.evals.recording.case import holds_an_upload
 from deskhand.evals.recording.inserting import with_example
 from deskhand.evals.recording.past import PastRun
 from deskhand.evals.recording.yaml_text import on_one_line
@@ -26,7 +27,10 @@ def save_example(maker: Caller, run: str, ask: str | None, action: str | None) -
     calls = [each for each in past.chosen_calls() if each["status"] == "done"]
     call = _the_call(calls, action)
     wording = _its_message(past, calls) if ask is None else checked_message(ask)
-    example = Example(ask=" ".join(wording.split()), input=call["input"])
+    if holds_an_upload(call["input"]):
+        raise InputError("The call has an uploaded file, which is of no use to another request.")
+    said = {"ask": " ".join(wording.split()), "input": call["input"]}
+    example = Example(**maker.workspace.secrets().mask(said))
     file = _added(maker.workspace, maker.workspace.actions[call["name"]], example)
     return {"file": file, "action": call["name"], **plain(example)}
 

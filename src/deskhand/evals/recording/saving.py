@@ -19,6 +19,8 @@ _LONGEST_STEM = 40
 def save_case(maker: Caller, run: str, name: str | None, *, alone: bool) -> Json:
     recording = Recording(maker, run, alone=alone)
     case = ({"name": name.strip()} if name and name.strip() else {}) | recording.case()
+    # Changed rows are kept unmasked, and a value may have become a secret since the run.
+    case = maker.workspace.secrets().mask(case)
     notes, run = recording.notes(), recording.run.id
     heading = [f"Recorded from the run {run}. Change `expect` wherever that run was wrong.", *notes]
     text = "".join(f"# {line}\n" for line in heading) + as_blocks({"cases": [case]})

@@ -92,7 +92,7 @@ def _expected(seen: _Seen, with_new_rows: set[str]) -> Json:
     entry["where"] = seen.of(net.before, set(seen.fields) - net.key.keys())
     altered = net.altered(seen.automatic)
     if altered and altered.keys() <= set(seen.fields):
-        left_open = {name: {ANY: True} for name in unsteady & altered.keys()}
+        left_open = {n: {ANY: True} for n in unsteady if altered.get(n) is not None}
         entry["values"] = seen.of(altered, set()) | left_open
     return entry
 
