@@ -1,0 +1,49 @@
+"""The two workspaces that the requests are put to, and where their cases are."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from deskhand.core.loader import LiveWorkspace
+from deskhand.core.problems import InvalidWorkspace, Problem
+from deskhand.evals.checks import check_cases
+from deskhand.evals.reading import Entry, read_cases
+from deskhand.evals.scratch import Bench
+from deskhand.llm.models import Models
+from deskhand.starter.demo import demo_draft
+
+NAMES = ("demo", "chinook")
+
+
+def cases_file(name: str, *, tuning: bool) -> Path:
+    return Path(__file__).with_name("tuning" if tuning else "reported") / f"{name}.yaml"
+
+
+def build(name: str, folder: Path, shared: Path) -> None:
+    if name == "demo":
+        demo_draft().write(folder)
+        return
+    definitions = ("data.yaml", "sales.yaml", "billing.yaml")
+    files = {each: shared / "workspaces/chinook" / each for each in definitions}
+    files["chinook.db"] = shared / "data/chinook/Chinook_Sqlite.sqlite"
+    if missing := [str(file) for file in files.values() if not file.is_file()]:
+        raise SystemExit(f"SHARED lacks {', '.join(missing)}.")
+    folder.mkdir()
+    for own, original in files.items():
+        shutil.copyfile(original, folder / own)
+
+
+@contextmanager
+def opened(folder: Path, cases: Path) -> Iterator[tuple[Bench, list[Entry]]]:
+    """The cases, checked as `deskhand eval` checks them, and the maker of their scratch desks."""
+    problems: list[Problem] = []
+    entries = read_cases(folder, [cases], problems)
+    with tempfile.TemporaryDirectory() as copies:
+        bench = Bench(LiveWorkspace(folder), Path(copies))
+        with bench.scratch(Models()) as scratch:
+            check_cases(entries, scratch, problems)
+        if problems:
+            raise InvalidWorkspace(problems)
+        yield bench, entries
