@@ -149,6 +149,12 @@ def test_a_run_that_cannot_be_played_again_is_refused(shop, tmp_path):
         desk.to_case(desk.ask("Tea?").run)
     with pytest.raises(DeskhandError, match="has an uploaded file"):
         desk.to_case(desk.ask("Read it", files=[letter]).run)
+    shop.office.write(
+        "{kind: workflow, name: File, inputs: {letter: {type: file}}, steps: {id: a, call: Items}}",
+        "filing.yaml",
+    )
+    with pytest.raises(DeskhandError, match="The call has an uploaded file"):
+        desk.to_example(desk.call("File", {"letter": letter}).run, ask="File it")
 
 
 HEAD = "# Above.\nkind: retrieve\nname: Shelf # Beside.\ntable: items\ninputs: {shelf: {}}\n"
