@@ -6,6 +6,7 @@ import sys
 
 from playwright.sync_api import expect
 
+from tests.console.chatting import box
 from tests.examples.test_tour import TOUR
 
 SERVE = "import runpy, sys; runpy.run_path(sys.argv[1])['serve_the_console'](sys.argv[2])"
@@ -23,6 +24,8 @@ def test_the_demo_ends_with_a_link_into_the_console(demo, console):
             page.get_by_label("The same again").fill("a long enough password")
             page.keyboard.press("Enter")
             expect(page.get_by_role("button", name="maya")).to_be_visible()
+            expect(box(page)).to_be_visible()
+            page.close()
         finally:
             os.killpg(tour.pid, signal.SIGINT)
     assert tour.returncode == 0

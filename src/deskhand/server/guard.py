@@ -6,7 +6,6 @@ import time
 
 from fastapi import Request
 from limits import RateLimitItemPerMinute
-from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
@@ -14,6 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from deskhand.core.errors import InputError, Refused
 from deskhand.core.files import MAX_ATTACHMENT_BYTES
+from deskhand.server.counts import Counts
 from deskhand.server.hooks import HOOKS
 from deskhand.server.replies import Refusal, error_reply
 from deskhand.server.settings import Server
@@ -40,7 +40,7 @@ class Guard:
 
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self._app, self._site = app, site
-        self._rates = FixedWindowRateLimiter(MemoryStorage())
+        self._rates = FixedWindowRateLimiter(Counts())
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":

@@ -10,11 +10,11 @@ from contextlib import contextmanager
 
 from fastapi import Request
 from limits import RateLimitItem, RateLimitItemPerMinute
-from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
 from deskhand.core.context import Services
 from deskhand.core.errors import DeskhandError, Refused
+from deskhand.server.counts import Counts
 from deskhand.server.replies import Refusal
 
 WINDOW_MINUTES = 15
@@ -31,7 +31,7 @@ logger = logging.getLogger("deskhand")
 
 class Attempts:
     def __init__(self) -> None:
-        self._counts = MemoryStorage()
+        self._counts = Counts()
         self._limiter = FixedWindowRateLimiter(self._counts)
 
     @classmethod
