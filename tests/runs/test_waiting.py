@@ -135,7 +135,9 @@ def test_of_a_cancel_and_an_approval_one_counts_and_expiry_needs_no_worker(billi
     with ThreadPoolExecutor(2) as pool:
         both = [pool.submit(desk.answer, run, approve=True), pool.submit(desk.cancel, run)]
     outcome = (*(each.result().status for each in both), billing.totals())
-    assert outcome in [("done", "failed", [20]), ("failed", "cancelled", [])]
+    between_the_approval_and_the_write = ("cancelled", "cancelled", [])
+    one_came_first = [("done", "failed", [20]), ("failed", "cancelled", [])]
+    assert outcome in [*one_came_first, between_the_approval_and_the_write]
 
     given = (("Bill", TWENTY), ("Ask", {}), ("Ask", {}))
     bill, _, unread = (desk.call(*each, expires="0.05s").run for each in given)
