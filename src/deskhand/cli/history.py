@@ -4,8 +4,7 @@ from typing import Annotated
 
 import typer
 
-from deskhand.cli.options import As, AsJson, Limit, Options, print_json
-from deskhand.core.errors import InputError
+from deskhand.cli.options import As, AsJson, Limit, Options, Run, print_json
 
 
 def runs(
@@ -31,7 +30,7 @@ def runs(
 
 def trace(
     context: typer.Context,
-    run: Annotated[str | None, typer.Argument(help="The run's id. [default: the newest]")] = None,
+    run: Run = None,
     full: Annotated[bool, typer.Option("--full", help="Show whole requests and replies.")] = False,
     user: As = None,
     as_json: AsJson = False,
@@ -41,10 +40,7 @@ def trace(
 
     options = Options.of(context, user, as_json)
     with options.desk() as desk:
-        run = run or next((each["run"] for each in desk.runs(user=options.user, limit=1)), None)
-        if run is None:
-            raise InputError("There are no runs yet.", code="unknown_run")
-        found = desk.trace(run, user=options.user)
+        found = desk.trace(run or options.newest_run(desk), user=options.user)
     print_json(found) if options.as_json else show_trace(found, full=full)
 
 

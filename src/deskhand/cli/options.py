@@ -45,6 +45,7 @@ Expires = Annotated[
     str | None,
     typer.Option(metavar="DURATION", help="Cancel the run if it waits this long, such as 2h."),
 ]
+Run = Annotated[str | None, typer.Argument(help="The run's id. [default: the newest]")]
 Limit = Annotated[int, typer.Option(min=1, max=1_000_000, help="How many to list.")]
 
 
@@ -65,6 +66,13 @@ class Options:
         folder = [] if self.folder == Path() else ["-C", str(self.folder)]
         user = [] if self.user == Options.user else ["--as", self.user]
         return shlex.join(["deskhand", *folder, *words, *user])
+
+    def newest_run(self, desk: "Deskhand") -> str:
+        from deskhand.core.errors import InputError
+
+        for each in desk.runs(user=self.user, limit=1):
+            return str(each["run"])
+        raise InputError("There are no runs yet.", code="unknown_run")
 
     @contextmanager
     def reporting_errors(self) -> Iterator[None]:

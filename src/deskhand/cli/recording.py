@@ -1,17 +1,11 @@
 """`to-case` and `to-example`."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from deskhand.cli.options import As, AsJson, Options, print_json
-from deskhand.core.errors import InputError
-
-if TYPE_CHECKING:
-    from deskhand.app import Deskhand
-
-Run = Annotated[str | None, typer.Argument(help="The run's id. [default: the newest]")]
+from deskhand.cli.options import As, AsJson, Options, Run, print_json
 
 
 def to_case(
@@ -29,7 +23,7 @@ def to_case(
 
     options = Options.of(context, user, as_json)
     with options.desk() as desk:
-        run = run or _newest(desk, options)
+        run = run or options.newest_run(desk)
         saved = desk.to_case(run, name=name, alone=alone, user=options.user)
     if options.as_json:
         print_json(saved)
@@ -57,7 +51,7 @@ def to_example(
 
     options = Options.of(context, user, as_json)
     with options.desk() as desk:
-        run = run or _newest(desk, options)
+        run = run or options.newest_run(desk)
         saved = desk.to_example(run, ask=ask, action=action, user=options.user)
     if options.as_json:
         print_json(saved)
@@ -66,9 +60,3 @@ def to_example(
     out.print(
         printable(f"Added to {saved['action']} in {saved['file']}: {example}"), soft_wrap=True
     )
-
-
-def _newest(desk: "Deskhand", options: Options) -> str:
-    for each in desk.runs(user=options.user, limit=1):
-        return str(each["run"])
-    raise InputError("There are no runs yet.", code="unknown_run")
