@@ -124,17 +124,20 @@ class Request:
     def figures(self) -> set[Decimal]:
         return figures_in(self.apart_from_period)
 
-    @property
+    @cached_property
     def fractions(self) -> set[Decimal]:
         """Its percentages, as 0.05 for "5%"."""
-        said = re.findall(r"([\d.,]+) ?(?:%|per ?cent\b)", self.text, re.IGNORECASE)
+        said = re.findall(r"(?<![\d.,])([\d.,]+) ?(?:%|per ?cent\b)", self.text, re.IGNORECASE)
         return {figure / 100 for each in said for figure in figures_in(each)}
+
+    @property
+    def period_as_said(self) -> str:
+        return self.text[slice(*self.period.span)] if self.period else ""
 
     @property
     def counted_period(self) -> tuple[int, str] | None:
         """The 5 and the `year` of "the next 5 years"."""
-        said = self.text[slice(*self.period.span)] if self.period else ""
-        found = re.search(r"(\d+) (week|month|quarter|year)", said, re.IGNORECASE)
+        found = re.search(r"(\d+) (week|month|quarter|year)", self.period_as_said, re.IGNORECASE)
         return (int(found[1]), found[2].lower()) if found else None
 
     @property
@@ -142,7 +145,7 @@ class Request:
         """The numbers that stand for its period: a year, or the 10 of "the last 10 days"."""
         if self.period is None:
             return set()
-        said = self.text[slice(*self.period.span)]
+        said = self.period_as_said
         counts = [int(count) for count in re.findall(r"(\d+) days", said)]
         is_years = re.search(r"\d{4}|year", said, re.IGNORECASE)
         return {
