@@ -87,6 +87,10 @@ class Agent(Member):
     def is_front_door(self) -> bool:
         return isinstance(self, _FrontDoor)
 
+    @property
+    def takes_one_action(self) -> bool:
+        return self.reasoning == "single"
+
     def declared_inputs(self, workspace: Workspace) -> Inputs:
         return _INPUTS
 

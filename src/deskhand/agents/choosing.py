@@ -2,40 +2,45 @@
 
 import asyncio
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
 from deskhand.agents.asking import missing_inputs
 from deskhand.agents.composing import compose
-from deskhand.agents.consent import is_asked_for
-from deskhand.agents.fit import fits, is_named_outright, numbered_inputs, reverses
-from deskhand.agents.leading import best_informed
+from deskhand.agents.consent import is_asked_for, is_in_known_words
+from deskhand.agents.fit import covers, fits, is_named_outright, numbered_inputs, reverses
+from deskhand.agents.judging import calls_for_a_change
+from deskhand.agents.leading import child_for
 from deskhand.agents.menu import on_the_menu
 from deskhand.agents.narrowing import likely_tools
 from deskhand.agents.picking import Choice, pick, stated
 from deskhand.agents.reading import Reading, known_words
+from deskhand.agents.referring import as_one_question, with_the_person_named
+from deskhand.agents.request import Request
 from deskhand.agents.setup import AgentSetup
+from deskhand.agents.stored_words import in_stored_words, with_stored_names
 from deskhand.agents.task import Task
 from deskhand.agents.tools import AGENT, TEXT
 from deskhand.core.action import Action, Guide
 from deskhand.core.context import Context
-from deskhand.core.words import stems
 from deskhand.llm.models import Asker
 
 
 class Choosing:
     def __init__(self, context: Context, agent: AgentSetup, model: Asker, task: Task) -> None:
         self._context, self._agent, self._model, self._task = context, agent, model, task
-        self._request, self._menu = task.request, on_the_menu(agent)
+        self._menu = on_the_menu(agent)
 
     async def choose(self) -> Choice | None:
         """None where no action answers the request."""
+        if self._agent.only_leads:
+            return await child_for(self._context, self._agent, self._model, self._task)
         if query := self._query_under_way():
             return await self._composed(*await self._closest_to(query))
         tools = likely_tools(self._agent, self._task)
-        if self._agent.only_leads and len(tools) > 1:
-            tools = await self._the_best_informed(tools)
-        if len(tools) == 1 and (self._agent.only_leads or _is_knowledge(self._menu)):
+        if len(tools) == 1 and _is_knowledge(self._menu):
             return stated(tools[0], {}, self._task)
-        choice = await pick(self._model, self._agent, self._task, tools) if tools else None
+        choice = await self._picked(tools)
         if choice and (choice.tool.kind == AGENT or _is_knowledge([choice.tool])):
             return choice
         if choice and choice.tool.unavailable:
@@ -56,12 +61,20 @@ class Choosing:
     async def composed(self, query: Action) -> Choice:
         return await self._composed(query, await self._guide(query))
 
-    async def _the_best_informed(self, children: list[Action]) -> list[Action]:
-        are_likely = any(self._request.subject & stems(each.description) for each in children)
-        best = await asyncio.to_thread(
-            best_informed, self._context, children, self._request, are_likely=are_likely
-        )
-        return [best] if best else children
+    @property
+    def _request(self) -> Request:
+        return self._task.request
+
+    async def _picked(self, tools: Sequence[Action]) -> Choice | None:
+        """A small model declines what is worded like no example, so some requests it may not."""
+        if not tools:
+            return None
+        earlier, picking = self._task.earlier, partial(pick, self._model, self._agent, self._task)
+        if choice := await picking(tools, must=earlier is not None and tools == [earlier.tool]):
+            return choice
+        covering = [tool for tool in tools if covers(tool, self._request)]
+        has_a_query = self._open_ended(None) and not any(tool.writes for tool in covering)
+        return await picking(covering, must=True) if covering and not has_a_query else None
 
     def _the_only_read(self, tools: Sequence[Action]) -> Choice | None:
         """A small model declines a question about "ticket 12" that is worded like no example."""
@@ -88,19 +101,32 @@ class Choosing:
             vocabulary = (await self._guide(open_ended)).vocabulary
         else:
             vocabulary = frozenset(word for tool in self._menu for word in known_words(tool))
-        return is_asked_for(self._reading(choice), vocabulary, self._task.reply)
+        reading = self._reading(choice)
+        return is_asked_for(reading, vocabulary, self._task.reply) and (
+            is_in_known_words(reading) or await calls_for_a_change(self._model, self._request.typed)
+        )
 
     async def _best_read(self, choice: Choice | None) -> Choice | None:
         open_ended = self._open_ended(choice)
         if open_ended is None:
+            choice = choice and await self._in_stored_words(choice, None)
             # With nothing better on offer a near read will do, since the answer names its inputs.
             return None if choice and reverses(self._reading(choice)) else choice
         open_ended, guide = await self._closest_to(open_ended)
+        if choice and not choice.tool.guide:
+            asked, choice = self._request, await self._in_stored_words(choice, guide)
+            guide = guide if self._request == asked else await self._guide(open_ended)
+            choice = with_stored_names(choice, self._request, guide)
         for candidate in (choice, *self._named_outright()):
             if candidate and not candidate.tool.guide and fits(self._reading(candidate), guide):
                 return candidate
         is_about_the_data = choice or guide.stored or self._request.subject & guide.vocabulary
         return await self._composed(open_ended, guide) if is_about_the_data else None
+
+    async def _in_stored_words(self, choice: Choice, guide: Guide | None) -> Choice:
+        choice, request = await in_stored_words(self._model, choice, self._request, guide)
+        self._task = replace(self._task, request=request)
+        return choice
 
     def _named_outright(self) -> Iterator[Choice]:
         for tool in () if self._task.earlier else self._menu:
@@ -123,7 +149,13 @@ class Choosing:
 
     async def _guide(self, tool: Action) -> Guide:
         assert tool.guide is not None
-        return await asyncio.to_thread(tool.guide, self._context, self._task.whole_question)
+        question, earlier = with_the_person_named(self._task), self._task.earlier
+        guide = await asyncio.to_thread(tool.guide, self._context, question)
+        if earlier and question == self._task.whole_question:
+            before = Request(earlier.text, self._request.today)
+            if (merged := as_one_question(before, self._request, guide)) != question:
+                question, guide = merged, await asyncio.to_thread(tool.guide, self._context, merged)
+        return replace(guide, question=guide.question or question)
 
     async def _composed(self, tool: Action, guide: Guide) -> Choice:
         return await compose(self._model, self._agent, self._task, tool, guide)

@@ -1,7 +1,9 @@
 """Asks a model for the one text input of an open-ended action, in a prompt of its own."""
 
+import asyncio
 import re
 
+from deskhand.agents.judging import value_meant
 from deskhand.agents.menu import worked_turn
 from deskhand.agents.picking import Choice
 from deskhand.agents.setup import AgentSetup
@@ -22,7 +24,7 @@ async def compose(
     opening = [Message(role="system", text=guide.instructions)]
     for example in (*tool.examples, *guide.examples):
         opening += worked_turn(example.ask, example.input[name])
-    question = "\n".join(filter(None, [guide.question or task.whole_question, guide.notes]))
+    question = "\n".join(filter(None, [guide.question, guide.notes]))
     tries = [str(each.given.get(name, "")) for each in task.failures]
     request = ModelRequest(
         messages=(*opening, *task.with_failures(question, tries)),
@@ -33,6 +35,9 @@ async def compose(
     text = await _asked_twice_if_it_runs_on(model, request)
     fenced = _FENCED.search(text)
     written = guide.mend((fenced[1] if fenced else text).strip().rstrip(";"))
+    for doubt in await asyncio.to_thread(guide.doubts, written):
+        if value := await value_meant(model, doubt):
+            written = doubt.settle(written, value)
     return Choice(tool, {name: written, **guide.given})
 
 

@@ -5,12 +5,17 @@ from collections.abc import Collection
 
 from deskhand.agents.reading import NEGATION, Reading, known_words, says, wording_of
 from deskhand.agents.request import Request
+from deskhand.core.action import Action
 from deskhand.core.words import stem, words
 
 _HEDGES = (
     NEGATION,
     r"if|unless|whether|suppose|assuming|provided|in case",
     r"should|might|may|maybe|perhaps|will|would|going to|\w+['\u2019]ll",
+    r"(plans?|planning|planned|about|used|supposed|meant|due) to|expect\w*|hop(es?|ing)|intend\w*"
+    r"|promis\w*|consider\w*|think\w*|thought|wonder\w*|a?wait\w*|could|later|yet",
+    r"(decid|advis|vot)\w+ against|refus\w*|declin\w*|disput\w*|complain\w*|forget|ignore",
+    r"already (\w+ed|been|done)|usually|normally|often|almost|nearly",
 )
 _POLITE = re.compile(
     r"\b((can|could|would|will) you|(i|we)( would|['\u2019]d) like)\b", re.IGNORECASE
@@ -22,6 +27,7 @@ _RAISES = r"add|adds|increas\w*|rais\w*"
 _LOWERS = r"reduc\w*|lower\w*|subtract\w*|deduct\w*|decreas\w*"
 _REPLACES = r"set|sets|chang\w*|updat\w*|correct\w*"
 _SAVES = r"log|enter|book|register|note|save|make|mark|move|post|submit|take|insert|rename"
+_SAVES += r"|record|stick|pop|process|apply|key"
 # A verb in the request, the words that agree with it, and those of an action that does otherwise.
 _CONTRARIES = (
     (_TAKES_AWAY, _ENDS, r"\w+"),
@@ -30,12 +36,14 @@ _CONTRARIES = (
     (_RAISES, _RAISES, _LOWERS),
     (_REPLACES, _REPLACES, f"{_RAISES}|{_LOWERS}"),
 )
+_GREETINGS = ("hi", "hello", "hey", "ok")
 _A_QUANTITY = re.compile(r"\W*[\d.,]+ \w+\W*")
 
 
 def is_asked_for(reading: Reading, vocabulary: Collection[str], reply: Request | None) -> bool:
     """`vocabulary` names the data, and `reply` is the answer to a question about this write."""
-    is_about_today = reading.request.period and says("today", reading.request.text)
+    period, today = reading.request.period, reading.request.today
+    is_about_today = period is not None and period.first == period.last == today
     return (
         not is_hedged(reading)
         and not _goes_the_other_way(reading)
@@ -45,6 +53,20 @@ def is_asked_for(reading: Reading, vocabulary: Collection[str], reply: Request |
         and reading.uses_every_figure
         and bool(is_about_today or reading.uses_the_period)
         and (reply is None or _only_answers(reply, reading))
+    )
+
+
+def is_in_known_words(reading: Reading) -> bool:
+    """Whether no word is left that could turn the request into something else."""
+    return reading.tool.may_answer or all(
+        is_a_verb_of_change(word) or word in _GREETINGS for word in reading.unexplained
+    )
+
+
+def is_a_verb_of_change(word: str) -> bool:
+    """`word` may be a stem, and so lack its last e."""
+    return any(
+        says(each, f"{word} {word}e") for each in (_SAVES, *(c[0] for c in _CONTRARIES), _ENDS)
     )
 
 
@@ -74,12 +96,16 @@ def _is_about_other_data(reading: Reading, vocabulary: Collection[str]) -> bool:
 def _opens_with_an_unknown_word(reading: Reading) -> bool:
     """The verb of an order comes first, and "Price three crates" does not mean "Sell them"."""
     opening = reading.request.opening_word
-    if reading.tool.may_answer or stem(opening) not in reading.unexplained:
+    if _is_always_confirmed(reading.tool) or stem(opening) not in reading.unexplained:
         return False
     is_known = any(each.startswith(stem(opening)) for each in known_words(reading.tool))
-    return not is_known and not any(
-        says(v, opening) for v in (_SAVES, *(c[0] for c in _CONTRARIES))
-    )
+    return not is_known and not is_a_verb_of_change(opening)
+
+
+def _is_always_confirmed(tool: Action) -> bool:
+    """The user sees the change before it is made, or it cannot reach the data."""
+    rule = tool.approval
+    return tool.may_answer or (rule is not None and not rule.when and not rule.by)
 
 
 def _only_answers(reply: Request, reading: Reading) -> bool:

@@ -6,6 +6,7 @@ from deskhand.agents import replies
 from deskhand.agents.attached import ANSWER, takes_files
 from deskhand.agents.choosing import Choosing
 from deskhand.agents.fit import names_left_out
+from deskhand.agents.member import Member
 from deskhand.agents.menu import on_the_menu
 from deskhand.agents.narrowing import stays_with
 from deskhand.agents.picking import Choice
@@ -52,7 +53,10 @@ class Constrained:
     def closing(self, turn: Turn, remark: str = "") -> Message:
         request = Request(" ".join(turn.parts), self._agent.today)
         readings = [Reading(each.action, each.given, request) for each in turn.done]
-        remark = remark or replies.caveat(names_left_out(readings, request))
+        has_queries = any(tool.guide for tool in on_the_menu(self._agent))
+        # Where a query is on offer, a read was chosen only since it fits, maybe in other words.
+        if not (has_queries and any(each.has_a_reworded_value for each in readings)):
+            remark = remark or replies.caveat(names_left_out(readings, request))
         # In a workflow nobody reads a caveat before the rows are used.
         return _given_up(turn, remark) if remark and turn.brief else _answer(turn, remark)
 
@@ -75,7 +79,8 @@ class Constrained:
         if choice.tool.kind != AGENT or len(turn.parts) == 1:
             return choice.given
         end = (first := parts_done(turn)) + 1
-        for part in turn.parts[end:]:
+        child = self._context.workspace.get(Member, choice.tool.real_name)
+        for part in () if child.takes_one_action else turn.parts[end:]:
             if not stays_with(choice.tool, self._agent, Request(part, self._agent.today)):
                 break
             end += 1

@@ -138,13 +138,13 @@ class Conversations:
             [Message.model_validate(each) for each in messages] for messages in reversed(stored)
         ]
 
-    def last_calls(self, context: Context) -> tuple[str, list[Json]]:
-        """The message before this one, and the calls that were made for it."""
+    def last_answer(self, context: Context) -> tuple[str, Json]:
+        """The message before this one, and its answer."""
         earlier = sa.select(exchanges.c.run).where(_before_the_run(context))
         query = sa.select(runs.c.input, runs.c.output).where(runs.c.id.in_(earlier))
         with self._state.transaction() as connection:
             run = connection.execute(query.order_by(runs.c.started_at.desc()).limit(1)).first()
-        return (run.input["message"], (run.output or {}).get("calls", [])) if run else ("", [])
+        return (run.input["message"], run.output or {}) if run else ("", {})
 
     def files(self, context: Context) -> list[Json]:
         """The files of the last earlier message that had any."""

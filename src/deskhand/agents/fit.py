@@ -7,9 +7,11 @@ and still the wrong ones.
 import re
 from collections.abc import Sequence
 
+from deskhand.agents.consent import is_a_verb_of_change
 from deskhand.agents.grounding import bound_side
-from deskhand.agents.reading import NEGATION, Reading, says, wording_of
+from deskhand.agents.reading import NEGATION, Reading, known_words, says, wording_of
 from deskhand.agents.request import Request
+from deskhand.agents.tools import AGENT
 from deskhand.core.action import Action, Guide
 from deskhand.core.types import open_to_callers
 from deskhand.core.values import Json
@@ -24,9 +26,9 @@ _OPERATIONS = (
     r"latest|newest|most recent",
     r"earliest|oldest|first ever",
     r"each|per",
-    NEGATION,
     r"distinct|different|unique",
 )
+_LEAVES_OUT = rf"{NEGATION}|exclu\w+|ignore|skip|omit|avoid"
 _DIRECTIONS = {
     "upper": r"under|below|less|fewer|at most|cheaper|smaller|lower|up to|exactly",
     "lower": r"over|above|more|at least|greater|larger|bigger|higher|exceeding|exactly",
@@ -52,7 +54,7 @@ def reverses(reading: Reading) -> bool:
     numbers = [name for name, value in reading.given.items() if not isinstance(value, str)]
     sides = {side for name in numbers if (side := bound_side(name))}
     asked = {side for side, said in _DIRECTIONS.items() if says(said, reading.around_the_values)}
-    return _lacks(NEGATION, reading) or (bool(sides) and not asked <= sides)
+    return _passes_over_a_negation(reading) or (bool(sides) and not asked <= sides)
 
 
 def names_left_out(readings: Sequence[Reading], request: Request) -> list[str]:
@@ -68,6 +70,13 @@ def is_named_outright(tool: Action, request: Request) -> bool:
     return not tool.writes and bool(name.subject) and name.subject == request.subject
 
 
+def covers(tool: Action, request: Request) -> bool:
+    """Whether the action's own words are all that the request is about, apart from names."""
+    about = request.subject - request.names
+    about -= {word for word in about if tool.writes and is_a_verb_of_change(word)}
+    return bool(about) and about <= known_words(tool) and tool.kind != AGENT
+
+
 def numbered_inputs(tool: Action, request: Request) -> Json:
     """The required inputs that a request gives as a name and a number, such as "ticket 12"."""
     given = {}
@@ -78,6 +87,15 @@ def numbered_inputs(tool: Action, request: Request) -> Json:
         if called and declared.must_be_given and len(found) == 1:
             given[name] = int(found[0]) if declared.type == "integer" else found[0]
     return given
+
+
+def _passes_over_a_negation(reading: Reading) -> bool:
+    """An input that is switched off, or that names what to leave out, may take care of it."""
+    takes_care = any(
+        value is False or says(_LEAVES_OUT, " ".join(name_words(name)))
+        for name, value in reading.given.items()
+    )
+    return _lacks(NEGATION, reading) and not takes_care
 
 
 def _lacks(operation: str, reading: Reading) -> bool:

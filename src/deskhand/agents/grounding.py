@@ -4,17 +4,21 @@ import re
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal, InvalidOperation
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from typing import Any
 
 from deskhand.agents.request import PRONOUNS, Request
 from deskhand.core.action import Action
+from deskhand.core.figures import implied_figures_in
 from deskhand.core.scope import ABSENT
+from deskhand.core.spelling import is_alike, is_slip_for
 from deskhand.core.types import Input, Inputs, open_to_callers
 from deskhand.core.values import Json, to_text
 from deskhand.core.words import FILLER, name_words, stem, stems, words
 
 _A_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_WITH_A_REGION = re.compile(r"[A-Z][\w ]{1,40}, [A-Z]\w{1,20}")
+_A_CODE = re.compile(r"[A-Z]{2,5}")
 _LOWER_BOUND = {"since", "from", "start", "after", "first", "earliest", "min"}
 _UPPER_BOUND = {"until", "to", "end", "before", "last", "latest", "max"}
 
@@ -26,6 +30,9 @@ def grounded(tool: Action, given: Json, request: Request) -> Json:
         return kept
     if (only := _the_one_day(tool, request)) and (only in given or tool.inputs[only].must_be_given):
         kept.setdefault(only, str(request.period.first))
+    for name in kept.keys() | given.keys() if request.days_back is not None else ():
+        if counts_days(name, tool) and not tool.writes and not request.figures:
+            kept[name] = request.days_back
     days = {"lower": request.period.first, "upper": request.period.last}
     for name, declared in open_to_callers(tool.inputs).items():
         if ends_a_period(name, declared) and (side := bound_side(name)):
@@ -60,6 +67,10 @@ def _the_one_day(tool: Action, request: Request) -> str | None:
     return dated[0] if is_a_day and len(dated) == 1 and inputs[dated[0]].type == "date" else None
 
 
+def counts_days(name: str, tool: Action) -> bool:
+    return name in tool.inputs and tool.inputs[name].type == "integer" and "day" in stems(name)
+
+
 def ends_a_period(name: str, declared: Input) -> bool:
     """Whether the runtime fills this input, from the period that a request names."""
     return declared.type in ("date", "datetime") and bound_side(name) is not None
@@ -71,16 +82,12 @@ def bound_side(name: str) -> str | None:
     return "lower" if parts & _LOWER_BOUND else "upper" if parts & _UPPER_BOUND else None
 
 
-def is_alike(said: str, value: str) -> bool:
-    """Whether two words are forms of one, as in Brazil and Brazilian."""
-    shared = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(said, value, strict=False))))
-    return stem(said) == stem(value) or (shared >= 4 and shared >= min(len(said), len(value)) - 1)
-
-
 class _Grounding:
     def __init__(self, tool: Action, given: Json, request: Request) -> None:
         self._tool, self._given, self._request = tool, given, request
-        self._said = words(request.text)
+        self._said = words(request.typed)
+        # With no example to copy from, what it adds to a read is its understanding of the request.
+        self._may_infer = not tool.examples and not tool.writes
 
     def fields(self, inputs: Inputs, given: Json) -> Json:
         kept = {
@@ -95,18 +102,40 @@ class _Grounding:
             return stated or ABSENT
         if isinstance(value, dict):
             return (self.fields(declared.fields, value) if declared.fields else value) or ABSENT
+        if isinstance(value, str) and self._is_completed_as_described(declared, value):
+            return value
         if isinstance(value, str) and "," not in self._request.text:
             # A model that wanted to go on to an input which the grammar lacks leaves a comma.
             value = value.partition(",")[0]
         if declared.lookup and isinstance(value, str):
             return self._as_typed(value)
-        return value if value is not None and self._is_stated(name, declared, value) else ABSENT
+        if value is not None and self._is_stated(name, declared, value):
+            return value
+        return self._whole_number(value) if declared.type == "integer" else ABSENT
+
+    def _is_completed_as_described(self, declared: Input, value: str) -> bool:
+        """A stated place with its region, or a code, where the description calls for that form."""
+        if not self._may_infer or declared.lookup or declared.type != "string":
+            return False
+        if _WITH_A_REGION.fullmatch(value) and _WITH_A_REGION.search(declared.description):
+            return self._has_text(value.partition(",")[0])
+        return declared.must_be_given and bool(self._request.names and _A_CODE.fullmatch(value))
+
+    def _whole_number(self, start: Any) -> Any:
+        """A model that spells a number digit by digit may stop early, and write 3 for 36."""
+        figures = [each for each in self._request.figures if each == int(each)]
+        is_cut_short = len(figures) == 1 and str(figures[0]).startswith(str(start))
+        is_used = is_cut_short and re.search(rf"\b{figures[0]}\b", to_text(self._given))
+        return int(figures[0]) if is_cut_short and not is_used else ABSENT
 
     def _as_typed(self, name: str) -> Any:
         """A model mends a misspelt name, maybe into another record's. That is the user's choice."""
         form = str if self._tool.writes else stem
         if not set(map(form, words(name))) <= set(map(form, self._said)):
             name = self._request.words_like(name)
+        whole = self._request.whole_name_with(name)
+        written = words(to_text(self._given))
+        name = whole if (set(words(whole)) - set(words(name))).isdisjoint(written) else name
         own = stems(" ".join([self._tool.name, *self._tool.inputs]))
         only_points = all(each in (*PRONOUNS, *FILLER) or stem(each) in own for each in words(name))
         return ABSENT if not words(name) or (only_points and name.islower()) else name
@@ -130,7 +159,9 @@ class _Grounding:
         except InvalidOperation:
             return False
         is_one = number == 1 and ("one" in self._said or self._has_article_before_a_value())
-        return is_one or number in self._request.figures or number in self._request.period_figures
+        said = {*self._request.figures, *self._request.period_figures}
+        implied = implied_figures_in(self._request.text) if self._may_infer else ()
+        return is_one or number in said or number in implied
 
     def _has_it_in_that_unit(self, name: str, declared: Input, value: Any) -> bool:
         """The last 3 months are not 3 `days`, and 5% is not 0.05 `percent`."""
@@ -138,8 +169,9 @@ class _Grounding:
         count, unit = self._request.counted_period or (None, "")
         if value == count and stem(unit) in stems(about):
             return True
-        may_be_a_fraction = not self._tool.writes and not re.search("(?i)%|per ?cent|pct", about)
-        return may_be_a_fraction and value in self._request.fractions
+        is_a_fraction = re.search(r"(?i)decimal|fraction|\b0\.\d", about)
+        is_a_percentage = re.search("(?i)%|per ?cent|pct", about) and not is_a_fraction
+        return not self._tool.writes and not is_a_percentage and value in self._request.fractions
 
     def _has_article_before_a_value(self) -> bool:
         """In "a Red Pen" the article counts something. In "a payment" it does not."""
@@ -157,9 +189,12 @@ class _Grounding:
         parts = words(value)
         if self._tool.writes:
             return bool(parts) and set(parts) <= set(self._said)
-        if parts and all(any(is_alike(said, part) for said in self._said) for part in parts):
+        if parts and all(map(self._has_form_of, parts)):
             return True
         return bool(parts) and (self._is_spaced_otherwise(parts) or self._has_other_name_for(parts))
+
+    def _has_form_of(self, word: str) -> bool:
+        return any(is_alike(said, word) or is_slip_for(said, word) for said in self._said)
 
     def _is_spaced_otherwise(self, parts: list[str]) -> bool:
         """As AB-123 is for AB123."""
@@ -169,8 +204,9 @@ class _Grounding:
     def _has_other_name_for(self, parts: list[str]) -> bool:
         """A name such as Polish or UK, which the model has turned into the usual one."""
         taught = {word for each in self._tool.examples for word in words(str(each.input))}
-        initials = re.findall(r"\b[A-Z]", self._request.apart_from_period[1:])
-        return parts[0][0].upper() in initials and not set(parts) <= taught
+        names = words(" ".join(re.findall(r"\b[A-Z]\w*", self._request.apart_from_period[1:])))
+        unused = set(names) - set(words(to_text(self._given))) | set(names) & set(parts)
+        return any(name[0] == parts[0][0] for name in unused) and not set(parts) <= taught
 
     def _has_word_for(self, name: str, value: Any) -> bool:
         """Whether an example pairs this option with a word that the request uses too."""

@@ -40,6 +40,10 @@ class Member(ActionDefinition):
             for each in written
         ]
 
+    @property
+    def takes_one_action(self) -> bool:
+        return False
+
     def declared_inputs(self, workspace: Workspace) -> Inputs:
         return MESSAGE
 

@@ -2,43 +2,63 @@
 
 from deskhand.agents.menu import on_the_menu
 from deskhand.agents.reading import known_words
+from deskhand.agents.referring import records_of, speaks_of_a_person
 from deskhand.agents.request import Request
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.task import Task
-from deskhand.agents.tools import AGENT, TEXT
+from deskhand.agents.tools import AGENT, TEXT, option_words
 from deskhand.core.action import Action
 from deskhand.core.words import stems
 
 
 def likely_tools(agent: AgentSetup, task: Task) -> list[Action]:
     menu = [tool for tool in on_the_menu(agent) if tool.name not in task.passed_back]
-    if task.passed_back:
-        # A second child is worth the wait only where it knows something of the request.
-        menu = [tool for tool in menu if task.request.subject & known_words(tool)]
-    if (
-        task.earlier
-        and task.earlier.tool in menu
-        and task.earlier.tool.kind == AGENT
-        and (task.request.withdraws or not task.request.is_command)
-    ):
-        return [task.earlier.tool]
-    if task.spoken_of and task.spoken_of.tool.kind == AGENT and task.spoken_of.tool in menu:
-        likely = _with_a_word_of_their_own(menu, task.request)
-        if stays_with(task.spoken_of.tool, agent, task.request) and not task.request.names:
-            return list({each.name: each for each in (task.spoken_of.tool, *likely)}.values())
+    request, earlier, spoken_of = task.request, task.earlier, task.spoken_of
+    if earlier and earlier.tool in menu and _goes_back_to(earlier.tool, request):
+        return [earlier.tool]
+    if spoken_of and spoken_of.tool.kind == AGENT and spoken_of.tool in menu and not request.names:
+        others = _with_a_word_of_their_own(menu, request) or _knowing_more(
+            spoken_of.tool, menu, request
+        )
+        return list({each.name: each for each in (spoken_of.tool, *others)}.values())
     if agent.only_leads:
-        return _with_a_word_of_their_own(menu, task.request) or menu
-    return [tool for tool in menu if tool.kind == AGENT or _suits(tool, task.request)]
+        return _with_a_word_of_their_own(menu, request) or menu
+    suiting = [tool for tool in menu if tool.kind == AGENT or _suits(tool, request)]
+    return _able_to_take_the_person(suiting, task)
 
 
 def stays_with(child: Action, agent: AgentSetup, part: Request) -> bool:
     """Whether the next part of a message goes to the child that has the one before it."""
-    if part.follows_up or part.refers_back or part.subject - part.names <= known_words(child):
+    if part.follows_up or part.subject - part.names <= known_words(child):
         return True
     menu = on_the_menu(agent)
+    if part.refers_back:
+        return not _knowing_more(child, menu, part)
     knowing = [each for each in menu if part.subject - part.names <= known_words(each)]
     others = _with_a_word_of_their_own(menu, part) or knowing
     return not others or child in others
+
+
+def _goes_back_to(tool: Action, follow_up: Request) -> bool:
+    if tool.kind == AGENT:
+        return follow_up.withdraws or not follow_up.is_command
+    is_for_values = follow_up.subject - follow_up.names <= option_words(tool)
+    return is_for_values and bool(tool.inputs) and not tool.writes and not follow_up.is_command
+
+
+def _knowing_more(child: Action, menu: list[Action], request: Request) -> list[Action]:
+    known = request.subject & known_words(child)
+    return [each for each in menu if known < request.subject & known_words(each)]
+
+
+def _able_to_take_the_person(tools: list[Action], task: Task) -> list[Action]:
+    """ "Her orders" are not one order, nor everybody's."""
+    call, request = task.spoken_of, task.request
+    if call is None or request.names or request.figures or not speaks_of_a_person(request):
+        return tools
+    takers = [tool for tool in tools if records_of(call, tool)]
+    is_open = [tool for tool in tools if tool.writes or tool.guide or tool.answers_in_words]
+    return [tool for tool in tools if tool in (*takers, *is_open)] if takers else tools
 
 
 def _suits(tool: Action, request: Request) -> bool:

@@ -1,7 +1,7 @@
 """Asks a model to pick one action and fill it in, as JSON under a grammar."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from deskhand.agents.grounding import grounded, left_to_the_model
@@ -12,12 +12,11 @@ from deskhand.agents.menu import (
     opening_messages,
     worked_turn,
 )
+from deskhand.agents.referring import records_of
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.task import Task
-from deskhand.agents.turn import Earlier
 from deskhand.core.action import Action
 from deskhand.core.errors import InputError, ModelError
-from deskhand.core.types import open_to_callers
 from deskhand.core.values import Json, from_text, plain
 from deskhand.llm.messages import ModelRequest
 from deskhand.llm.models import Asker
@@ -27,6 +26,8 @@ from deskhand.llm.models import Asker
 class Choice:
     tool: Action
     given: Json
+    written: Json = field(default_factory=dict)
+    """What the model wrote, with the values that the request does not state."""
 
 
 async def pick(
@@ -38,7 +39,7 @@ async def pick(
     )
     tries = [decision_text(each.action, each.given) for each in task.failures]
     # Live facts come last, since all that follows them has to be read anew each time.
-    question = "\n".join(filter(None, [agent.facts, agent.glossary, task.request.text]))
+    question = "\n".join(filter(None, [agent.facts, agent.glossary, task.request.typed]))
     may_decline = not agent.only_leads or len(tools) == len(on_the_menu(agent))
     schema = partial(decision_schema, may_decline=may_decline and not must)
     request = ModelRequest(
@@ -62,24 +63,11 @@ def stated(tool: Action, given: Json, task: Task) -> Choice:
     """With only the values that the request states, or that a follow-up carries over."""
     earlier = task.earlier
     if tool.answers_in_words:
-        question = task.whole_question if earlier and earlier.tool is tool else task.request.text
+        question = task.whole_question if earlier and earlier.tool is tool else task.request.typed
         return Choice(tool, {next(iter(tool.inputs)): question})
     carried = earlier.given if earlier and earlier.tool is tool and not tool.writes else {}
     meant = records_of(task.spoken_of, tool) if task.spoken_of else {}
-    return Choice(tool, plain(meant | carried | grounded(tool, given, task.request)))
-
-
-def records_of(call: Earlier, tool: Action) -> Json:
-    """The records that an earlier call named, for the inputs that take the same sort."""
-    named = [(call.tool.inputs[n], v) for n, v in call.given.items() if n in call.tool.inputs]
-    records = {}
-    for name, declared in open_to_callers(tool.inputs).items():
-        sort = (declared.lookup, declared.type)
-        alike = [value for each, value in named if (each.lookup, each.type) == sort]
-        rivals = [each for each in tool.inputs.values() if each.lookup == declared.lookup]
-        if declared.lookup and len(alike) == len(rivals) == 1:
-            records[name] = alike[0]
-    return records
+    return Choice(tool, plain(meant | carried | grounded(tool, given, task.request)), given)
 
 
 def _decision_in(text: str) -> tuple[str, Json]:

@@ -10,6 +10,7 @@ from deskhand.agents.attached import announced, for_a_model
 from deskhand.agents.conversations import Conversations
 from deskhand.agents.outputs.chart_wishes import without_the_chart
 from deskhand.agents.outputs.declared import CHART
+from deskhand.agents.repeats import answered_above
 from deskhand.agents.request import Request, parts_of
 from deskhand.agents.routing.router import ROUTE, Router
 from deskhand.agents.routing.scenario import Scenario
@@ -17,7 +18,7 @@ from deskhand.agents.setup import AgentSetup
 from deskhand.agents.skill import Skill
 from deskhand.agents.tools import AGENT, TEXT, actions_of, tools_of
 from deskhand.agents.toolset import Tool, flattened
-from deskhand.agents.turn import SCENARIO, Earlier, Exchange, Turn
+from deskhand.agents.turn import SCENARIO, Earlier, Exchange, Turn, only_row
 from deskhand.agents.variables import facts_for
 from deskhand.core.action import Actions
 from deskhand.core.context import NOTE, Context
@@ -72,17 +73,20 @@ class Preparing:
     async def _lately(self, setup: AgentSetup) -> Earlier | None:
         """None where the last action was called several times, since any of them may be meant."""
         context, request = self._context, Request(self._message, setup.today)
-        points_back = request.follows_up or request.refers_back
+        points_back = request.follows_up or request.refers_back or request.is_fragment
         if not (points_back and context.conversation and self._agent.memory):
             return None
-        said, calls = await asyncio.to_thread(context.services[Conversations].last_calls, context)
-        done = [each for each in calls if each["status"] == "done"]
+        last_answer = context.services[Conversations].last_answer
+        said, answer = answered_above() or await asyncio.to_thread(last_answer, context)
+        done = [each for each in answer.get("calls", ()) if each["status"] == "done"]
         action = self._workspace.actions.get(done[-1]["action"]) if done else None
         if action is None or sum(each["action"] == action.name for each in done) > 1:
             return None
         own = (tool for tool in setup.tools.values() if tool.real_name == action.name)
         tool = next(own, None) or for_a_model(action, (), are_new=False)
-        return Earlier(" ".join(said.split()), tool, done[-1]["input"])
+        tables = [each for each in answer["tables"] if each["action"] == action.name]
+        row = only_row(tables[-1]) if tables else {}
+        return Earlier(" ".join(said.split()), tool, done[-1]["input"], row)
 
     async def _scenarios(self, earlier: Sequence[Exchange]) -> list[Scenario]:
         agent = self._agent

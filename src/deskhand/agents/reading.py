@@ -1,20 +1,25 @@
 """A call, set beside the request that it is meant to answer."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
-from deskhand.agents.grounding import is_alike
+from deskhand.agents.grounding import counts_days
 from deskhand.agents.request import Request
-from deskhand.agents.tools import AGENT
+from deskhand.agents.tools import AGENT, option_words
 from deskhand.core.action import Action
+from deskhand.core.spelling import is_alike, is_slip_for
 from deskhand.core.values import Json
-from deskhand.core.words import name_words, stems
+from deskhand.core.words import name_words, stem, stems, words
 
-NEGATION = r"not|no|never|without|except|outside|other than|\w+n['\u2019]t"
+NEGATION = (
+    r"not|no|none|never|without|except|outside|other than|\w+n['\u2019]t|cannot"
+    r"|(do|does|did|is|are|was|were|has|have|had|ca|wo|would|should|could)nt"
+)
 
 
 def says(pattern: str, text: str) -> bool:
@@ -34,6 +39,16 @@ def known_words(tool: Action) -> set[str]:
     asked = stems(" ".join(each.ask for each in tool.examples)) - sample_values
     own = asked | stems(" ".join([tool.name, tool.description, *declared, *nested]))
     return own | tool.topics if tool.kind == AGENT else own
+
+
+def spelt_words(tools: Iterable[Action]) -> frozenset[str]:
+    """The known words of some actions as they are written, and their options."""
+    found: set[str] = set()
+    for tool in tools:
+        known = known_words(tool) | option_words(tool)
+        options = " ".join(str(each.options or "") for each in tool.inputs.values())
+        found |= {each for each in words(f"{wording_of(tool)} {options}") if stem(each) in known}
+    return frozenset(found)
 
 
 @dataclass(frozen=True)
@@ -59,7 +74,14 @@ class Reading:
         """The request's stems that neither the action's description nor a value accounts for."""
         used = stems(" ".join(self.values))
         left = self.request.subject - known_words(self.tool)
-        return {word for word in left if not any(is_alike(word, value) for value in used)}
+        return {w for w in left if not any(is_alike(w, v) or is_slip_for(w, v) for v in used)}
+
+    @property
+    def loose_phrases(self) -> list[str]:
+        """The stretches of unexplained words, as they are written."""
+        written = re.findall(r"\w+|[^\w ]", self.request.apart_from_period)
+        stretches = groupby(written, lambda word: bool(stems(word) & self.unexplained))
+        return [" ".join(stretch) for is_loose, stretch in stretches if is_loose]
 
     @cached_property
     def unused_names(self) -> set[str]:
@@ -72,6 +94,14 @@ class Reading:
         return {name for name in left if name[0] not in {value[0] for value in turned}}
 
     @property
+    def has_a_reworded_value(self) -> bool:
+        texts = [
+            each for each in self.given.values() if isinstance(each, str) and each[:1].isalpha()
+        ]
+        is_a_filter = not self.tool.writes and not self.tool.guide and self.tool.kind != AGENT
+        return is_a_filter and not stems(" ".join(texts)) <= stems(self.request.text)
+
+    @property
     def uses_every_figure(self) -> bool:
         used = re.findall(r"\d+(?:\.\d+)?", " ".join([*self.values, self.tool.description]))
         return {abs(figure) for figure in self.request.figures} <= set(map(Decimal, used))
@@ -82,6 +112,9 @@ class Reading:
         if period is None:
             return not self.request.mentions_time or any(re.match(r"\d{4}-", v) for v in values)
         if any(f" {each} days" in self.request.text for each in values):
+            return " ago" not in self.request.period_as_said or self.request.days_back is not None
+        counts = [value for name, value in self.given.items() if counts_days(name, self.tool)]
+        if self.request.days_back in counts:
             return True
         days = {str(day) for day in (period.first, period.last) if day}
         whole_years = [{f"{each}-01-01", f"{each}-12-31"} for each in values]

@@ -46,6 +46,14 @@ def was_called_above(action: str) -> bool:
     return any(each["action"] == action and each["status"] == "done" for each in _made.get())
 
 
+def answered_above() -> tuple[str, Json] | None:
+    """The part of this message that another agent had last, and its answer."""
+    outcomes = (each["outcome"] for each in reversed(_made.get()) if "outcome" in each)
+    last = next((each for each in outcomes if not each.was_passed_back), None)
+    is_childs = last is not None and last.is_delegated and "message" in last.given
+    return (last.given["message"], last.output) if last and is_childs else None
+
+
 def refuse_repeated_write(action: Action, given: Json, shared: Json) -> None:
     """With other shared values, the same input is another write."""
     for each in _made.get() if action.writes else ():

@@ -8,18 +8,25 @@ from functools import cached_property
 
 from deskhand.core.figures import NUMBER_WORDS, figures_in
 from deskhand.core.periods import Period, mentions_time, period_in
+from deskhand.core.spelling import respelt
 from deskhand.core.words import FILLER, folded, stem, stems, words
 
+_ASKS_TO_SEE = r"show|list|find|display|count|tell me|give me|get me|look up|pull up|bring up"
 _NEXT_PART = re.compile(
-    r"[,.;]? (?:and )?(?:then|after that|afterwards),? |,? and (?=(?:show|list|for each) )"
-    r"|, and (?=(?:which|what|who|how) )",
+    r"[,.;]? (?:and )?(?:then|after that|afterwards|followed by),? "
+    rf"|(?:,? and(?: also)?|[,.;?] also,?|[.;?]|,? plus) (?=(?:{_ASKS_TO_SEE}|for each) )"
+    r"|(?:, and(?: also)?|[;?](?: and| also)?) (?=(?:which|what|who|how)\b)"
+    r"|(?:,? and also|, plus|; also) |, and (?=[^,]{1,200} (?:too|as well)\W*$)",
     re.IGNORECASE,
 )
 _CONDITION = re.compile(r"\b(if|unless|when|once)\b", re.IGNORECASE)
-_POLITENESS = r"\W*(?:(?:please|now|also|and|ok|hi|hello|hey|(?:can|could|would|will) you)\W+)*"
+_POLITENESS = (
+    r"\W*(?:(?:please|pls|plz|now|also|and|first|so|ok|hi|hello|hey"
+    r"|(?:can|could|would|will) you)\W+)*"
+)
 _QUESTION = re.compile(
-    _POLITENESS + r"(who|whose|what|which|when|where|why|how|is|are|was|were|do|does|did|has|have"
-    r"|show|list|find|display|count|tell me|give me|get me|look up)\b",
+    _POLITENESS + r"(who|whose|what|whats|which|when|where|why|how|is|are|was|were|do|does|did|has"
+    rf"|have|{_ASKS_TO_SEE}|(got )?any|(can|could|may|let) (i|me) see)\b",
     re.IGNORECASE,
 )
 _COMMAND = re.compile(
@@ -28,8 +35,9 @@ _COMMAND = re.compile(
     re.IGNORECASE,
 )
 _FOLLOW_UP = re.compile(
-    r"^\W*(and|but|only|just|same|what about|how about)\b(?!.*\b(all|every)\b)"
-    r"|\b(those|these|them|instead|that one|the same)\b",
+    r"^\W*((ok|okay|now|no)\W+)*(and|but|only|just(?! \w+ed\b| had| got)|same|ditto|what about"
+    r"|how about|(?<=now )(for|in|from))\b(?!.*\b(all|every)\b)"
+    r"|\b(those|these|them|instead|that one|the same|the ones)\b",
     re.IGNORECASE,
 )
 _WITHDRAWAL = re.compile(
@@ -38,12 +46,20 @@ _WITHDRAWAL = re.compile(
     re.IGNORECASE,
 )
 _NAME = re.compile(r"(?<=[\w,:'\"] )[\"'“]?([^\W\d_a-z]\w+)|[\"“]([^\"”]+)[\"”]")
+_CAPITALISED = re.compile(r"(?<![^ ])[A-ZÀ-Þ][^\W\dA-Z]+(?: [A-ZÀ-Þ][^\W\dA-Z]+){0,3}\b")
 _LEAST_LIKENESS = 65
 PRONOUNS = frozenset("he him his she her hers they them their theirs it its".split())
 _ASKING_WORDS = frozenset(
     "show list find display give get tell see look up want need about only just now also every "
-    "new same instead row record data".split()
+    "new same instead row record data pull bring pls plz thanks first next too well then again "
+    "ones thing anything everything some got let like mean out".split()
 )
+_WORDS_THAT_ARE_READ = frozenset(
+    """please show list which what where many much average total highest lowest latest between
+    before after since until last yesterday today week month quarter year january february march
+    april august september october november december three least most""".split()
+)
+_LONGEST_FRAGMENT = 4
 
 
 def parts_of(message: str) -> list[str]:
@@ -54,8 +70,15 @@ def parts_of(message: str) -> list[str]:
 
 @dataclass(frozen=True)
 class Request:
-    text: str
+    typed: str
     today: date
+    known: frozenset[str] = frozenset()
+    """The words that a mistyped one may be meant for."""
+
+    @cached_property
+    def text(self) -> str:
+        """As it was meant. The values of a write come from `typed`."""
+        return respelt(self.typed, self.known | _WORDS_THAT_ARE_READ) if self.known else self.typed
 
     @property
     def is_question(self) -> bool:
@@ -87,6 +110,12 @@ class Request:
         return bool(_FOLLOW_UP.search(self.text))
 
     @property
+    def is_fragment(self) -> bool:
+        """Whether it is a few words that are no sentence, such as "in Oslo"."""
+        is_short = len(words(self.apart_from_period)) <= _LONGEST_FRAGMENT
+        return is_short and not self.is_new and not self.withdraws
+
+    @property
     def refers_back(self) -> bool:
         """Whether it speaks of someone or something by a pronoun, or as "that one"."""
         pointing = re.search(r"\b(that|the same) \w", self.apart_from_period, re.IGNORECASE)
@@ -96,9 +125,9 @@ class Request:
         """The stretch of it that is spelt most like a name. Empty where none is much like it."""
         from rapidfuzz import fuzz, process
 
-        typed, size = list(re.finditer(r"[^\W_]+", self.text)), len(words(name))
+        typed, size = list(re.finditer(r"[^\W_]+", self.typed)), len(words(name))
         stretches = [
-            self.text[first.start() : last.end()]
+            self.typed[first.start() : last.end()]
             for length in range(max(size - 1, 1), size + 2)
             for first, last in zip(typed, typed[length - 1 :], strict=False)
         ]
@@ -106,6 +135,12 @@ class Request:
             name, stretches, scorer=fuzz.ratio, processor=folded, score_cutoff=_LEAST_LIKENESS
         )
         return best[0] if best else ""
+
+    def whole_name_with(self, part: str) -> str:
+        """Ada King, for King. The first word has its capital anyway, and is not added."""
+        names = (found[0] for found in _CAPITALISED.finditer(self.typed, 1))
+        holding = [name for name in names if f" {part} " in f" {name} "]
+        return holding[0] if len(holding) == 1 else part
 
     @cached_property
     def period(self) -> Period | None:
@@ -141,12 +176,20 @@ class Request:
         return (int(found[1]), found[2].lower()) if found else None
 
     @property
+    def days_back(self) -> int | None:
+        """21 for "the last three weeks": how long ago a period began that lasts until today."""
+        period = self.period
+        if period is None or period.first is None or period.last not in (None, self.today):
+            return None
+        return (self.today - period.first).days if period.first <= self.today else None
+
+    @property
     def period_figures(self) -> set[int]:
         """The numbers that stand for its period: a year, or the 10 of "the last 10 days"."""
         if self.period is None:
             return set()
         said = self.period_as_said
-        counts = [int(count) for count in re.findall(r"(\d+) days", said)]
+        counts = [int(count) for count in re.findall(r"(\d+) days(?! ago)", said)]
         is_years = re.search(r"\d{4}|year", said, re.IGNORECASE)
         return {
             *counts,

@@ -3,15 +3,17 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from deskhand.agents.asking import Unread
+from deskhand.agents.reading import spelt_words
 from deskhand.agents.request import Request
 from deskhand.agents.setup import AgentSetup
-from deskhand.agents.tools import AGENT
-from deskhand.agents.turn import Earlier, Exchange, Outcome, Turn
+from deskhand.agents.tools import AGENT, option_words
+from deskhand.agents.turn import Earlier, Exchange, Outcome, Turn, only_row
 from deskhand.core.errors import InputError
+from deskhand.core.periods import period_in, with_step_spelt_out
 from deskhand.core.values import from_text
 from deskhand.llm.messages import Message
 
@@ -57,7 +59,10 @@ def next_task(agent: AgentSetup, turn: Turn) -> Task | None:
     position, done = parts_done(turn), turn.done
     if position >= len(turn.parts):
         return None
-    before = Earlier(turn.parts[position - 1], done[-1].action, done[-1].given) if done else None
+    before = None
+    if done:
+        last = done[-1]
+        before = Earlier(turn.parts[position - 1], last.action, last.given, only_row(last.output))
     return task_for(agent, turn, turn.parts[position], before, tries_at_the_end(turn))
 
 
@@ -76,7 +81,8 @@ def task_for(
         part = f"{part.rstrip('.')}, with {', '.join(map(' '.join, dict(replies).items()))}"
     if agent.fiscal_year and not Request(part, agent.today).is_command:
         part = agent.fiscal_year.spelt_out(part, agent.today)
-    request, last = Request(part, agent.today), turn.earlier[-1] if turn.earlier else ()
+    request = Request(part, agent.today, spelt_words(agent.tools.values()))
+    last = turn.earlier[-1] if turn.earlier else ()
     was_asked = bool(last) and not before and last[-1].text.endswith("?")
     is_answer = was_asked and (request.withdraws or not request.is_new)
     lately = None if agent.only_leads else turn.lately
@@ -84,14 +90,32 @@ def task_for(
     spoken_of = before or lately or own_last
     is_own = lately is not None and lately.tool.name in agent.tools
     before = before or own_last or (lately if is_own else None)
+    if before and (request.follows_up or request.is_fragment):
+        request = _counted_from(before, request)
+    goes_on = request.follows_up or is_answer or _only_gives_a_value(agent, request)
     return Task(
         request,
         failures=[each for each in failures if each.error][::-1],
-        earlier=before if request.follows_up or is_answer else None,
+        earlier=before if goes_on else None,
         reply=Request(replies[-1][1], agent.today) if replies else None,
         spoken_of=spoken_of if request.refers_back else None,
         passed_back=[each.call.name for each in tries if each.was_passed_back],
     )
+
+
+def _counted_from(before: Earlier, request: Request) -> Request:
+    period = period_in(before.text, request.today)
+    return replace(request, typed=with_step_spelt_out(request.typed, period)) if period else request
+
+
+def _only_gives_a_value(agent: AgentSetup, request: Request) -> bool:
+    """As "in Oslo" does, with no word for what is wanted of Oslo."""
+    if not request.is_fragment:
+        return False
+    tools = agent.tools.values()
+    options = {word for tool in tools for word in tool.topics | option_words(tool)}
+    has_value = request.names or request.figures or request.period or request.subject & options
+    return bool(has_value) and request.subject - request.names <= options
 
 
 def last_call(exchange: Exchange, agent: AgentSetup) -> Earlier | None:

@@ -10,6 +10,7 @@ from deskhand.agents.toolset import Tool
 from deskhand.core.action import Action, Actions, Example
 from deskhand.core.context import Caller
 from deskhand.core.errors import DeskhandError
+from deskhand.core.words import stems
 from deskhand.core.workspace import Workspace
 
 AGENT = "agent"
@@ -45,6 +46,10 @@ def tools_beneath(caller: Caller, agent: Action) -> list[Action]:
     return list(reached.values())
 
 
+def option_words(tool: Action) -> set[str]:
+    return stems(" ".join(str(o) for each in tool.inputs.values() for o in each.options or ()))
+
+
 def renamed(action: Action, name: str | None) -> Action:
     return replace(action, name=name, stands_for=action.name) if name else action
 
@@ -78,7 +83,7 @@ def _as_a_child(caller: Caller, agent: Action, known: dict[str, Action]) -> Acti
         in_turn = chain.from_iterable(zip_longest(*(tool.examples for tool in tools)))
         own = (Example(ask=each.ask) for each in agent.examples)
         examples = {each.ask: each for each in (*own, *in_turn) if each}
-        topics = frozenset(word for tool in tools for word in tool.topics)
+        topics = frozenset(word for tool in tools for word in tool.topics | option_words(tool))
         known[agent.name] = replace(
             agent, inputs={}, examples=tuple(examples.values()), topics=topics
         )

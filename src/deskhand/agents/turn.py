@@ -98,6 +98,14 @@ class Earlier:
     text: str
     tool: Action
     given: Json
+    row: Json = field(default_factory=dict)
+    """What it found, where that was one row."""
+
+
+def only_row(result: Json) -> Json:
+    rows = result.get("rows")
+    is_one = isinstance(rows, list) and len(rows) == 1 and isinstance(rows[0], dict)
+    return dict(result["rows"][0]) if is_one else {}
 
 
 @dataclass

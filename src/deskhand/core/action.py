@@ -1,6 +1,6 @@
 """An action: anything that can be called by name."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -30,6 +30,17 @@ class Example(Settings):
 
 
 @dataclass(frozen=True)
+class Doubt:
+    """A text that a filter looks for, and the values among which it could find it."""
+
+    field: str
+    text: str
+    values: Sequence[str]
+    settle: Callable[[str, str], str] = lambda written, _: written
+    """Takes what the model wrote and the value that was meant, and puts that in."""
+
+
+@dataclass(frozen=True)
 class Guide:
     """What a model needs to write the first input of an open-ended action, such as SQL."""
 
@@ -41,6 +52,10 @@ class Guide:
     """How every valid value begins."""
     mend: Callable[[str], str] = str
     """Corrects what the model wrote, where that needs no judgment."""
+    doubts: Callable[[str], Sequence[Doubt]] = lambda _: ()
+    """The filters of what the model wrote that look for a text which is not stored. It blocks."""
+    values_for: Callable[[str, str], Sequence[str]] = lambda *_: ()
+    """For an input's name and a text: the few values of the fields so named. It blocks."""
     vocabulary: frozenset[str] = frozenset()
     """The stems of the names of what the action can reach."""
     stored: Mapping[str, frozenset[str]] = field(default_factory=dict)

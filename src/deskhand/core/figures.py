@@ -11,6 +11,10 @@ _SMALL = """zero one two three four five six seven eight nine ten eleven twelve 
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 _ADDED = {word: n for n, word in enumerate(_SMALL)} | {w: 10 * n for n, w in enumerate(_TENS, 2)}
 _MULTIPLIED = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 1_000_000}
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
+_IMPLIED = {word: n for n, word in enumerate(_ORDINALS, 1)}
+_IMPLIED |= {"once": 1, "single": 1, "twice": 2, "pair": 2, "couple": 2, "decade": 10}
+_IMPLIED |= {"annually": 1, "yearly": 1, "quarterly": 4, "monthly": 12, "weekly": 52, "daily": 365}
 
 NUMBER_WORDS = (*_ADDED, *_MULTIPLIED)
 _WORD = rf"(?:{'|'.join(NUMBER_WORDS)})\b"
@@ -22,11 +26,17 @@ _SPELT = re.compile(
 
 def figures_in(text: str) -> set[Decimal]:
     """A lone "one" is left out, since it seldom counts anything."""
-    text = text.lower()
+    text = re.sub(r"(?<![\w.])-[$€£](?=\d)", "-", text.lower())
     return spelt_figures_in(text, but="one") | {
         Decimal(whole.replace(",", "") + fraction.replace(",", ".")) * (1000 if thousands else 1)
         for whole, fraction, thousands in _DIGITS.findall(_SPELT.sub(" ", text))
     }
+
+
+def implied_figures_in(text: str) -> set[Decimal]:
+    """The 12 of "monthly" and the 3 of "third"."""
+    said = re.findall(r"\w+", text.lower())
+    return {Decimal(_IMPLIED[word]) for word in said if word in _IMPLIED}
 
 
 def spelt_figures_in(text: str, *, but: str = "") -> set[Decimal]:

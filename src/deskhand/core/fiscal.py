@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from pydantic import field_validator
 
-from deskhand.core.periods import Days
+from deskhand.core.named_days import Days
 from deskhand.core.settings import Settings
 
 _MONTHS = [name.lower() for name in calendar.month_name]

@@ -43,6 +43,10 @@ def stems(text: str) -> set[str]:
     return {stem(word) for word in name_words(text) if word not in FILLER}
 
 
+def holds_names(field: str) -> bool:
+    return not stems("name title").isdisjoint(stems(field))
+
+
 def as_spelt_in(names: Collection[str], name: str) -> str | None:
     """The name itself, or else the one that differs from it only in case."""
     alike = (each for each in names if str(each).casefold() == name.casefold())

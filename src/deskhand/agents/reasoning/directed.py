@@ -7,9 +7,10 @@ from deskhand.agents.choosing import Choosing
 from deskhand.agents.consent import is_hedged
 from deskhand.agents.fit import names_left_out
 from deskhand.agents.menu import on_the_menu
-from deskhand.agents.picking import pick, records_of, stated
+from deskhand.agents.picking import pick, stated
 from deskhand.agents.reading import Reading
 from deskhand.agents.reasoning.chain import Chain
+from deskhand.agents.referring import records_of
 from deskhand.agents.request import Request
 from deskhand.agents.task import Task, task_for, tries_at_the_end
 from deskhand.agents.tools import AGENT, TEXT

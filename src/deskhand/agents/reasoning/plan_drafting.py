@@ -11,6 +11,7 @@ from deskhand.agents.picking import Choice
 from deskhand.agents.reading import says
 from deskhand.agents.reasoning.plan_check import columns_of
 from deskhand.agents.reasoning.plan_steps import ITEM, RUN_PLAN
+from deskhand.agents.referring import NAMING
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.task import PARTS, Task, task_for
 from deskhand.agents.tools import AGENT, TEXT
@@ -35,7 +36,6 @@ _SOME_ROWS = re.compile(
     r"(?<!\beach)(?<!\ball)(?<!\bevery one) of (?:them|those|these)\b", re.IGNORECASE
 )
 _PICKS_SOME = r"(none|one|two|three|some|any|half|first|last|most|few|either|worst|\w+est|\d+) of"
-_NAMING = stems("id key name")
 
 
 class Drafting:
@@ -83,7 +83,7 @@ class Drafting:
             return None if choice is None or placeholders(choice.given) else choice
         columns = await asyncio.to_thread(self._columns, before)
         takers = [each for each in self._agent.tools.values() if _references(each, columns)]
-        alone = replace(task, request=replace(task.request, text=bare), earlier=None)
+        alone = replace(task, request=replace(task.request, typed=bare), earlier=None)
         choosing = Choosing(self._context, self._agent, self._model, alone)
         if (choice := await choosing.choose_among(takers)) is None:
             return None
@@ -108,7 +108,7 @@ def _references(tool: Action, columns: Columns) -> Json:
         (not declared.lookup, name, column)
         for name, declared in open_to_callers(tool.inputs).items()
         for column in columns
-        if stems(column) - _NAMING == stems(name) - _NAMING and stems(name) - _NAMING
+        if stems(column) - NAMING == stems(name) - NAMING and stems(name) - NAMING
         if declared.lookup or declared.must_be_given
     ]
     return {name: f"${{{ITEM}.{column}}}" for _, name, column in sorted(matches)[:1]}

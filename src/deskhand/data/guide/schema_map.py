@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from copy import copy
 
-from deskhand.core.words import stems
+from deskhand.core.words import name_words, stems
 from deskhand.data.guide.schema_search import Link, links
 from deskhand.data.sight import View
 from deskhand.data.sql.language import Language
@@ -52,6 +52,10 @@ def join_condition(link: Link) -> str:
     )
 
 
+def _own_words(link: Link) -> set[str]:
+    return stems(link.column) - stems(f"{link.table} {link.to_table}")
+
+
 class SchemaMap:
     def __init__(self, views: Sequence[View], language: Language) -> None:
         self.language = language
@@ -60,15 +64,17 @@ class SchemaMap:
 
     @property
     def vocabulary(self) -> frozenset[str]:
+        return frozenset(stems(" ".join(self.words)))
+
+    @property
+    def words(self) -> set[str]:
         names = [name for view in self.views.values() for name in (view.name, *view.fields)]
-        return frozenset(stems(" ".join(names)))
+        return set(name_words(" ".join(names)))
 
     def preferring(self, said: set[str]) -> "SchemaMap":
         """Of two keys between the same tables, this map joins by the one that is named."""
         other = copy(self)
-        other.links = sorted(
-            self.links, key=lambda link: said.isdisjoint(stems(link.column) - stems(link.to_table))
-        )
+        other.links = sorted(self.links, key=lambda link: said.isdisjoint(_own_words(link)))
         return other
 
     def fields_of(self, table: str, *types: str) -> list[str]:
@@ -110,6 +116,15 @@ class SchemaMap:
                     routes[other] = [*routes[table], (other, link)]
                     waiting.append(other)
         return routes.get(goal)
+
+    def without(self, tables: Sequence[str], lacking: str, tests: Sequence[str]) -> str | None:
+        """The condition that these tables' rows have no row of another that passes the tests."""
+        if not (route := self.route(tables, lacking)):
+            return None
+        (first, link), *rest = route
+        joins = "".join(f" JOIN {sql_name(t)} ON {join_condition(each)}" for t, each in rest)
+        where = " AND ".join([join_condition(link), *tests])
+        return f"NOT EXISTS (SELECT 1 FROM {sql_name(first)}{joins} WHERE {where})"
 
     def from_clause(self, tables: Sequence[str]) -> str:
         joined, clause = [tables[0]], f"FROM {sql_name(tables[0])}"

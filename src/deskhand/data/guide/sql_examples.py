@@ -11,24 +11,24 @@ from deskhand.data.guide.schema_search import Link
 from deskhand.data.guide.sql_notes import Notes
 from deskhand.data.guide.stored_mentions import Mention
 
-_VALUE = "Norvik"
+MADE_UP = "Norvik"
 _ANY_DAY = date(2020, 1, 1)
 
 Worked = tuple[str, str, tuple[str, str] | None]
-"""A question, its query with `{from}` and `{where}` left open, and the field that holds _VALUE."""
+"""A question, its query with `{from}` and `{where}` left open, and the field that holds MADE_UP."""
 
 
 def sql_examples(schema: SchemaMap) -> Iterator[Example]:
     for ask, query, holder in (*_of_one_table(schema), *_of_two_tables(schema)):
-        start = ask.find(_VALUE)
+        start = ask.find(MADE_UP)
         mentions = (
-            [Mention((start, start + len(_VALUE)), _VALUE, *holder, _VALUE)] if holder else []
+            [Mention((start, start + len(MADE_UP)), MADE_UP, *holder, MADE_UP)] if holder else []
         )
         notes = Notes(schema, ask, mentions, _ANY_DAY)
         sql = query.replace("{from}", notes.from_clause).replace(
             "{where}", " AND ".join(notes.conditions)
         )
-        if notes.tables:
+        if notes.tables and not sql.endswith("WHERE "):
             yield Example(ask=f"{ask}\n{notes}", input={"sql": sql})
 
 
@@ -38,7 +38,7 @@ def _of_one_table(schema: SchemaMap) -> Iterator[Worked]:
         field, holder = texts[len(texts) // 2], (table, texts[len(texts) // 2])
         column = sql_name(table, field)
         yield f"Show my {_many(table)}", "SELECT * {from}", None
-        yield f"Which {_many(table)} are in {_VALUE}?", "SELECT * {from} WHERE {where}", holder
+        yield f"Which {_many(table)} are in {MADE_UP}?", "SELECT * {from} WHERE {where}", holder
         yield (
             f"How many {_many(table)} are there for each {_one(field)}?",
             f"SELECT {column}, COUNT(*) AS count {{from}} GROUP BY {column} ORDER BY count DESC",
@@ -66,6 +66,12 @@ def _of_a_measure(schema: SchemaMap, table: str, field: str) -> Iterator[Worked]
         f"SELECT * {{from}} ORDER BY {column} DESC LIMIT 4",
         None,
     )
+    for label in _labels(schema, table)[:1]:
+        yield (
+            f"What is the {_one(label)} of the {_one(table)} with the lowest {_one(field)}?",
+            f"SELECT {sql_name(table, label)} {{from}} ORDER BY {column} ASC LIMIT 1",
+            None,
+        )
     yield (
         f"What was the average {_one(field)} of {_many(table)}{when[0]}?",
         f"SELECT AVG({column}) AS average {{from}}{when[1]}",
@@ -89,12 +95,23 @@ def _of_two_tables(schema: SchemaMap) -> Iterator[Worked]:
         (link.to_table, _labels(schema, link.to_table)[0]),
     )
     yield (
-        f"List the {_many(child)} of {_VALUE}",
+        f"List the {_many(child)} of {MADE_UP}",
         f"SELECT {sql_name(child)}.* {{from}} WHERE {{where}}",
         holder,
     )
     yield _ranking(
         schema, link, f"Which {_one(parent)} has the most {_many(child)}?", "COUNT(*) AS count", 1
+    )
+    label, key = sql_name(*holder), sql_name(parent, link.to_column)
+    yield (
+        f"Give the {_one(holder[1])} of each {_one(parent)} with at least 5 {_many(child)}",
+        f"SELECT {label} {{from}} GROUP BY {key}, {label} HAVING COUNT(*) >= 5",
+        None,
+    )
+    yield (
+        f"Which {_many(parent)} have no {_many(child)}?",
+        f"SELECT {label} {{from}} WHERE {{where}}",
+        None,
     )
     if measured := _measured(schema, [each.table for each in labelled]):
         link = next(each for each in labelled if each.table == measured[0])
@@ -127,7 +144,7 @@ def _labels(schema: SchemaMap, table: str) -> list[str]:
     texts = schema.fields_of(table, "string")
     for word in ("name", "title"):
         if named := [field for field in texts if word in name_words(field)]:
-            return named[:2]
+            return [field for field in named if name_words(field) == [word]] or named[:2]
     return texts[:1]
 
 

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 
 from deskhand.core.action import Guide
+from deskhand.core.spelling import respelt
 from deskhand.core.words import folded, stems
 from deskhand.data.gate import Gate
 from deskhand.data.glossary import Touched
+from deskhand.data.guide.field_values import FieldValues
 from deskhand.data.guide.schema_map import SchemaMap
 from deskhand.data.guide.schema_search import search_schema
 from deskhand.data.guide.sql_examples import sql_examples
@@ -24,6 +26,7 @@ def sql_guide(gate: Gate, request: str, entries: Sequence[Touched] = ()) -> Guid
     if not request and _size(whole, list(whole.views)) > MOST_SCHEMA_CHARACTERS:
         tables = ", ".join(whole.views)[: 4 * MOST_SCHEMA_CHARACTERS]
         return Guide(f"{heading} List a table's columns before you use it. The tables: {tables}")
+    typed, request = request, respelt(request, whole.words)
     defined = [each for each in entries if _has_usable_sql(gate, each)]
     schema = _part_that_fits(whole, " ".join([request, *(str(e.term.table) for e in defined)]))
     instructions = "\n".join([heading, *map(schema.definition, schema.views)])
@@ -32,13 +35,17 @@ def sql_guide(gate: Gate, request: str, entries: Sequence[Touched] = ()) -> Guid
     mentions = stored_mentions(gate, schema, request)
     notes = Notes(schema, request, mentions, gate.scope.get("today"), defined)
     meanings = [f"{each.said}: {each.term.meaning}" for each in entries if each not in defined]
+    slips, values = stems(typed) - stems(request), FieldValues(gate, schema)
     return Guide(
         instructions,
+        question=request if slips else "",
         examples=tuple(sql_examples(schema)),
         notes="\n".join([*meanings, str(notes)]).strip(),
         opening="SELECT",
         mend=partial(mended, schema, request, notes.period),
-        vocabulary=whole.vocabulary | stems(" ".join(each.said for each in defined)),
+        doubts=values.doubts,
+        values_for=values.for_input,
+        vocabulary=whole.vocabulary | slips | stems(" ".join(each.said for each in defined)),
         stored=_by_phrase(mentions, {each.span for each in notes.mentions}),
     )
 

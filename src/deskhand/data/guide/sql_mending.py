@@ -10,6 +10,7 @@ from deskhand.core.errors import QueryError
 from deskhand.core.periods import Period
 from deskhand.core.words import words
 from deskhand.data.guide.schema_map import SchemaMap, join_condition, sql_name
+from deskhand.data.guide.sql_examples import MADE_UP
 from deskhand.data.sql.names import exact, spelling
 
 _DATE_PART = re.compile(
@@ -37,7 +38,11 @@ def mended(schema: SchemaMap, request: str, period: Period | None, sql: str) -> 
     written = query.copy()
     _drop_invented_keys(query, schema, request)
     _drop_invented_end(query, period)
+    if MADE_UP not in request:
+        _drop_tests(query, lambda test: isinstance(test, exp.EQ) and test.right.name == MADE_UP)
     _join_what_is_used(query, schema)
+    _test_counts_by_group(query, schema)
+    _keep_rows_without_a_partner(query)
     dialect = _WITHOUT_QUOTES.get(schema.language.title) or schema.language.dialect
     return sql if query == written else query.sql(dialect)
 
@@ -75,10 +80,45 @@ def _drop_invented_end(query: exp.Select, period: Period | None) -> None:
     )
 
 
-def _drop_tests(query: exp.Select, is_invented: Callable[[exp.Expr], bool]) -> None:
-    if (where := query.args.get("where")) is None:
+def _test_counts_by_group(query: exp.Select, schema: SchemaMap) -> None:
+    """It tests a count or a sum in WHERE, where HAVING is meant."""
+
+    def is_of_a_group(test: exp.Expr) -> bool:
+        return any(each.parent_select is query for each in test.find_all(exp.AggFunc))
+
+    tests = [test.copy() for test in _tests_of(query) if is_of_a_group(test)]
+    shown = [
+        each for each in query.expressions if isinstance(each, exp.Column) and not each.is_star
+    ]
+    if not tests or not shown:
         return
-    tests = list(where.this.flatten()) if isinstance(where.this, exp.And) else [where.this]
+    if not query.args.get("group"):
+        table = spelling(exact(shown[0].table), schema.views)
+        key = [sql_name(table, each) for each in schema.views[table].shape.key] if table else []
+        query.group_by(*key, *(each.copy() for each in shown), copy=False)
+    _drop_tests(query, is_of_a_group)
+    query.having(*tests, copy=False)
+
+
+def _keep_rows_without_a_partner(query: exp.Select) -> None:
+    """It looks for a missing key after an inner join, which has dropped those rows."""
+    joins = query.args.get("joins") or []
+    keys = {key.sql().lower() for join in joins for key in join.find_all(exp.Column)}
+    tests = [test for test in _tests_of(query) if isinstance(test, exp.Is)]
+    if any(isinstance(t.expression, exp.Null) and t.this.sql().lower() in keys for t in tests):
+        for join in (each for each in joins if not each.side and each.args.get("on")):
+            join.set("side", "LEFT")
+            join.set("kind", None)
+
+
+def _tests_of(query: exp.Select) -> list[exp.Expr]:
+    if (where := query.args.get("where")) is None:
+        return []
+    return list(where.this.flatten()) if isinstance(where.this, exp.And) else [where.this]
+
+
+def _drop_tests(query: exp.Select, is_invented: Callable[[exp.Expr], bool]) -> None:
+    tests = _tests_of(query)
     kept = [test for test in tests if not is_invented(test)]
     if len(kept) < len(tests):
         query.set("where", exp.Where(this=exp.and_(*kept)) if kept else None)

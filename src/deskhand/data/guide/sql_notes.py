@@ -5,17 +5,21 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 
 from deskhand.core.periods import Period, period_in
-from deskhand.core.words import name_words, stem, stems
+from deskhand.core.words import holds_names, name_words, stem, stems
 from deskhand.data.glossary import Touched
 from deskhand.data.guide.schema_map import SchemaMap, sql_name, sql_text
 from deskhand.data.guide.stored_mentions import Mention
 
 _FAR = 99
-_TITLES = stems("name title")
 _NAMING = ("called", "named", "titled")
 _LOOK_BACK = 40
 _NEGATED = re.compile(
     r"\b(not|other than|except|outside|excluding)( \w{1,5}){0,2} $", re.IGNORECASE
+)
+_LACKS = re.compile(
+    r"(?:\b(?:no(?! (?:more|less|fewer)\b)|never|without|not(?= (?:have|had|\w+ed|got|any)\b))"
+    r"|n['\u2019]t)(?P<what>(?: \w+){1,4})",
+    re.IGNORECASE,
 )
 
 
@@ -42,13 +46,35 @@ class Notes:
         self._dated = self._date_field() if self.period else None
         if self._dated and self._dated[0] not in self.tables:
             self.tables.append(self._dated[0])
+        self._lacking = self._table_that_is_lacking()
 
     @property
     def from_clause(self) -> str:
-        return self._schema.from_clause(self.tables) if self.tables else ""
+        tables = [each for each in self.tables if each != self._lacking]
+        return self._schema.from_clause(tables) if tables else ""
 
     @property
     def conditions(self) -> list[str]:
+        tests, lacking = self._tests(), self._lacking
+        if lacking is None:
+            return tests
+        inner = [each for each in tests if each.startswith(f"{sql_name(lacking)}.")]
+        absence = self._schema.without(self.tables[:1], lacking, inner)
+        return [*(each for each in tests if each not in inner), *filter(None, [absence])]
+
+    def _table_that_is_lacking(self) -> str | None:
+        """In "teams with no players" a join would give just the teams that are not meant."""
+        after = _LACKS.search(self._request)
+        if after is None or len(self.tables) != 2 or self._defined:
+            return None
+        first, other = self.tables
+        is_meant = stems(other) <= stems(after["what"]) and not stems(first) <= stems(after["what"])
+        route = self._schema.route([first], other)
+        leads_to_many = route and any(link.table == table for table, link in route)
+        is_about_its_fields = stems(after["what"]) & self._field_stems(other) - stems(other)
+        return other if is_meant and leads_to_many and not is_about_its_fields else None
+
+    def _tests(self) -> list[str]:
         by_test: dict[tuple[str, bool], list[str]] = {}
         for each in self.mentions:
             if not self._may_be_about_a_related_row(each):
@@ -118,12 +144,12 @@ class Notes:
         before = name_words(self._request[: mention.span[0]][-_LOOK_BACK:])
         if before and (stem(before[-1]) in stems(mention.table) or before[-1] in _NAMING):
             return -2
-        is_its_name = mention.table in self.tables and stems(mention.field) & _TITLES
+        is_its_name = mention.table in self.tables and holds_names(mention.field)
         return 2 if is_its_name else 0
 
     def _could_be_uncapitalised(self, mention: Mention) -> bool:
         """An everyday word is the title of something, somewhere. It counts only close by."""
-        is_title = bool(_TITLES & stems(mention.field)) and " " not in mention.phrase
+        is_title = holds_names(mention.field) and " " not in mention.phrase
         return mention.value.islower() or self._distance(mention.table) <= (1 if is_title else 2)
 
     def _add_tables_of_named_fields(self) -> None:

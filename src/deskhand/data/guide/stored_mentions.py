@@ -1,14 +1,16 @@
 """Finds the phrases of a request that are values stored in the database."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 
 from sqlglot import exp
 
 from deskhand.core.errors import QueryError
-from deskhand.core.words import FILLER, folded, stems
+from deskhand.core.spelling import is_slip_for, plainly_meant
+from deskhand.core.words import FILLER, folded, holds_names, stems, words
 from deskhand.data.gate import Gate
 from deskhand.data.guide.schema_map import SchemaMap
 from deskhand.data.rewriting import select_from
@@ -19,6 +21,15 @@ ROWS_SEARCHED = 50_000
 _LONGEST_PHRASE = 6
 _WORDS_READ = 60
 _TOKEN = re.compile(r"[^\s,;:?!\"“”()]+")
+_PLAIN_WORDS = re.compile(r"[^\W\d_]{2,}(?: [^\W\d_]+){0,2}")
+_ASKS_FOR_A_PART = re.compile(
+    r"\b(contain\w*|like|substring|letters?|words?|(start|begin|end)\w* (with|in))\b", re.IGNORECASE
+)
+_MOST_STRANGE_PHRASES = 8
+_MOST_ROWS_READ = 500
+
+Phrases = dict[str, tuple[int, int]]
+Test = Callable[[exp.Expr, Collection[str]], exp.Expr]
 
 
 @dataclass(frozen=True)
@@ -33,16 +44,27 @@ class Mention:
 def stored_mentions(gate: Gate, schema: SchemaMap, request: str) -> list[Mention]:
     """Read through the gate, so that nothing is learnt of a hidden row or field."""
     phrases = dict(_phrases(request, schema.vocabulary))
+    # SQLite lowers only ASCII letters.
+    spellings = {each for phrase in phrases for each in (phrase.lower(), _ascii_lower(phrase))}
     found = [
         Mention(span, phrase, table, field, value)
-        for table in (schema.views if phrases else ())
-        for field, value in _stored(
-            gate, table, schema.fields_of(table, "string", "choice"), phrases
-        )
+        for (table, field), values in _stored(gate, schema, _is_among, spellings).items()
+        for value in values
         for phrase, span in phrases.items()
         if folded(phrase) == folded(value)
     ]
+    if not _ASKS_FOR_A_PART.search(request):
+        found += _near_mentions(gate, schema, _strange(phrases, schema.vocabulary, found))
     return [each for each in found if not any(_is_inside(each, other) for other in found)]
+
+
+def searched_rows(table: str, fields: Sequence[str]) -> exp.Subquery:
+    columns = [as_text(field).as_(exact(field)) for field in fields]
+    return select_from(table, columns).limit(ROWS_SEARCHED).subquery("searched")
+
+
+def as_text(field: str) -> exp.Expr:
+    return exp.cast(exp.Column(this=exact(field)), "TEXT")
 
 
 def _phrases(request: str, vocabulary: frozenset[str]) -> Iterator[tuple[str, tuple[int, int]]]:
@@ -56,28 +78,67 @@ def _phrases(request: str, vocabulary: frozenset[str]) -> Iterator[tuple[str, tu
                 yield from ((each, (first.start(), last.end())) for each in (said, bare))
 
 
+def _strange(phrases: Phrases, vocabulary: frozenset[str], found: Sequence[Mention]) -> Phrases:
+    """Those with a word that nothing accounts for, and none that names a table or a field."""
+    explained = {word for each in found for word in words(each.phrase)}
+    strange = {
+        phrase: span
+        for phrase, span in phrases.items()
+        if _PLAIN_WORDS.fullmatch(phrase) and not explained >= set(words(phrase))
+        if FILLER.isdisjoint(words(phrase)) and vocabulary.isdisjoint(stems(phrase))
+    }
+    return dict(islice(strange.items(), _MOST_STRANGE_PHRASES))
+
+
+def _near_mentions(gate: Gate, schema: SchemaMap, phrases: Phrases) -> Iterator[Mention]:
+    """Values that are mistyped, in another form, or given by a part of their name."""
+    patterns = {
+        pattern
+        for said in map(str.lower, phrases)
+        for pattern in (f"{said[0]}%{said[-1]}", f"{said[:3]}%", f"% {said} %", f"% {said}")
+    }
+    for (table, field), values in _stored(gate, schema, _is_like_any, patterns).items():
+        for phrase, span in phrases.items():
+            value = plainly_meant(phrase, values, are_names=holds_names(field))
+            if value and _may_stand_for(phrase, value, is_first=span[0] == 0):
+                yield Mention(span, phrase, table, field, value)
+
+
+def _may_stand_for(phrase: str, value: str, *, is_first: bool) -> bool:
+    """Everyday words are a part of many a title, so without capitals they must be most of it."""
+    said, stored = words(phrase), words(value)
+    if not (phrase[1:] if is_first else phrase).islower():
+        return True
+    if len(said) == len(stored):
+        return all(a == b or is_slip_for(a, b) for a, b in zip(said, stored, strict=True))
+    return len(said) > 1 and stored[: len(said)] == said and len(stored) == len(said) + 1
+
+
 def _stored(
-    gate: Gate, table: str, fields: Sequence[str], phrases: dict[str, tuple[int, int]]
-) -> set[tuple[str, str]]:
-    if not fields:
-        return set()
-    # SQLite lowers only ASCII letters.
-    spellings = {each for phrase in phrases for each in (phrase.lower(), _ascii_lower(phrase))}
-    columns = [
-        exp.cast(exp.Column(this=exact(field)), "TEXT").as_(exact(field)) for field in fields
-    ]
-    rows = select_from(table, columns).limit(ROWS_SEARCHED).subquery("searched")
-    lowered = [exp.Anonymous(this="lower", expressions=[exp.Column(this=exact(f))]) for f in fields]
-    tests = [exp.In(this=each, expressions=list(map(parameter, spellings))) for each in lowered]
-    query = (
-        exp.select("*")
-        .from_(rows)
-        .where(exp.or_(*tests, copy=False), copy=False)
-        .distinct(copy=False)
-    )
-    with suppress(QueryError):
-        return {(f, v) for row in gate.read(query, 200)["rows"] for f, v in row.items() if v}
-    return set()
+    gate: Gate, schema: SchemaMap, test: Test, texts: Collection[str]
+) -> dict[tuple[str, str], set[str]]:
+    """For each table and field, its values in the rows where some text passes the test."""
+    found: dict[tuple[str, str], set[str]] = {}
+    for table in schema.views if texts else ():
+        if not (fields := schema.fields_of(table, "string", "choice")):
+            continue
+        columns = [exp.Column(this=exact(field)) for field in fields]
+        lowered = [exp.Anonymous(this="lower", expressions=[each]) for each in columns]
+        passes = exp.or_(*(test(each, texts) for each in lowered), copy=False)
+        query = exp.select("*").from_(searched_rows(table, fields)).where(passes, copy=False)
+        with suppress(QueryError):
+            rows = gate.read(query.distinct(copy=False), _MOST_ROWS_READ)["rows"]
+            found |= {(table, f): {row[f] for row in rows if row[f]} for f in fields}
+    return found
+
+
+def _is_among(column: exp.Expr, texts: Collection[str]) -> exp.Expr:
+    return exp.In(this=column, expressions=list(map(parameter, texts)))
+
+
+def _is_like_any(column: exp.Expr, patterns: Collection[str]) -> exp.Expr:
+    tests = (exp.Like(this=column.copy(), expression=parameter(each)) for each in sorted(patterns))
+    return exp.or_(*tests, copy=False)
 
 
 def _ascii_lower(text: str) -> str:

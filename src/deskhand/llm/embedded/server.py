@@ -31,6 +31,8 @@ class LlamaServer:
             timeout=_SECONDS_OF_SILENCE,
             trust_env=False,
             verify=False,
+            # The server closes a connection after a stream, and the next request could race that.
+            limits=httpx2.Limits(max_keepalive_connections=0),
         )
         # The model's own limit may be the lower one.
         self.window: int = self._http.get("/props").json()["default_generation_settings"]["n_ctx"]
