@@ -73,6 +73,8 @@ class Choosing:
         if choice := await picking(tools, must=earlier is not None and tools == [earlier.tool]):
             return choice
         covering = [tool for tool in tools if covers(tool, self._request)]
+        if self._agent.scenario and self._request.is_question:
+            covering = covering or [each for each in tools if not each.writes and not each.inputs]
         has_a_query = self._open_ended(None) and not any(tool.writes for tool in covering)
         return await picking(covering, must=True) if covering and not has_a_query else None
 

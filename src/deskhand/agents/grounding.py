@@ -30,9 +30,7 @@ def grounded(tool: Action, given: Json, request: Request) -> Json:
         return kept
     if (only := _the_one_day(tool, request)) and (only in given or tool.inputs[only].must_be_given):
         kept.setdefault(only, str(request.period.first))
-    for name in kept.keys() | given.keys() if request.days_back is not None else ():
-        if counts_days(name, tool) and not tool.writes and not request.figures:
-            kept[name] = request.days_back
+    kept |= {} if tool.writes else _period_as_a_number(tool, given, request)
     days = {"lower": request.period.first, "upper": request.period.last}
     for name, declared in open_to_callers(tool.inputs).items():
         if ends_a_period(name, declared) and (side := bound_side(name)):
@@ -65,6 +63,17 @@ def _the_one_day(tool: Action, request: Request) -> str | None:
     dated = [name for name, each in inputs.items() if each.base_type in ("date", "datetime")]
     is_a_day = period is not None and period.first == period.last
     return dated[0] if is_a_day and len(dated) == 1 and inputs[dated[0]].type == "date" else None
+
+
+def _period_as_a_number(tool: Action, given: Json, request: Request) -> Json:
+    """For an input `year`, and for one that counts days, where the model has tried to fill it."""
+    numbers = {}
+    for name, declared in open_to_callers(tool.inputs).items():
+        if name.lower() == "year" and declared.type == "integer":
+            numbers[name] = request.whole_year
+        elif name in given and counts_days(name, tool) and not request.figures:
+            numbers[name] = request.days_back
+    return {name: number for name, number in numbers.items() if number is not None}
 
 
 def counts_days(name: str, tool: Action) -> bool:

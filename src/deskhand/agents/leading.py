@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import dataclass
 
+from deskhand.agents.menu import on_the_menu
 from deskhand.agents.narrowing import likely_tools
 from deskhand.agents.picking import Choice, pick
 from deskhand.agents.reading import known_words
@@ -18,55 +20,75 @@ from deskhand.llm.models import Asker
 _IDLE = stems("many much most each")
 
 
+@dataclass(frozen=True)
+class _Child:
+    """What it knows of a request's words."""
+
+    action: Action
+    own: set[str]
+    """Those of its description and its examples, and of its tools'."""
+    words: set[str]
+    """With those of the tables that it can query, and their stored values."""
+    names: set[str]
+    """Stored names come apart, since another child's lookup would know them too."""
+    can_query: bool
+
+
 async def child_for(caller: Caller, agent: AgentSetup, model: Asker, task: Task) -> Choice | None:
     """None where the request is for none of them."""
-    children, request = likely_tools(agent, task), task.request
-    if len(children) == 1 and not task.passed_back:
-        return Choice(children[0], {})
-    informed = await asyncio.to_thread(_Informed, caller, children, request)
-    if task.passed_back or not request.is_question:
+    likely, request = likely_tools(agent, task), task.request
+    if request.is_command and not task.earlier:
+        left = [each for each in on_the_menu(agent) if each.name not in task.passed_back]
+        able = await asyncio.to_thread(_able_to_write, caller, left)
+        likely = [each for each in likely if each in able] or able or likely
+    if len(likely) == 1 and not task.passed_back:
+        return Choice(likely[0], {})
+    children = [await asyncio.to_thread(_knowing, caller, each, request) for each in likely]
+    if task.passed_back:
         # A second child is worth the wait only where it knows something of the request.
-        children = informed.knowing_any or ([] if task.passed_back else children)
-    are_likely = any(request.subject & stems(each.description) for each in children)
-    best = informed.best(are_likely=are_likely or bool(task.passed_back))
-    choice = None if best or not children else await pick(model, agent, task, children)
-    child = best or (choice.tool if choice else informed.knowing_most)
+        children = [each for each in children if (each.own if request.is_command else each.words)]
+    if not children:
+        return None
+    if best := _far_ahead(children, task):
+        return Choice(best, {})
+    # Any question may be for documents. What is no question is for a child that has words for it.
+    offered = [each for each in children if each.own and not request.is_question] or children
+    is_about_a_record = request.is_question and any(each.names for each in children)
+    actions = [each.action for each in offered]
+    choice = await pick(model, agent, task, actions, must=is_about_a_record)
+    child = choice.tool if choice else _knowing_half(children, request)
     return Choice(child, {}) if child else None
 
 
-class _Informed:
-    def __init__(self, caller: Caller, children: Sequence[Action], request: Request) -> None:
-        self._subject, self._names = request.subject - _IDLE, request.names
-        self._known = [(each, *self._words_of(caller, each, request)) for each in children]
+def _able_to_write(caller: Caller, children: Sequence[Action]) -> list[Action]:
+    """Of one whose tools are unknown, as another system's are, it is assumed."""
+    beneath = [(child, tools_beneath(caller, child)) for child in children]
+    return [child for child, tools in beneath if not tools or any(each.writes for each in tools)]
 
-    @property
-    def knowing_any(self) -> list[Action]:
-        return [child for child, known, _ in self._known if known]
 
-    @property
-    def knowing_most(self) -> Action | None:
-        """For a request that the model turns down, although half of its words are a child's."""
-        ranked = [(len(known | names), bool(known), child) for child, known, names in self._known]
-        count, has_words, child = max(ranked, key=lambda each: each[0], default=(0, False, None))
-        return child if has_words and 2 * count >= len(self._subject) else None
+def _far_ahead(children: Sequence[_Child], task: Task) -> Action | None:
+    """Where nothing else has made it likely, it must know every word but the names."""
+    request, best = task.request, max(children, key=lambda each: len(each.words))
+    is_ahead = best.words and all(each is best or each.words < best.words for each in children)
+    is_described = any(request.subject & stems(each.action.description) for each in children)
+    knows_all = request.subject - _IDLE - request.names <= best.words
+    return best.action if is_ahead and (is_described or knows_all or task.passed_back) else None
 
-    def best(self, *, are_likely: bool) -> Action | None:
-        """Where no description has made them likely, it must know every word but the names."""
-        child, most, _ = max(self._known, key=lambda each: len(each[1]), default=(None, set(), ()))
-        is_ahead = all(known is most or known < most for _, known, _ in self._known)
-        is_enough = are_likely or self._subject - self._names <= most
-        return child if most and is_ahead and is_enough else None
 
-    def _words_of(
-        self, caller: Caller, child: Action, request: Request
-    ) -> tuple[set[str], set[str]]:
-        """With the tables that it can query, and their stored values. Names come apart, since a
-        lookup would know them too."""
-        known, names = known_words(child), set[str]()
-        for tool in tools_beneath(caller, child):
-            if tool.guide:
-                guide = tool.guide(caller, request.text)
-                known |= guide.vocabulary
-                for said, places in guide.stored.items():
-                    (names if stem("name") in places else known).update(stems(said))
-        return self._subject & known, self._subject & names
+def _knowing_half(children: Sequence[_Child], request: Request) -> Action | None:
+    """For a request that the model turns down, although half of its words are a child's."""
+    best = max(children, key=lambda each: (len(each.words | each.names), each.can_query))
+    is_enough = 2 * len(best.words | best.names) >= len(request.subject - _IDLE)
+    return best.action if best.words and is_enough else None
+
+
+def _knowing(caller: Caller, child: Action, request: Request) -> _Child:
+    subject, tools = request.subject - _IDLE, tools_beneath(caller, child)
+    guides = [tool.guide(caller, request.text) for tool in tools if tool.guide]
+    own = subject & (known_words(child) | stems(" ".join(tool.description for tool in tools)))
+    words, names = set(own), set[str]()
+    for guide in guides:
+        words |= guide.vocabulary
+        for said, places in guide.stored.items():
+            (names if stem("name") in places else words).update(stems(said))
+    return _Child(child, own, subject & words, subject & names, bool(guides))

@@ -16,6 +16,7 @@ _NEXT_PART = re.compile(
     r"[,.;]? (?:and )?(?:then|after that|afterwards|followed by),? "
     rf"|(?:,? and(?: also)?|[,.;?] also,?|[.;?]|,? plus) (?=(?:{_ASKS_TO_SEE}|for each) )"
     r"|(?:, and(?: also)?|[;?](?: and| also)?) (?=(?:which|what|who|how)\b)"
+    r"| and (?=(?:what|which|who)(?: is| are|'s) (?!.{0,200}\b(?:their|its|his|her|each|them)\b))"
     r"|(?:,? and also|, plus|; also) |, and (?=[^,]{1,200} (?:too|as well)\W*$)",
     re.IGNORECASE,
 )
@@ -31,13 +32,15 @@ _QUESTION = re.compile(
 )
 _COMMAND = re.compile(
     _POLITENESS + r"(delete|remove|erase|drop|cancel|wipe|undo|add(?! up)|create|insert|update"
-    r"|change|set|rename|raise|increase|reduce|lower|send)\b",
+    r"|change|set|rename|raise|increase|reduce|lower|send"
+    r"|(record|log|enter|register|book|place|put|mark)"
+    r"(?= (an?|the|in|it|this|that|[$€£]?\d+)\b))\b",
     re.IGNORECASE,
 )
 _FOLLOW_UP = re.compile(
     r"^\W*((ok|okay|now|no)\W+)*(and|but|only|just(?! \w+ed\b| had| got)|same|ditto|what about"
     r"|how about|(?<=now )(for|in|from))\b(?!.*\b(all|every)\b)"
-    r"|\b(those|these|them|instead|that one|the same|the ones)\b",
+    r"|\b(those|these|them|instead|that one|the same|the ones)\b|\b(is|was) that\W*$",
     re.IGNORECASE,
 )
 _WITHDRAWAL = re.compile(
@@ -119,7 +122,10 @@ class Request:
     def refers_back(self) -> bool:
         """Whether it speaks of someone or something by a pronoun, or as "that one"."""
         pointing = re.search(r"\b(that|the same) \w", self.apart_from_period, re.IGNORECASE)
-        return bool(pointing and not self.names) or not PRONOUNS.isdisjoint(words(self.text))
+        is_about_nothing = self.is_question and self.subject <= {"many", "much"}
+        return bool((pointing or is_about_nothing) and not self.names) or not PRONOUNS.isdisjoint(
+            words(self.text)
+        )
 
     def words_like(self, name: str) -> str:
         """The stretch of it that is spelt most like a name. Empty where none is much like it."""
@@ -184,6 +190,12 @@ class Request:
         return (self.today - period.first).days if period.first <= self.today else None
 
     @property
+    def whole_year(self) -> int | None:
+        first, last = (self.period.first, self.period.last) if self.period else (None, None)
+        is_one = first and (first, last) == (date(first.year, 1, 1), date(first.year, 12, 31))
+        return first.year if first and is_one else None
+
+    @property
     def period_figures(self) -> set[int]:
         """The numbers that stand for its period: a year, or the 10 of "the last 10 days"."""
         if self.period is None:
@@ -206,6 +218,7 @@ class Request:
     def subject(self) -> set[str]:
         """The stems that say what it is about."""
         idle = {stem(word) for word in (*_ASKING_WORDS, *NUMBER_WORDS, *PRONOUNS)}
+        idle -= {self.opening_word} if self.is_command else set()
         return {
             each for each in stems(self.apart_from_period) - idle if each.isalpha() and each[1:]
         }

@@ -10,7 +10,7 @@ from deskhand.agents.request import Request
 from deskhand.core.action import Doubt, Guide
 from deskhand.core.spelling import plainly_meant
 from deskhand.core.types import open_to_callers
-from deskhand.core.words import folded, stem, stems
+from deskhand.core.words import stem, stems
 from deskhand.llm.models import Asker
 
 _MOST_PHRASES_TRIED = 2
@@ -28,7 +28,7 @@ async def in_stored_words(
         if guide and not values and not _is_stored_elsewhere(name, written, guide):
             values = list(await asyncio.to_thread(guide.values_for, name, written))
         reading = Reading(choice.tool, choice.given, request)
-        if pair := await _said_and_meant(model, Doubt(name, written, values), reading):
+        if pair := await _said_and_meant(model, Doubt(name, written, values), reading, guide):
             choice = replace(choice, given=choice.given | {name: pair[1]})
             request = replace(request, typed=request.text.replace(*pair, 1))
     return choice, request
@@ -47,20 +47,23 @@ def with_stored_names(choice: Choice, request: Request, guide: Guide) -> Choice:
     return choice
 
 
-def _is_stored_elsewhere(name: str, text: str, guide: Guide) -> bool:
+def _is_stored_elsewhere(name: str, text: str, guide: Guide | None) -> bool:
     """A city that is given as a country is no other word for one."""
-    places = guide.stored.get(folded(text))
-    return places is not None and places.isdisjoint(stems(name))
+    stored = guide.stored.items() if guide else ()
+    return any(stems(said) & stems(text) and not places & stems(name) for said, places in stored)
 
 
-async def _said_and_meant(model: Asker, doubt: Doubt, reading: Reading) -> tuple[str, str] | None:
+async def _said_and_meant(
+    model: Asker, doubt: Doubt, reading: Reading, guide: Guide | None
+) -> tuple[str, str] | None:
     """A value that the request does not state counts only where a loose word of it means that."""
     if reading.given.get(doubt.field) == doubt.text:
         meant = None if doubt.text in doubt.values else await value_meant(model, doubt)
         return (doubt.text, meant) if meant else None
     if (value := plainly_meant(doubt.text, doubt.values, are_names=False)) is None:
         return None
-    for phrase in reading.loose_phrases[:_MOST_PHRASES_TRIED]:
+    loose = [p for p in reading.loose_phrases if not _is_stored_elsewhere(doubt.field, p, guide)]
+    for phrase in loose[:_MOST_PHRASES_TRIED]:
         is_part_of_it = stems(phrase) <= stems(doubt.text) and not phrase.islower()
         if is_part_of_it or await value_meant(model, replace(doubt, text=phrase)) == value:
             return phrase, value

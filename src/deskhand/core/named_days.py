@@ -90,8 +90,8 @@ def _calendar_days(match: re.Match[str], today: date) -> Days:
 
 
 def _is_plainly_a_month(match: re.Match[str]) -> bool:
-    """Spelt out, and neither a verb nor a first name."""
-    return match["month"].lower() in _ONLY_MONTHS
+    """Spelt out and neither a verb nor a first name, or the end of a longer phrase."""
+    return match["month"].lower() in _ONLY_MONTHS or match.start() < match.start("month")
 
 
 def _year_in(match: re.Match[str], today: date) -> int | None:
@@ -186,6 +186,13 @@ def _days_of_one_month(match: re.Match[str], today: date) -> Days:
     return last.replace(day=int(match["from"])), last
 
 
+def _week_of_a_month(match: re.Match[str], today: date) -> Days:
+    first, last = _calendar_days(match, today)
+    which = match["which"].lower()
+    start = last - 6 * _DAY if which == "last" else first + 7 * _DAY * (_ORDINALS[which] - 1)
+    return start, start + 6 * _DAY
+
+
 def _so_far(match: re.Match[str], today: date) -> Days:
     unit = next(each for each in _MONTHS_IN if each.startswith(match["unit"].lower()))
     return unit_around(today, unit, 0)[0], today
@@ -206,6 +213,7 @@ _FORMS: tuple[tuple[str, Callable[[re.Match[str], date], Days]], ...] = (
         + _OF_A_YEAR,
         _days_of_one_month,
     ),
+    (rf"{_NTH} week (?:of|in) {_MONTH}{_OF_A_YEAR}", _week_of_a_month),
     (r"(?P<unit>month|quarter|year)[ -]to[ -]date", _so_far),
     (r"(?P<unit>[mqy])td", _so_far),
     (rf"{_DAY_OF_MONTH} (?:of )?{_MONTH}{_OF_A_YEAR}", _calendar_days),

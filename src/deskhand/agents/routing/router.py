@@ -15,7 +15,9 @@ from deskhand.agents.tools import actions_of
 from deskhand.agents.toolset import flattened
 from deskhand.core.context import Caller, Context, Services
 from deskhand.core.errors import InputError, ModelError
+from deskhand.core.spelling import respelt
 from deskhand.core.values import Json, to_text
+from deskhand.core.words import words
 from deskhand.core.workspace import Workspace
 from deskhand.data.clock import local_now
 from deskhand.llm.embedders import Embedders
@@ -76,6 +78,8 @@ class Router:
     async def route(self, message: str, before: str | None, model: str, step: Context) -> Json:
         """`scenarios` has one for each part of the message, and none where it is out of scope."""
         [verdicts] = await asyncio.to_thread(self._verdicts, [message])
+        if _opening(verdicts).scenario is None and (mended := self._respelt(message)) != message:
+            [verdicts] = await asyncio.to_thread(self._verdicts, [message := mended])
         verdict, request = _opening(verdicts), Request(message, local_now(step).date())
         scenario, by = verdict.scenario, "embeddings"
         if before in self._topics and _follows_up(request, verdict):
@@ -89,6 +93,11 @@ class Router:
         later = [each.scenario for each in verdicts[1:] if scenario]
         scenarios = list(dict.fromkeys(filter(None, [scenario, *later])))
         return {"scenarios": scenarios, "by": by, "candidates": dict(verdict.candidates)}
+
+    def _respelt(self, message: str) -> str:
+        """To an embedding, a mistyped word is a foreign one."""
+        taught = (" ".join([each.description, *each.examples]) for each in self._topics.values())
+        return respelt(message, set(words(" ".join(taught))))
 
     def _verdicts(self, messages: Sequence[str]) -> list[list[Verdict]]:
         """For each message: the verdict on the whole, then on each part if it has several."""

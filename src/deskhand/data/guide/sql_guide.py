@@ -35,6 +35,7 @@ def sql_guide(gate: Gate, request: str, entries: Sequence[Touched] = ()) -> Guid
     mentions = stored_mentions(gate, schema, request)
     notes = Notes(schema, request, mentions, gate.scope.get("today"), defined)
     meanings = [f"{each.said}: {each.term.meaning}" for each in entries if each not in defined]
+    taught = [each.term.where or "" for each in defined]
     slips, values = stems(typed) - stems(request), FieldValues(gate, schema)
     return Guide(
         instructions,
@@ -42,7 +43,7 @@ def sql_guide(gate: Gate, request: str, entries: Sequence[Touched] = ()) -> Guid
         examples=tuple(sql_examples(schema)),
         notes="\n".join([*meanings, str(notes)]).strip(),
         opening="SELECT",
-        mend=partial(mended, schema, request, notes.period),
+        mend=partial(mended, schema, " ".join([request, *taught]), notes.period),
         doubts=values.doubts,
         values_for=values.for_input,
         vocabulary=whole.vocabulary | slips | stems(" ".join(each.said for each in defined)),

@@ -20,6 +20,7 @@ _DATE_PART = re.compile(
 )
 _DATE_PARTS = {"y": ("%Y", "YEAR"), "m": ("%m", "MONTH"), "d": ("%d", "DAY")}
 _WITHOUT_QUOTES = {"SQLite": "sqlite", "PostgreSQL": "postgres"}
+_IN_EVERY_TABLE = ("id", "name", "title")
 _A_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _A_NUMBER = (
     r"\d|\b(one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty)\b"
@@ -40,6 +41,7 @@ def mended(schema: SchemaMap, request: str, period: Period | None, sql: str) -> 
     _drop_invented_end(query, period)
     if MADE_UP not in request:
         _drop_tests(query, lambda test: isinstance(test, exp.EQ) and test.right.name == MADE_UP)
+    _name_the_right_tables(query, schema)
     _join_what_is_used(query, schema)
     _test_counts_by_group(query, schema)
     _keep_rows_without_a_partner(query)
@@ -57,8 +59,12 @@ def _date_part(on_sqlite: bool, call: re.Match[str]) -> str:
 
 
 def _drop_invented_keys(query: exp.Select, schema: SchemaMap, request: str) -> None:
-    """For "my orders" it makes up a key. The gate has narrowed the rows to the user's already."""
-    if {"my", "mine"}.isdisjoint(words(request)) or re.search(_A_NUMBER, request.lower()):
+    """It makes up a key beside a real filter, and for "my orders", which the gate has narrowed."""
+    is_about_my_rows = not {"my", "mine"}.isdisjoint(words(request))
+    has_a_real_filter = any(
+        each.is_string for t in _tests_of(query) for each in t.iter_expressions()
+    )
+    if not (is_about_my_rows or has_a_real_filter) or re.search(_A_NUMBER, request.lower()):
         return
     keys = {link.column.lower() for link in schema.links}
     keys |= {key.lower() for view in schema.views.values() for key in view.shape.key}
@@ -124,13 +130,37 @@ def _drop_tests(query: exp.Select, is_invented: Callable[[exp.Expr], bool]) -> N
         query.set("where", exp.Where(this=exp.and_(*kept)) if kept else None)
 
 
-def _join_what_is_used(query: exp.Select, schema: SchemaMap) -> None:
-    """A column of a table that is not in the FROM clause gets the joins that lead there."""
+def _name_the_right_tables(query: exp.Select, schema: SchemaMap) -> None:
+    """A column that its table lacks is that of the one table in the FROM clause which has it."""
+
+    def has(table: str, column: exp.Column) -> bool:
+        known = spelling(exact(table), schema.views)
+        return bool(known and spelling(exact(column.name), schema.views[known].fields))
+
+    if (present := _plain_tables(query, schema)) is None:
+        return
+    for column in query.find_all(exp.Column):
+        holders = [table for table in present if has(table, column)]
+        if column.table and not has(column.table, column) and len(holders) == 1:
+            is_a_join_key = column.find_ancestor(exp.Join) is not None
+            if not is_a_join_key and column.name.lower() not in _IN_EVERY_TABLE:
+                column.set("table", exp.to_identifier(holders[0]))
+
+
+def _plain_tables(query: exp.Select, schema: SchemaMap) -> list[str] | None:
+    """None where there is an alias, a subquery or an unknown table."""
     tables = list(query.find_all(exp.Table))
     present = [spelling(exact(table.name), schema.views) for table in tables]
-    if None in present or any(table.alias for table in tables) or query.find(exp.Subquery):
+    is_nested = any(each is not query for each in query.find_all(exp.Select))
+    if None in present or any(table.alias for table in tables) or is_nested:
+        return None
+    return [name for name in present if name]
+
+
+def _join_what_is_used(query: exp.Select, schema: SchemaMap) -> None:
+    """A column of a table that is not in the FROM clause gets the joins that lead there."""
+    if (joined := _plain_tables(query, schema)) is None:
         return
-    joined = [name for name in present if name]
     for column in list(query.find_all(exp.Column)):
         wanted = spelling(exact(column.table), schema.views)
         for table, link in (schema.route(joined, wanted) or ()) if wanted else ():

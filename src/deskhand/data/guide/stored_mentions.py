@@ -92,16 +92,18 @@ def _strange(phrases: Phrases, vocabulary: frozenset[str], found: Sequence[Menti
 
 def _near_mentions(gate: Gate, schema: SchemaMap, phrases: Phrases) -> Iterator[Mention]:
     """Values that are mistyped, in another form, or given by a part of their name."""
-    patterns = {
-        pattern
-        for said in map(str.lower, phrases)
-        for pattern in (f"{said[0]}%{said[-1]}", f"{said[:3]}%", f"% {said} %", f"% {said}")
-    }
+    patterns = {pattern.lower() for phrase in phrases for pattern in _patterns_for(phrase)}
     for (table, field), values in _stored(gate, schema, _is_like_any, patterns).items():
         for phrase, span in phrases.items():
-            value = plainly_meant(phrase, values, are_names=holds_names(field))
+            value = plainly_meant(phrase, values, are_names=holds_names(field) and len(phrase) > 3)
             if value and _may_stand_for(phrase, value, is_first=span[0] == 0):
                 yield Mention(span, phrase, table, field, value)
+
+
+def _patterns_for(said: str) -> list[str]:
+    """They only have to let the right value through."""
+    spelt_out = ["% ".join(said) + "%"] if said.isupper() else []
+    return [f"{said[0]}%{said[-1]}", f"{said[:3]}%", f"% {said} %", f"% {said}", *spelt_out]
 
 
 def _may_stand_for(phrase: str, value: str, *, is_first: bool) -> bool:
