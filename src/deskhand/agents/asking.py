@@ -6,8 +6,8 @@ from contextlib import suppress
 from datetime import date
 from typing import Any
 
-from deskhand.agents.reading import NEGATION, says
-from deskhand.agents.request import Request
+from deskhand.agents.reading import says
+from deskhand.agents.request import NEGATION, Request
 from deskhand.core.action import Action
 from deskhand.core.context import Context
 from deskhand.core.conversion import convert

@@ -7,7 +7,7 @@ from functools import partial
 
 from deskhand.agents.asking import missing_inputs
 from deskhand.agents.composing import compose
-from deskhand.agents.consent import is_asked_for, is_in_known_words
+from deskhand.agents.consent import is_asked_for, is_in_known_words, takes_away
 from deskhand.agents.fit import covers, fits, is_named_outright, numbered_inputs, reverses
 from deskhand.agents.judging import calls_for_a_change
 from deskhand.agents.leading import child_for
@@ -122,6 +122,8 @@ class Choosing:
         for candidate in (choice, *self._named_outright()):
             if candidate and not candidate.tool.guide and fits(self._reading(candidate), guide):
                 return candidate
+        if not choice and takes_away(self._request.opening_word):
+            return None
         is_about_the_data = choice or guide.stored or self._request.subject & guide.vocabulary
         return await self._composed(open_ended, guide) if is_about_the_data else None
 

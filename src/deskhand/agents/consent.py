@@ -3,10 +3,11 @@
 import re
 from collections.abc import Collection
 
-from deskhand.agents.reading import NEGATION, Reading, known_words, says, wording_of
-from deskhand.agents.request import Request
+from deskhand.agents.asking import missing_inputs
+from deskhand.agents.reading import Reading, known_words, says, wording_of
+from deskhand.agents.request import NEGATION, Request
 from deskhand.core.action import Action
-from deskhand.core.words import stem, words
+from deskhand.core.words import name_words, stem, words
 
 _HEDGES = (
     NEGATION,
@@ -47,9 +48,9 @@ def is_asked_for(reading: Reading, vocabulary: Collection[str], reply: Request |
     return (
         not is_hedged(reading)
         and not _goes_the_other_way(reading)
-        and not _opens_with_an_unknown_word(reading)
+        and (not _opens_with_an_unknown_word(reading) or _will_ask_for_a_key(reading))
         and not _is_about_other_data(reading, vocabulary)
-        and not reading.unused_names
+        and (not reading.unused_names or _will_ask_for_a_key(reading))
         and reading.uses_every_figure
         and bool(is_about_today or reading.uses_the_period)
         and (reply is None or _only_answers(reply, reading))
@@ -68,6 +69,11 @@ def is_a_verb_of_change(word: str) -> bool:
     return any(
         says(each, f"{word} {word}e") for each in (_SAVES, *(c[0] for c in _CONTRARIES), _ENDS)
     )
+
+
+def takes_away(word: str) -> bool:
+    """Whether it is a verb such as "refund", as against "refunds" or "refunded"."""
+    return says(_TAKES_AWAY, word) and not word.endswith(("s", "ed", "ion", "al"))
 
 
 def is_hedged(reading: Reading) -> bool:
@@ -106,6 +112,13 @@ def _is_always_confirmed(tool: Action) -> bool:
     """The user sees the change before it is made, or it cannot reach the data."""
     rule = tool.approval
     return tool.may_answer or (rule is not None and not rule.when and not rule.by)
+
+
+def _will_ask_for_a_key(reading: Reading) -> bool:
+    """The user has named a record that the action knows only by its number."""
+    missing = missing_inputs(reading.tool, reading.given)
+    is_one_name = sum(each.istitle() for each in reading.loose_phrases) == 1
+    return is_one_name and any(name_words(name)[-1] in ("id", "key") for name in missing)
 
 
 def _only_answers(reply: Request, reading: Reading) -> bool:

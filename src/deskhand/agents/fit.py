@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 from deskhand.agents.consent import is_a_verb_of_change
 from deskhand.agents.grounding import bound_side
-from deskhand.agents.reading import NEGATION, Reading, known_words, says, wording_of
-from deskhand.agents.request import Request
+from deskhand.agents.reading import Reading, known_words, says, wording_of
+from deskhand.agents.request import NEGATION, Request
 from deskhand.agents.tools import AGENT
 from deskhand.core.action import Action, Guide
 from deskhand.core.types import open_to_callers
@@ -18,7 +18,7 @@ from deskhand.core.values import Json
 from deskhand.core.words import folded, name_words, stem, stems
 
 _OPERATIONS = (
-    r"how many|number of|count",
+    r"many|number of|count",
     r"how much|total(?! (of|is|over|above|under|below|greater|less|at)\b)|sum|altogether|revenue",
     r"average|mean",
     r"(?<!at )most(?! recent)|top|best|highest|largest|biggest|longest|greatest|maximum",
@@ -92,10 +92,16 @@ def numbered_inputs(tool: Action, request: Request) -> Json:
 def _passes_over_a_negation(reading: Reading) -> bool:
     """An input that is switched off, or that names what to leave out, may take care of it."""
     takes_care = any(
-        value is False or says(_LEAVES_OUT, " ".join(name_words(name)))
+        value is False
+        or _is_the_opposite_of_a_word(value, reading.request)
+        or says(_LEAVES_OUT, " ".join(name_words(name)))
         for name, value in reading.given.items()
     )
     return _lacks(NEGATION, reading) and not takes_care
+
+
+def _is_the_opposite_of_a_word(value: object, request: Request) -> bool:
+    return isinstance(value, str) and request.says_the_opposite_of(value)
 
 
 def _lacks(operation: str, reading: Reading) -> bool:

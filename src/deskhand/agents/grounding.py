@@ -132,10 +132,14 @@ class _Grounding:
 
     def _whole_number(self, start: Any) -> Any:
         """A model that spells a number digit by digit may stop early, and write 3 for 36."""
-        figures = [each for each in self._request.figures if each == int(each)]
-        is_cut_short = len(figures) == 1 and str(figures[0]).startswith(str(start))
-        is_used = is_cut_short and re.search(rf"\b{figures[0]}\b", to_text(self._given))
-        return int(figures[0]) if is_cut_short and not is_used else ABSENT
+        written = set(words(to_text(self._given)))
+        counts = [
+            first
+            for first, then in pairwise(self._said)
+            if first.isdecimal() and first.startswith(str(start)) and then in written - FILLER
+        ]
+        is_meant = len(counts) == 1 and {Decimal(counts[0])} == self._request.figures
+        return int(counts[0]) if is_meant and counts[0] not in written else ABSENT
 
     def _as_typed(self, name: str) -> Any:
         """A model mends a misspelt name, maybe into another record's. That is the user's choice."""
@@ -147,7 +151,10 @@ class _Grounding:
         name = whole if (set(words(whole)) - set(words(name))).isdisjoint(written) else name
         own = stems(" ".join([self._tool.name, *self._tool.inputs]))
         only_points = all(each in (*PRONOUNS, *FILLER) or stem(each) in own for each in words(name))
-        return ABSENT if not words(name) or (only_points and name.islower()) else name
+        is_the_verb = self._request.is_command and words(name) == [self._request.opening_word]
+        return (
+            ABSENT if not words(name) or is_the_verb or (only_points and name.islower()) else name
+        )
 
     def _is_stated(self, name: str, declared: Input, value: Any) -> bool:
         if declared.type == "boolean":
@@ -157,7 +164,8 @@ class _Grounding:
         if declared.type in ("date", "datetime"):
             return self._has_day(str(value))
         if declared.options:
-            return self._has_text(str(value)) or self._has_word_for(name, value)
+            is_negated = not self._tool.writes and self._request.says_the_opposite_of(str(value))
+            return is_negated or self._has_text(str(value)) or self._has_word_for(name, value)
         if self._request.period and _A_DAY.fullmatch(str(value)) and self._has_day(str(value)):
             return True
         return self._has_text(str(value)) and not self._only_names_the_action(str(value))

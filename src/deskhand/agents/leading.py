@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from deskhand.agents.menu import on_the_menu
@@ -14,6 +15,7 @@ from deskhand.agents.task import Task
 from deskhand.agents.tools import tools_beneath
 from deskhand.core.action import Action
 from deskhand.core.context import Caller
+from deskhand.core.errors import DeskhandError
 from deskhand.core.words import stem, stems
 from deskhand.llm.models import Asker
 
@@ -28,7 +30,7 @@ class _Child:
     own: set[str]
     """Those of its description and its examples, and of its tools'."""
     words: set[str]
-    """With those of the tables that it can query, and their stored values."""
+    """With those of the columns that it can show, and their stored values."""
     names: set[str]
     """Stored names come apart, since another child's lookup would know them too."""
     can_query: bool
@@ -37,7 +39,7 @@ class _Child:
 async def child_for(caller: Caller, agent: AgentSetup, model: Asker, task: Task) -> Choice | None:
     """None where the request is for none of them."""
     likely, request = likely_tools(agent, task), task.request
-    if request.is_command and not task.earlier:
+    if request.is_command and not task.earlier and "?" not in request.text:
         left = [each for each in on_the_menu(agent) if each.name not in task.passed_back]
         able = await asyncio.to_thread(_able_to_write, caller, left)
         likely = [each for each in likely if each in able] or able or likely
@@ -46,18 +48,25 @@ async def child_for(caller: Caller, agent: AgentSetup, model: Asker, task: Task)
     children = [await asyncio.to_thread(_knowing, caller, each, request) for each in likely]
     if task.passed_back:
         # A second child is worth the wait only where it knows something of the request.
-        children = [each for each in children if (each.own if request.is_command else each.words)]
+        children = [each for each in children if _may_help(each, request)]
     if not children:
         return None
     if best := _far_ahead(children, task):
         return Choice(best, {})
     # Any question may be for documents. What is no question is for a child that has words for it.
     offered = [each for each in children if each.own and not request.is_question] or children
-    is_about_a_record = request.is_question and any(each.names for each in children)
-    actions = [each.action for each in offered]
-    choice = await pick(model, agent, task, actions, must=is_about_a_record)
+    choice = await pick(model, agent, task, [each.action for each in offered])
     child = choice.tool if choice else _knowing_half(children, request)
-    return Choice(child, {}) if child else None
+    holders = [each.action for each in children if each.names and request.asks_to_see]
+    if child is None and holders[1:]:
+        return await pick(model, agent, task, holders, must=True)
+    return next((Choice(each, {}) for each in (child, *holders) if each), None)
+
+
+def _may_help(child: _Child, request: Request) -> bool:
+    if request.is_command:
+        return bool(child.own)
+    return bool(child.words or (child.names and request.asks_to_see))
 
 
 def _able_to_write(caller: Caller, children: Sequence[Action]) -> list[Action]:
@@ -87,6 +96,9 @@ def _knowing(caller: Caller, child: Action, request: Request) -> _Child:
     guides = [tool.guide(caller, request.text) for tool in tools if tool.guide]
     own = subject & (known_words(child) | stems(" ".join(tool.description for tool in tools)))
     words, names = set(own), set[str]()
+    for tool in (each for each in tools if each.columns and not each.guide):
+        with suppress(DeskhandError):
+            words |= stems(" ".join(tool.columns(caller, {}) or ())) if tool.columns else set()
     for guide in guides:
         words |= guide.vocabulary
         for said, places in guide.stored.items():

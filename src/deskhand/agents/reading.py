@@ -16,11 +16,6 @@ from deskhand.core.spelling import is_alike, is_slip_for
 from deskhand.core.values import Json
 from deskhand.core.words import name_words, stem, stems, words
 
-NEGATION = (
-    r"not|no|none|never|without|except|outside|other than|\w+n['\u2019]t|cannot"
-    r"|(do|does|did|is|are|was|were|has|have|had|ca|wo|would|should|could)nt"
-)
-
 
 def says(pattern: str, text: str) -> bool:
     return bool(re.search(rf"\b({pattern})\b", text, re.IGNORECASE))

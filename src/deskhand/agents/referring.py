@@ -56,7 +56,7 @@ def as_one_question(earlier: Request, request: Request, guide: Guide) -> str:
     for old, new in _replacements(earlier, request, guide):
         question, rest = question.replace(old, new, 1), rest.replace(new, "", 1)
     left = Request(rest, request.today)
-    if question == earlier.text or left.subject or left.figures or left.period:
+    if question == earlier.text or left.subject - earlier.subject or left.figures or left.period:
         return f"{question} {request.text}"
     return question
 

@@ -17,6 +17,7 @@ _NEXT_PART = re.compile(
     rf"|(?:,? and(?: also)?|[,.;?] also,?|[.;?]|,? plus) (?=(?:{_ASKS_TO_SEE}|for each) )"
     r"|(?:, and(?: also)?|[;?](?: and| also)?) (?=(?:which|what|who|how)\b)"
     r"| and (?=(?:what|which|who)(?: is| are|'s) (?!.{0,200}\b(?:their|its|his|her|each|them)\b))"
+    r"| and (?=how many \w+ ones\b)"
     r"|(?:,? and also|, plus|; also) |, and (?=[^,]{1,200} (?:too|as well)\W*$)",
     re.IGNORECASE,
 )
@@ -37,10 +38,11 @@ _COMMAND = re.compile(
     r"(?= (an?|the|in|it|this|that|[$€£]?\d+)\b))\b",
     re.IGNORECASE,
 )
+_A_THING_OF = re.compile(r"(?:\w+ )?\w+s (?:by|of|for|from|in|on) ", re.IGNORECASE)
 _FOLLOW_UP = re.compile(
     r"^\W*((ok|okay|now|no)\W+)*(and|but|only|just(?! \w+ed\b| had| got)|same|ditto|what about"
     r"|how about|(?<=now )(for|in|from))\b(?!.*\b(all|every)\b)"
-    r"|\b(those|these|them|instead|that one|the same|the ones)\b|\b(is|was) that\W*$",
+    r"|\b(those|these|them|instead|that one|the same|ones)\b|\b(is|was) that\W*$",
     re.IGNORECASE,
 )
 _WITHDRAWAL = re.compile(
@@ -51,6 +53,10 @@ _WITHDRAWAL = re.compile(
 _NAME = re.compile(r"(?<=[\w,:'\"] )[\"'“]?([^\W\d_a-z]\w+)|[\"“]([^\"”]+)[\"”]")
 _CAPITALISED = re.compile(r"(?<![^ ])[A-ZÀ-Þ][^\W\dA-Z]+(?: [A-ZÀ-Þ][^\W\dA-Z]+){0,3}\b")
 _LEAST_LIKENESS = 65
+NEGATION = (
+    r"not|no|none|never|without|except|outside|other than|\w+n['\u2019]t|cannot"
+    r"|(do|does|did|is|are|was|were|has|have|had|ca|wo|would|should|could)nt"
+)
 PRONOUNS = frozenset("he him his she her hers they them their theirs it its".split())
 _ASKING_WORDS = frozenset(
     "show list find display give get tell see look up want need about only just now also every "
@@ -86,6 +92,11 @@ class Request:
     @property
     def is_question(self) -> bool:
         return bool(_QUESTION.match(self.text))
+
+    @property
+    def asks_to_see(self) -> bool:
+        """By a question, or by just naming the thing, as in "letters from Ada"."""
+        return self.is_question or (not self.is_command and bool(_A_THING_OF.match(self.text)))
 
     @property
     def is_command(self) -> bool:
@@ -126,6 +137,12 @@ class Request:
         return bool((pointing or is_about_nothing) and not self.names) or not PRONOUNS.isdisjoint(
             words(self.text)
         )
+
+    def says_the_opposite_of(self, value: str) -> bool:
+        """Whether it has "not yet signed" for the value `unsigned`."""
+        root = re.fullmatch(r"(?:un|in|non-?)(\w{4,})", value, re.IGNORECASE)
+        negated = rf"\b(?:{NEGATION})(?: \w+){{0,3}} {root[1]}\b" if root else None
+        return bool(negated and re.search(negated, self.text, re.IGNORECASE))
 
     def words_like(self, name: str) -> str:
         """The stretch of it that is spelt most like a name. Empty where none is much like it."""

@@ -65,6 +65,11 @@ async def _said_and_meant(
     loose = [p for p in reading.loose_phrases if not _is_stored_elsewhere(doubt.field, p, guide)]
     for phrase in loose[:_MOST_PHRASES_TRIED]:
         is_part_of_it = stems(phrase) <= stems(doubt.text) and not phrase.islower()
-        if is_part_of_it or await value_meant(model, replace(doubt, text=phrase)) == value:
+        begins_alike = " " not in phrase and phrase[:2] == value[:2] and value.istitle()
+        if (
+            is_part_of_it
+            or begins_alike
+            or await value_meant(model, replace(doubt, text=phrase)) == value
+        ):
             return phrase, value
     return None

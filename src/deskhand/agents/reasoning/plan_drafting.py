@@ -11,7 +11,7 @@ from deskhand.agents.picking import Choice
 from deskhand.agents.reading import says
 from deskhand.agents.reasoning.plan_check import columns_of
 from deskhand.agents.reasoning.plan_steps import ITEM, RUN_PLAN
-from deskhand.agents.referring import NAMING
+from deskhand.agents.referring import NAMING, records_of
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.task import PARTS, Task, task_for
 from deskhand.agents.tools import AGENT, TEXT
@@ -79,10 +79,11 @@ class Drafting:
         """None where no action fits, or none can take the rows that the words point to."""
         bare = " ".join(_EACH_ROW.sub(" ", task.request.text).split())
         if before is None or bare == task.request.text:
-            choice = await Choosing(self._context, self._agent, self._model, task).choose()
-            return None if choice is None or placeholders(choice.given) else choice
+            return await self._by_itself(task)
         columns = await asyncio.to_thread(self._columns, before)
         takers = [each for each in self._agent.tools.values() if _references(each, columns)]
+        if not takers and _names_a_record(before):
+            return await self._by_itself(task)
         alone = replace(task, request=replace(task.request, typed=bare), earlier=None)
         choosing = Choosing(self._context, self._agent, self._model, alone)
         if (choice := await choosing.choose_among(takers)) is None:
@@ -95,11 +96,19 @@ class Drafting:
             return choice
         return Choice(choice.tool, choice.given | references) if references else None
 
+    async def _by_itself(self, task: Task) -> Choice | None:
+        choice = await Choosing(self._context, self._agent, self._model, task).choose()
+        return None if choice is None or placeholders(choice.given) else choice
+
     def _columns(self, step: Earlier) -> Columns:
         try:
             return columns_of(self._context, step.tool, step.given) or {}
         except QueryError:
             return {}
+
+
+def _names_a_record(step: Earlier) -> bool:
+    return bool(records_of(step, step.tool)) and not placeholders(step.given)
 
 
 def _references(tool: Action, columns: Columns) -> Json:

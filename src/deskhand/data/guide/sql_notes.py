@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 
 from deskhand.core.periods import Period, period_in
-from deskhand.core.words import holds_names, name_words, stem, stems
+from deskhand.core.words import FILLER, holds_names, name_words, stem, stems
 from deskhand.data.glossary import Touched
 from deskhand.data.guide.schema_map import SchemaMap, sql_name, sql_text
 from deskhand.data.guide.stored_mentions import Mention
@@ -149,6 +149,10 @@ class Notes:
 
     def _could_be_uncapitalised(self, mention: Mention) -> bool:
         """An everyday word is the title of something, somewhere. It counts only close by."""
+        said = name_words(mention.phrase)
+        is_in_the_period = self.period and mention.span[1] > self.period.span[0] >= mention.span[0]
+        if not self.tables and len(said) > 1 and FILLER.isdisjoint(said) and not is_in_the_period:
+            return True
         is_title = holds_names(mention.field) and " " not in mention.phrase
         return mention.value.islower() or self._distance(mention.table) <= (1 if is_title else 2)
 
