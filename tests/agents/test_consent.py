@@ -127,5 +127,11 @@ def test_a_verb_that_goes_the_other_way_is_not_written(written_by):
     assert written_by("Remove Ida from the blocked list", "Unblock", donor="Ida") == [("Ida", None)]
 
 
+def test_a_count_that_the_model_cut_short_is_completed(written_by):
+    given = {"shelter": "Northgate", "amount": 3}
+    assert written_by("Add 36 Northgate blankets", "AddBlankets", **given) == [("Northgate", 36)]
+    assert written_by("Add blankets to Northgate, 36%", "AddBlankets", **given) == []
+
+
 def test_a_withdrawal_is_no_answer(written_by):
     assert written_by(["Unblock a donor", "never mind"], "Unblock", donor="never mind") == []

@@ -50,6 +50,8 @@ def test_the_model_reads_the_inputs_descriptions_and_tries_the_required_ones(off
         ("Quote ab12 for the next 3 years", {"years": 3, "days": 3}, {"years": 3}),
         ("Quote ab12 on 2 May 2031", {"start": "2031-05-02"}, {"start": "2031-05-02"}),
         ("Quote ab12 on 2 May 2031", {"start": "2031-05-03"}, {}),
+        ("Quote ab12 for a decade", {"years": 10, "days": 7}, {"years": 10}),
+        ("Quote ab12 at -$40", {"rate": -40}, {"rate": -40}),
     ],
 )
 def test_a_value_is_kept_in_another_spelling_or_its_own_unit(office, message, written, kept):

@@ -89,6 +89,12 @@ LIMITS = {
     "Rows of a table searched for a value that a request names": (
         "data.guide.stored_mentions:ROWS_SEARCHED"
     ),
+    "Values of a field among which a misspelt filter is looked for": (
+        "data.guide.field_values:MOST_VALUES"
+    ),
+    "Values of a field among which a small model looks for a synonym": (
+        "agents.judging:MOST_VALUES_SHOWN"
+    ),
     "Calls in one decision of an agent": "agents.calling:MOST_CALLS_A_STEP",
     "Failed steps over one message": "agents.loop:MOST_FAILED_STEPS",
     "Levels of agents": "agents.member:MAX_AGENT_DEPTH",

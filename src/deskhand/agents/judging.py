@@ -11,7 +11,7 @@ from deskhand.llm.messages import Message, ModelRequest
 from deskhand.llm.models import Asker
 
 _NONE = "none"
-_MOST_VALUES_SHOWN = 40
+MOST_VALUES_SHOWN = 40
 _LONGEST_VALUE = 40
 _LONGEST_MESSAGE = 600
 
@@ -62,7 +62,7 @@ async def value_meant(model: Asker, doubt: Doubt) -> str | None:
         return plain
     is_short = all(len(each) <= _LONGEST_VALUE for each in (doubt.text, *doubt.values))
     is_a_word = doubt.text.replace(" ", "").isalpha()
-    if are_names or not (is_short and is_a_word and 1 < len(doubt.values) <= _MOST_VALUES_SHOWN):
+    if are_names or not (is_short and is_a_word and 1 < len(doubt.values) <= MOST_VALUES_SHOWN):
         return None
     taught = [(_about(each), value) for each, value in _VALUES_TAUGHT]
     said = await _one_of(model, _WHICH_VALUE, taught, _about(doubt), [*doubt.values, _NONE])

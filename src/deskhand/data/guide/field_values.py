@@ -16,7 +16,7 @@ from deskhand.data.rewriting import select_from
 from deskhand.data.sql.binding import parameter
 from deskhand.data.sql.names import Names, exact, spelling
 
-_MOST_VALUES = 200
+MOST_VALUES = 200
 _MOST_FILTERS = 4
 
 
@@ -67,7 +67,7 @@ class FieldValues:
     def _few(self, table: str, field: str) -> list[str]:
         with suppress(QueryError):
             query = exp.select("*").from_(searched_rows(table, [field])).distinct()
-            found = self._gate.read(query, _MOST_VALUES)
+            found = self._gate.read(query, MOST_VALUES)
             values = sorted(row[field] for row in found["rows"] if row[field])
             return [] if found["truncated"] else values
         return []

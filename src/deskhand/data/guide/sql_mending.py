@@ -11,6 +11,7 @@ from deskhand.core.periods import Period
 from deskhand.core.words import words
 from deskhand.data.guide.schema_map import SchemaMap, join_condition, sql_name
 from deskhand.data.guide.sql_examples import MADE_UP
+from deskhand.data.sql.functions import is_aggregate
 from deskhand.data.sql.names import exact, spelling
 
 _DATE_PART = re.compile(
@@ -90,7 +91,7 @@ def _test_counts_by_group(query: exp.Select, schema: SchemaMap) -> None:
     """It tests a count or a sum in WHERE, where HAVING is meant."""
 
     def is_of_a_group(test: exp.Expr) -> bool:
-        return any(each.parent_select is query for each in test.find_all(exp.AggFunc))
+        return any(is_aggregate(each) and each.parent_select is query for each in test.walk())
 
     tests = [test.copy() for test in _tests_of(query) if is_of_a_group(test)]
     shown = [
