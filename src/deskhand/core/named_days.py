@@ -39,7 +39,13 @@ _INTRODUCES_A_TIME = re.compile(
 )
 # As in "our 2024 figures".
 _DESCRIBES_WHAT_FOLLOWS = re.compile(r"\b(the|my|our|all|his|her|their|any|'s) $", re.IGNORECASE)
+_BETWEEN = re.compile(r"\bbetween (the )?$", re.IGNORECASE)
 _ONE_END = re.compile(r"\b(since|before|after|until|till|than) $", re.IGNORECASE)
+_CHANGES_A_COUNT = re.compile(
+    rf"\b((more|less|fewer|longer) than|over|under|at (least|most)|half|{UNIT}s?( and)?"
+    rf"|{'|'.join(NUMBER_WORDS)}) $",
+    re.IGNORECASE,
+)
 _ONLY_MONTHS = "january february july september october november december".split()
 _RECENT_YEARS = 15
 _MOST_PERIODS = 3
@@ -53,8 +59,9 @@ Named = tuple[tuple[int, int], Days]
 def named_days(text: str, today: date) -> list[Named]:
     found: list[Named] = []
     for pattern, read in _FORMS:
+        # Ignoring case alone would let a dotless i pass for an i.
         for match in re.finditer(
-            rf"(?<![\w$€£.#-])(?:{pattern})(?![\w%]|[.,]\d)", text, re.IGNORECASE
+            rf"(?<![\w$€£.#-])(?a:{pattern})(?![\w%]|[.,]\d)", text, re.IGNORECASE
         ):
             if all(match.end() <= start or end <= match.start() for (start, end), _ in found):
                 with suppress(ValueError, OverflowError):
@@ -102,17 +109,18 @@ def _year_in(match: re.Match[str], today: date) -> int | None:
 
 def _year(match: re.Match[str], today: date) -> Days:
     is_recent = 0 <= today.year - int(match["year"]) < _RECENT_YEARS
-    before = match.string[max(0, match.start() - _LOOK_BACK) : match.start()]
-    if not (is_recent and _DESCRIBES_WHAT_FOLLOWS.search(before)):
+    if not (is_recent and _comes_after(_DESCRIBES_WHAT_FOLLOWS, match)):
         _expect_introduction(match)
     return _whole_months(date(int(match["year"]), 1, 1), 12)
 
 
 def _expect_introduction(match: re.Match[str]) -> None:
-    if not _INTRODUCES_A_TIME.search(
-        match.string, max(0, match.start() - _LOOK_BACK), match.start()
-    ):
+    if not _comes_after(_INTRODUCES_A_TIME, match):
         raise ValueError
+
+
+def _comes_after(words: re.Pattern[str], match: re.Match[str]) -> bool:
+    return bool(words.search(match.string, max(0, match.start() - _LOOK_BACK), match.start()))
 
 
 def _part_of_a_year(match: re.Match[str], today: date) -> Days:
@@ -151,9 +159,11 @@ def _counted(match: re.Match[str], today: date) -> Days:
 
 def _ago(match: re.Match[str], today: date) -> Days:
     """Alone it means that whole week or month. After "since" or "before" it means one day."""
+    if _comes_after(_CHANGES_A_COUNT, match):
+        raise ValueError("Only the end of a phrase, as in over two years ago.")
     unit, count = match["unit"].lower(), _count_in(match)
     first, last = unit_around(today, unit, -count)
-    if not _ONE_END.search(match.string, max(0, match.start() - _LOOK_BACK), match.start()):
+    if not _comes_after(_ONE_END, match):
         return first, last
     day = min(last, first + (today - unit_around(today, unit, 0)[0]))
     return day, day
@@ -180,9 +190,11 @@ def _in_numbers(match: re.Match[str], today: date) -> Days:
 
 
 def _days_of_one_month(match: re.Match[str], today: date) -> Days:
-    if " and " in match[0] and "between" not in match.string.lower():
+    if " and " in match[0] and not _comes_after(_BETWEEN, match):
         raise ValueError("Two days, and not those between them.")
     last, _ = _calendar_days(match, today)
+    if int(match["from"]) > last.day:
+        raise ValueError("The first day is in another month.")
     return last.replace(day=int(match["from"])), last
 
 
@@ -225,7 +237,7 @@ _FORMS: tuple[tuple[str, Callable[[re.Match[str], date], Days]], ...] = (
     (rf"(?:the )?(?P<which>last|past|previous|next|coming) {_COUNT} {UNIT}s?", _counted),
     (rf"(?:the )?(?P<which>past|coming|(?:last|next)(?= fortnight)) (?P<count>){UNIT}", _counted),
     (rf"{_COUNT} {UNIT}s? ago", _ago),
-    (rf"(?:the )?{UNIT} (?P<which>before last)", _neighbouring),
+    (rf"(?:the )?{UNIT} (?P<which>before last)(?! (?:\w+day|week|month|year))", _neighbouring),
     (rf"(?P<which>this|current|last|previous|next) {UNIT}", _neighbouring),
     (rf"(?:last |(?<=since ))(?P<weekday>{'|'.join(WEEKDAYS)})", _weekday),
     ("|".join(_DAYS_ON), _one_day),

@@ -14,7 +14,7 @@ _DAY = timedelta(days=1)
 _STEP = re.compile(
     rf"\b(?:the )?(?:(?P<before>following|previous|prior) )?{UNIT}"
     r"(?(before)| (?P<after>after|before)(?: that)?(?=\W*$))",
-    re.IGNORECASE,
+    re.IGNORECASE | re.ASCII,
 )
 # What each way of bounding a period means: its open side, and whether the period is included.
 _BOUNDS = {
@@ -25,11 +25,16 @@ _BOUNDS = {
 }
 _BOUND = re.compile(
     rf"\b(?P<words>{'|'.join(_BOUNDS)})\s+(?:the\s+)?(?:(?P<edge>start|beginning|end) of\s+)?$",
-    re.IGNORECASE,
+    re.IGNORECASE | re.ASCII,
 )
 _OPEN_END = re.compile(r"\s+(onwards?|(or|and) later|(to|until|till) (now|date))\b", re.IGNORECASE)
 _LOOK_BACK = 40
 _RANGE = re.compile(r"\s*(to|and|until|till|through|-|\u2013)\s*", re.IGNORECASE)
+_FROM_TODAY = re.compile(
+    r"day|night|tomorrow|ago|date|td\b|\b(this|current|past|previous|next|coming)\b"
+    r"|\blast\b(?! week (of|in))",
+    re.IGNORECASE,
+)
 _COMPARES = re.compile(r"\b(compar\w+|both|each|differen\w+|respectively)\b", re.IGNORECASE)
 
 
@@ -46,9 +51,12 @@ class Period:
 def period_in(text: str, today: date) -> Period | None:
     """The one period that a text names. None where it names none, or several."""
     found = named_days(text, today)
-    if len(found) == 1:
-        return _with_its_bound(text, *found[0])
-    return _range(text, *found) if len(found) == 2 else None
+    with suppress(ValueError, OverflowError):
+        if len(found) == 1:
+            return _with_its_bound(text, *found[0])
+        if len(found) == 2:
+            return _range(text, *found)
+    return None
 
 
 def with_step_spelt_out(text: str, period: Period) -> str:
@@ -75,15 +83,21 @@ def _range(text: str, one: Named, other: Named) -> Period | None:
     (opening, (first, its_end)), (closing, (other_start, last)) = one, other
     if (joint := _RANGE.fullmatch(text[opening[1] : closing[0]])) is None:
         return None
-    has_year = [bool(re.search(ANY_YEAR, text[slice(*each)])) for each in (opening, closing)]
-    if has_year == [False, True]:
+    if _shares_its_year(text[slice(*opening)], text[slice(*closing)]):
         year = last.year - (first.month > last.month)
         first = date(year, first.month, 1) + _DAY * (first.day - 1)
         its_end = named_days(text, last)[0][1][1]
     is_a_pair = joint[1].lower() == "and" and "between" not in text.lower()
-    if is_a_pair and ((other_start - its_end).days > 1 or _COMPARES.search(text)):
+    if is_a_pair and ((other_start - its_end).days != 1 or _COMPARES.search(text)):
         return None
     return Period(first, last, (opening[0], closing[1])) if first <= last else None
+
+
+def _shares_its_year(opening: str, closing: str) -> bool:
+    """As May does in "May to June 2021", and neither "today to June 2021" nor "May to 2021"."""
+    year = re.search(ANY_YEAR, closing)
+    is_open = not re.search(ANY_YEAR, opening) and not _FROM_TODAY.search(opening)
+    return is_open and year is not None and year[0] != closing
 
 
 def _with_its_bound(text: str, span: tuple[int, int], days: Days) -> Period:
