@@ -5,11 +5,14 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from copy import copy
 
+from sqlglot import exp
+
 from deskhand.core.words import name_words, stems
 from deskhand.data.guide.schema_search import Link, links
 from deskhand.data.sight import View
 from deskhand.data.sql.language import Language
 
+_WITHOUT_QUOTES = {"SQLite": "sqlite", "PostgreSQL": "postgres"}
 _SQL_TYPES = {
     "string": "TEXT",
     "choice": "TEXT",
@@ -76,6 +79,9 @@ class SchemaMap:
         other = copy(self)
         other.links = sorted(self.links, key=lambda link: said.isdisjoint(_own_words(link)))
         return other
+
+    def written(self, query: exp.Query) -> str:
+        return query.sql(_WITHOUT_QUOTES.get(self.language.title) or self.language.dialect)
 
     def fields_of(self, table: str, *types: str) -> list[str]:
         """The fields of these types that are not keys."""

@@ -7,8 +7,9 @@ from functools import partial
 from sqlglot import exp
 
 from deskhand.core.errors import QueryError
+from deskhand.core.figures import NUMBER_WORDS
 from deskhand.core.periods import Period
-from deskhand.core.words import words
+from deskhand.core.words import stems, words
 from deskhand.data.guide.schema_map import SchemaMap, join_condition, sql_name
 from deskhand.data.guide.sql_examples import MADE_UP
 from deskhand.data.sql.functions import is_aggregate
@@ -20,12 +21,10 @@ _DATE_PART = re.compile(
     re.IGNORECASE,
 )
 _DATE_PARTS = {"y": ("%Y", "YEAR"), "m": ("%m", "MONTH"), "d": ("%d", "DAY")}
-_WITHOUT_QUOTES = {"SQLite": "sqlite", "PostgreSQL": "postgres"}
 _IN_EVERY_TABLE = ("id", "name", "title")
 _A_DAY = re.compile(r"\d{4}-\d\d-\d\d")
-_A_NUMBER = (
-    r"\d|\b(one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty)\b"
-)
+_A_NUMBER = rf"\d|\b({'|'.join(NUMBER_WORDS)})\b"
+_A_NAME = re.compile(r"(?<=\w )[A-Z]\w+")
 
 
 def mended(schema: SchemaMap, request: str, period: Period | None, sql: str) -> str:
@@ -40,14 +39,12 @@ def mended(schema: SchemaMap, request: str, period: Period | None, sql: str) -> 
     written = query.copy()
     _drop_invented_keys(query, schema, request)
     _drop_invented_end(query, period)
-    if MADE_UP not in request:
-        _drop_tests(query, lambda test: isinstance(test, exp.EQ) and test.right.name == MADE_UP)
+    _drop_copied_value(query, schema, request, period)
     _name_the_right_tables(query, schema)
     _join_what_is_used(query, schema)
     _test_counts_by_group(query, schema)
     _keep_rows_without_a_partner(query)
-    dialect = _WITHOUT_QUOTES.get(schema.language.title) or schema.language.dialect
-    return sql if query == written else query.sql(dialect)
+    return sql if query == written else schema.written(query)
 
 
 def _date_part(on_sqlite: bool, call: re.Match[str]) -> str:
@@ -87,6 +84,17 @@ def _drop_invented_end(query: exp.Select, period: Period | None) -> None:
     )
 
 
+def _drop_copied_value(
+    query: exp.Select, schema: SchemaMap, request: str, period: Period | None
+) -> None:
+    """It copies its examples' value. Where that stands for a name, all rows are no answer."""
+    start, end = period.span if period else (0, 0)
+    names = stems(" ".join(_A_NAME.findall(request[:start] + request[end:])))
+    is_all_used = names <= schema.vocabulary | stems(query.sql())
+    if is_all_used and MADE_UP.lower() not in words(request):
+        _drop_tests(query, lambda test: isinstance(test, exp.EQ) and test.right.name == MADE_UP)
+
+
 def _test_counts_by_group(query: exp.Select, schema: SchemaMap) -> None:
     """It tests a count or a sum in WHERE, where HAVING is meant."""
 
@@ -112,6 +120,7 @@ def _keep_rows_without_a_partner(query: exp.Select) -> None:
     joins = query.args.get("joins") or []
     keys = {key.sql().lower() for join in joins for key in join.find_all(exp.Column)}
     tests = [test for test in _tests_of(query) if isinstance(test, exp.Is)]
+    tests = [test for test in tests if not test.args.get("negate")]
     if any(isinstance(t.expression, exp.Null) and t.this.sql().lower() in keys for t in tests):
         for join in (each for each in joins if not each.side and each.args.get("on")):
             join.set("side", "LEFT")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 
+from deskhand.core.figures import NUMBER_WORDS
 from deskhand.core.periods import Period, period_in
 from deskhand.core.words import FILLER, holds_names, name_words, stem, stems
 from deskhand.data.glossary import Touched
@@ -20,6 +21,9 @@ _LACKS = re.compile(
     r"(?:\b(?:no(?! (?:more|less|fewer)\b)|never|without|not(?= (?:have|had|\w+ed|got|any)\b))"
     r"|n['\u2019]t)(?P<what>(?: \w+){1,4})",
     re.IGNORECASE,
+)
+_A_COUNT = re.compile(
+    rf"\b(\d{{1,3}}|{'|'.join(NUMBER_WORDS)}|several|many|multiple) \w+s\b", re.IGNORECASE
 )
 
 
@@ -66,6 +70,8 @@ class Notes:
         """In "teams with no players" a join would give just the teams that are not meant."""
         after = _LACKS.search(self._request)
         if after is None or len(self.tables) != 2 or self._defined:
+            return None
+        if _A_COUNT.search(after["what"]):
             return None
         first, other = self.tables
         is_meant = stems(other) <= stems(after["what"]) and not stems(first) <= stems(after["what"])
