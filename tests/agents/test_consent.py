@@ -20,7 +20,7 @@ examples: [{ask: Eve Moss gave 70, input: {donor: Eve Moss, amount: 70}}]
 ---
 kind: write
 name: AddBlankets
-description: Adds blankets to a shelter.
+description: Adds blankets to a shelter, to alter its supply.
 table: log
 operation: create
 inputs: {shelter: {type: string}, amount: {type: integer}}
@@ -107,6 +107,14 @@ def test_a_plain_request_is_written(written_by, messages, amount):
         ("Ida Holm gave 5 and Per Dahl gave 9", 5),
         ("Record a gift from Ida Holm", 1),
         ("Record a gift from Ida Holm today", 2026),
+        ("Clear the gift of 5 from Ida Holm", 5),
+        ("Pull the gift of 5 from Ida Holm", 5),
+        ("The gift of 5 from Ida Holm is off", 5),
+        ("Next time record a gift of 5 from Ida Holm", 5),
+        ("Record a gift of 5 from Ida Holm? What do you think", 5),
+        ("Record a gift of 5 from Ida Holm, plus 2 for postage", 5),
+        ("Record a gift of 5 from Ida Holm. Show me first", 5),
+        ("Record a gift of 5 from Ida Holm and also 9 from Per Dahl if they paid", 5),
         ("Ida Holm gave twenty-five", 5),
         ("Ida Holm gave 12,50", 12),
         (["Record a gift from Ida Holm", "top 3 givers"], 3),
@@ -131,6 +139,18 @@ def test_a_count_that_the_model_cut_short_is_completed(written_by):
     given = {"shelter": "Northgate", "amount": 3}
     assert written_by("Add 36 Northgate blankets", "AddBlankets", **given) == [("Northgate", 36)]
     assert written_by("Add blankets to Northgate, 36%", "AddBlankets", **given) == []
+    assert written_by("Add blankets to 36 Northgate", "AddBlankets", **given) == []
+
+
+def test_a_hedge_is_not_taken_for_a_slip(written_by):
+    assert (
+        written_by("Add 4 to Northgate later", "AddBlankets", shelter="Northgate", amount=4) == []
+    )
+
+
+def test_a_text_is_not_cut_where_it_reads_like_a_request(written_by):
+    text = "Ida. Show her round"
+    assert written_by(f"Unblock the donor: {text}", "Unblock", donor=text) == [(text, None)]
 
 
 def test_a_withdrawal_is_no_answer(written_by):

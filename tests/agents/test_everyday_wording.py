@@ -90,6 +90,7 @@ def test_a_filter_gets_the_value_that_was_meant(library, message, turns, used):
         ("How many loans has Quill?", "WHERE members.name = 'Ada Quill'"),
         ("How many loans has Bo?", "Hint: FROM loans"),
         ("How many titles contain Ulys?", "Hint: FROM loans"),
+        ("How many members never had 2 loans?", "ON loans.member_id = members.id"),
         ("How many mebmers are there?", "How many members are there?\nHint: FROM members"),
         (
             "How many members have no loans?",
@@ -126,6 +127,20 @@ def test_a_query_says_how_a_word_was_taken(library):
     result = asked(library, "Count the members in Kristiania", QUERY, written, chosen)
     assert rows_of(result) == [(2,), (3,)]
     assert result.output["text"].endswith("town = 'Oslo' /* kristiania */")
+
+
+def test_only_the_filter_in_doubt_gets_another_value(library):
+    written = say("SELECT id, 'oslo' AS said FROM members WHERE town = 'oslo'")
+    assert rows_of(asked(library, "Who is meant?", QUERY, written)) == [(2, "oslo"), (3, "oslo")]
+
+
+@pytest.mark.parametrize(
+    ("message", "test"),
+    [("Count the members called Eve Moss", "name = 'Norvik'"), ("Is member thirty in?", "id = 30")],
+)
+def test_a_filter_that_stands_for_something_said_is_kept(library, message, test):
+    written = say(f"SELECT id FROM members WHERE town = 'Oslo' AND {test}")
+    assert rows_of(asked(library, message, QUERY, written)) == []
 
 
 def test_a_name_that_is_not_stored_is_never_taken_for_another(library):
@@ -188,6 +203,20 @@ def test_a_question_about_a_stored_name_is_not_turned_away_at_the_door(library):
 def test_a_request_in_an_actions_own_words_is_put_to_the_model_again(library):
     result = asked(library, "Can I see the loans?", pick("none"), pick("Loans"), agent="Lending")
     assert "I still need: member" in result.waiting["text"]
+
+
+def test_a_write_is_put_to_the_model_again_only_for_an_order(library):
+    turns = pick("none"), word("information")
+    asked(library, "A fine of 5 for Ada Quill", *turns, agent="Planner")
+    assert library.fines() == []
+    turns = pick("none"), pick("Fine", member="Ada Quill", amount=5)
+    asked(library, "Add a fine of 5 for Ada Quill", *turns, agent="Planner")
+    assert library.fines() == [(1, 5)]
+
+
+def test_a_capitalised_verb_is_no_part_of_a_name(library):
+    result = asked(library, "Please Fine Ada Quill 5", pick("Fine", member="Ada Quill", amount=5))
+    assert inputs_of(result) == [{"member": "Ada Quill", "amount": 5}]
 
 
 @pytest.mark.parametrize(("sort", "fines"), [("fact", [(1, 5)]), ("called off", []), ("?", [])])

@@ -2,7 +2,7 @@ import pytest
 
 from deskhand.core.spelling import plainly_meant, respelt
 
-KNOWN = {"order", "member", "month", "stock", "checkout"}
+KNOWN = {"order", "member", "month", "stock", "checkout", "three"}
 PLACES = ["Australia", "Nigeria", "Slovenia", "New York", "USA", "United Kingdom", "Brazil"]
 
 
@@ -12,6 +12,7 @@ PLACES = ["Australia", "Nigeria", "Slovenia", "New York", "USA", "United Kingdom
         ("Ordres of a membr", "orders of a member"),
         ("the check outs of this mnoth", "the checkouts of this month"),
         ("older than Membr, by mouth", "older than Membr, by mouth"),
+        ("order a tree", "order a tree"),
         ("stuck at membr@stok.example", "stuck at membr@stok.example"),
     ],
 )

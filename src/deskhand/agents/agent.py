@@ -138,6 +138,7 @@ class Agent(Member):
         data = ["Your message, and the files that you attach"]
         data += ["Earlier messages of the conversation"] * bool(self.memory)
         data += ["The results of the actions that it uses"] * bool(action.uses or facts)
+        data += ["Stored values of the fields that it filters by"] * bool(action.uses)
         data += ["Your name and profile, where its instructions use them"]
         data += ["The names of tables and fields"] * any(v.columns for v in self.variables.values())
         yield Sending("language", models_for(workspace, self.model), data, uses=facts)

@@ -70,13 +70,24 @@ class Choosing:
         if not tools:
             return None
         earlier, picking = self._task.earlier, partial(pick, self._model, self._agent, self._task)
-        if choice := await picking(tools, must=earlier is not None and tools == [earlier.tool]):
+        goes_on = earlier is not None and tools == [earlier.tool]
+        may_be_forced = tools[0].kind == AGENT or not tools[0].writes
+        if choice := await picking(tools, must=goes_on and may_be_forced):
             return choice
         covering = [tool for tool in tools if covers(tool, self._request)]
+        if any(tool.writes for tool in covering) and not await self._is_an_order():
+            covering = [tool for tool in covering if not tool.writes]
         if self._agent.scenario and self._request.is_question:
             covering = covering or [each for each in tools if not each.writes and not each.inputs]
         has_a_query = self._open_ended(None) and not any(tool.writes for tool in covering)
         return await picking(covering, must=True) if covering and not has_a_query else None
+
+    async def _is_an_order(self) -> bool:
+        """An action's own words may as well name what it has written, as "fines of 5" does."""
+        request = self._request
+        if request.is_command or request.asks_to_see:
+            return request.is_command
+        return await calls_for_a_change(self._model, request.typed)
 
     def _the_only_read(self, tools: Sequence[Action]) -> Choice | None:
         """A small model declines a question about "ticket 12" that is worded like no example."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 
 from deskhand.agents.asking import missing_inputs
 from deskhand.agents.reading import Reading, known_words, says, wording_of
@@ -14,7 +15,7 @@ _HEDGES = (
     r"if|unless|whether|suppose|assuming|provided|in case",
     r"should|might|may|maybe|perhaps|will|would|going to|\w+['\u2019]ll",
     r"(plans?|planning|planned|about|used|supposed|meant|due) to|expect\w*|hop(es?|ing)|intend\w*"
-    r"|promis\w*|consider\w*|think\w*|thought|wonder\w*|a?wait\w*|could|later|yet",
+    r"|promis\w*|consider\w*|think\w*|thought|wonder\w*|a?wait\w*|could|later|yet|me first",
     r"(decid|advis|vot)\w+ against|refus\w*|declin\w*|disput\w*|complain\w*|forget|ignore",
     r"already (\w+ed|been|done)|usually|normally|often|almost|nearly",
 )
@@ -47,6 +48,7 @@ def is_asked_for(reading: Reading, vocabulary: Collection[str], reply: Request |
     is_about_today = period is not None and period.first == period.last == today
     return (
         not is_hedged(reading)
+        and not is_hedged(_as_typed(reading))
         and not _goes_the_other_way(reading)
         and (not _opens_with_an_unknown_word(reading) or _will_ask_for_a_key(reading))
         and not _is_about_other_data(reading, vocabulary)
@@ -60,15 +62,15 @@ def is_asked_for(reading: Reading, vocabulary: Collection[str], reply: Request |
 def is_in_known_words(reading: Reading) -> bool:
     """Whether no word is left that could turn the request into something else."""
     return reading.tool.may_answer or all(
-        is_a_verb_of_change(word) or word in _GREETINGS for word in reading.unexplained
+        is_a_verb_for(reading.tool, word) or word in _GREETINGS for word in reading.unexplained
     )
 
 
-def is_a_verb_of_change(word: str) -> bool:
-    """`word` may be a stem, and so lack its last e."""
-    return any(
-        says(each, f"{word} {word}e") for each in (_SAVES, *(c[0] for c in _CONTRARIES), _ENDS)
-    )
+def is_a_verb_for(write: Action, word: str) -> bool:
+    """`word` may be a stem, and so lack its last e. "Clear" suits only a write that ends."""
+    verbs = [_SAVES, *(each[0] for each in _CONTRARIES)]
+    verbs += [_ENDS] if says(_ENDS, wording_of(write)) else []
+    return any(says(each, f"{word} {word}e") for each in verbs)
 
 
 def takes_away(word: str) -> bool:
@@ -83,6 +85,11 @@ def is_hedged(reading: Reading) -> bool:
     asks = text.rstrip().endswith("?") and not _POLITE.search(text) and "?" not in wording
     bare = _POLITE.sub(" ", text)
     return asks or any(says(each, bare) and not says(each, wording) for each in _HEDGES)
+
+
+def _as_typed(reading: Reading) -> Reading:
+    """Respelling may have taken "later" for "alter"."""
+    return replace(reading, request=replace(reading.request, known=frozenset()))
 
 
 def _goes_the_other_way(reading: Reading) -> bool:
@@ -105,7 +112,7 @@ def _opens_with_an_unknown_word(reading: Reading) -> bool:
     if _is_always_confirmed(reading.tool) or stem(opening) not in reading.unexplained:
         return False
     is_known = any(each.startswith(stem(opening)) for each in known_words(reading.tool))
-    return not is_known and not is_a_verb_of_change(opening)
+    return not is_known and not is_a_verb_for(reading.tool, opening)
 
 
 def _is_always_confirmed(tool: Action) -> bool:

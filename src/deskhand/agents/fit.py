@@ -7,7 +7,7 @@ and still the wrong ones.
 import re
 from collections.abc import Sequence
 
-from deskhand.agents.consent import is_a_verb_of_change
+from deskhand.agents.consent import is_a_verb_for
 from deskhand.agents.grounding import bound_side
 from deskhand.agents.reading import Reading, known_words, says, wording_of
 from deskhand.agents.request import NEGATION, Request
@@ -73,7 +73,7 @@ def is_named_outright(tool: Action, request: Request) -> bool:
 def covers(tool: Action, request: Request) -> bool:
     """Whether the action's own words are all that the request is about, apart from names."""
     about = request.subject - request.names
-    about -= {word for word in about if tool.writes and is_a_verb_of_change(word)}
+    about -= {word for word in about if tool.writes and is_a_verb_for(tool, word)}
     return bool(about) and about <= known_words(tool) and tool.kind != AGENT
 
 

@@ -19,6 +19,8 @@ from deskhand.core.words import FILLER, name_words, stem, stems, words
 _A_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _WITH_A_REGION = re.compile(r"[A-Z][\w ]{1,40}, [A-Z]\w{1,20}")
 _A_CODE = re.compile(r"[A-Z]{2,5}")
+_A_COUNT = re.compile(r"[0-9]{2,9}")
+_BEFORE_A_PLACE = ("to", "at", "in", "on", "from")
 _LOWER_BOUND = {"since", "from", "start", "after", "first", "earliest", "min"}
 _UPPER_BOUND = {"until", "to", "end", "before", "last", "latest", "max"}
 
@@ -134,9 +136,10 @@ class _Grounding:
         """A model that spells a number digit by digit may stop early, and write 3 for 36."""
         written = set(words(to_text(self._given)))
         counts = [
-            first
-            for first, then in pairwise(self._said)
-            if first.isdecimal() and first.startswith(str(start)) and then in written - FILLER
+            number
+            for before, (number, then) in zip(["", *self._said], pairwise(self._said), strict=False)
+            if _A_COUNT.fullmatch(number) and number.startswith(str(start))
+            if then in written - FILLER and before not in _BEFORE_A_PLACE
         ]
         is_meant = len(counts) == 1 and {Decimal(counts[0])} == self._request.figures
         return int(counts[0]) if is_meant and counts[0] not in written else ABSENT

@@ -72,8 +72,14 @@ async def value_meant(model: Asker, doubt: Doubt) -> str | None:
 async def calls_for_a_change(model: Asker, message: str) -> bool:
     """Whether it is an order or a report, and no second thought, plan or question."""
     sorts = list(dict.fromkeys(sort for _, sort in _MESSAGES_TAUGHT))
-    said = await _one_of(model, _WHAT_IT_DOES, _MESSAGES_TAUGHT, message[:_LONGEST_MESSAGE], sorts)
+    said = await _one_of(model, _WHAT_IT_DOES, _MESSAGES_TAUGHT, _both_ends(message), sorts)
     return said in _CALLS_FOR_A_CHANGE
+
+
+def _both_ends(message: str) -> str:
+    """A second thought comes last."""
+    half = _LONGEST_MESSAGE // 2
+    return message if len(message) <= _LONGEST_MESSAGE else f"{message[:half]} {message[-half:]}"
 
 
 def _about(doubt: Doubt) -> str:

@@ -84,7 +84,7 @@ class Preparing:
             return None
         own = (tool for tool in setup.tools.values() if tool.real_name == action.name)
         tool = next(own, None) or for_a_model(action, (), are_new=False)
-        tables = [each for each in answer["tables"] if each["action"] == action.name]
+        tables = [each for each in answer.get("tables", ()) if each["action"] == action.name]
         row = only_row(tables[-1]) if tables else {}
         return Earlier(" ".join(said.split()), tool, done[-1]["input"], row)
 

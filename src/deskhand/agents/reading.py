@@ -68,7 +68,8 @@ class Reading:
     def unexplained(self) -> set[str]:
         """The request's stems that neither the action's description nor a value accounts for."""
         used = stems(" ".join(self.values))
-        left = self.request.subject - known_words(self.tool)
+        subject = self.request.subject_of_a_write if self.tool.writes else self.request.subject
+        left = subject - known_words(self.tool)
         return {w for w in left if not any(is_alike(w, v) or is_slip_for(w, v) for v in used)}
 
     @property

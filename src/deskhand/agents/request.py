@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
+from itertools import pairwise
 
 from deskhand.core.figures import NUMBER_WORDS, figures_in
 from deskhand.core.periods import Period, mentions_time, period_in
@@ -12,18 +13,30 @@ from deskhand.core.spelling import respelt
 from deskhand.core.words import FILLER, folded, stem, stems, words
 
 _ASKS_TO_SEE = r"show|list|find|display|count|tell me|give me|get me|look up|pull up|bring up"
-_NEXT_PART = re.compile(
-    r"[,.;]? (?:and )?(?:then|after that|afterwards|followed by),? "
-    rf"|(?:,? and(?: also)?|[,.;?] also,?|[.;?]|,? plus) (?=(?:{_ASKS_TO_SEE}|for each) )"
-    r"|(?:, and(?: also)?|[;?](?: and| also)?) (?=(?:which|what|who|how)\b)"
+_PLAIN_JOINT = re.compile(
+    r"[,.;]? (?:and )?(?:then|after that|afterwards),? |,? and (?=(?:show|list|for each) )"
+    r"|, and (?=(?:which|what|who|how) )",
+    re.IGNORECASE,
+)
+_ANY_JOINT = re.compile(
+    rf"{_PLAIN_JOINT.pattern}|[,.;]? (?:and )?followed by,? "
+    rf"|(?:,? and(?: also)?|[,.;] also,?|[.;]|,? plus|(?<=\?)(?: also,?)?)"
+    rf" (?=(?:{_ASKS_TO_SEE}|for each) )"
+    r"|(?:, and(?: also)?|(?:;|(?<=\?))(?: and| also)?) (?=(?:which|what|who|how)\b)"
     r"| and (?=(?:what|which|who)(?: is| are|'s) (?!.{0,200}\b(?:their|its|his|her|each|them)\b))"
     r"| and (?=how many \w+ ones\b)"
     r"|(?:,? and also|, plus|; also) |, and (?=[^,]{1,200} (?:too|as well)\W*$)",
     re.IGNORECASE,
 )
 _CONDITION = re.compile(r"\b(if|unless|when|once)\b", re.IGNORECASE)
+_OPENS_A_TEXT = re.compile(r'^[^"“]*["“][^"”]*$|: |\b(saying|says)\b', re.IGNORECASE)
+_QUALIFIES = re.compile(
+    r"^\W*(\d|an? (?!list\b))|^\W*which (i|we|you|he|she|they|is|was)\b"
+    r"|\b(if|unless|provided|yet|beforehand|before (you|doing|that))\b|\bfirst\W*$",
+    re.IGNORECASE,
+)
 _POLITENESS = (
-    r"\W*(?:(?:please|pls|plz|now|also|and|first|so|ok|hi|hello|hey"
+    r"\W*(?:(?:please|pls|plz|now|also|and|first|next(?=,)|so|ok|hi|hello|hey"
     r"|(?:can|could|would|will) you)\W+)*"
 )
 _QUESTION = re.compile(
@@ -63,18 +76,33 @@ _ASKING_WORDS = frozenset(
     "new same instead row record data pull bring pls plz thanks first next too well then again "
     "ones thing anything everything some got let like mean out".split()
 )
+_IDLE_ONLY_IN_A_READ = stems("pull bring next out everything")
 _WORDS_THAT_ARE_READ = frozenset(
     """please show list which what where many much average total highest lowest latest between
     before after since until last yesterday today week month quarter year january february march
-    april august september october november december three least most""".split()
+    april august september october november december least most""".split()
 )
 _LONGEST_FRAGMENT = 4
 
 
 def parts_of(message: str) -> list[str]:
     """Splits "do this, then that". A condition stays with what depends on it."""
-    parts = [part for part in _NEXT_PART.split(message) if part.strip()]
+    parts = _split(message, _ANY_JOINT)
+    if _cuts_a_write_short(parts):
+        parts = _split(message, _PLAIN_JOINT)
     return parts if parts and not any(map(_CONDITION.search, parts[:-1])) else [message]
+
+
+def _split(message: str, joint: re.Pattern[str]) -> list[str]:
+    return [part for part in joint.split(message) if part.strip()]
+
+
+def _cuts_a_write_short(parts: list[str]) -> bool:
+    """Whether a part that may write would lose the rest of its text, an amount or a condition."""
+    return any(
+        (_OPENS_A_TEXT.search(part) or _QUALIFIES.search(following)) and not _QUESTION.match(part)
+        for part, following in pairwise(parts)
+    )
 
 
 @dataclass(frozen=True)
@@ -163,7 +191,11 @@ class Request:
         """Ada King, for King. The first word has its capital anyway, and is not added."""
         names = (found[0] for found in _CAPITALISED.finditer(self.typed, 1))
         holding = [name for name in names if f" {part} " in f" {name} "]
-        return holding[0] if len(holding) == 1 else part
+        if len(holding) != 1:
+            return part
+        added = set(words(holding[0])) - set(words(part))
+        others = {self.opening_word, *FILLER, *words(self.period_as_said)}
+        return holding[0] if added.isdisjoint(others) else part
 
     @cached_property
     def period(self) -> Period | None:
@@ -230,6 +262,11 @@ class Request:
         """The stems of what it capitalises or quotes."""
         found = _NAME.findall(self.apart_from_period)
         return {stem(w) for pair in found for w in words(" ".join(pair)) if w not in FILLER}
+
+    @property
+    def subject_of_a_write(self) -> set[str]:
+        """To "pull up" a fine is to see it, but to "pull" it is not to make one."""
+        return self.subject | stems(self.apart_from_period) & _IDLE_ONLY_IN_A_READ
 
     @cached_property
     def subject(self) -> set[str]:

@@ -104,8 +104,11 @@ def task_for(
 
 
 def _counted_from(before: Earlier, request: Request) -> Request:
+    """What may be written is left as it was typed."""
     period = period_in(before.text, request.today)
-    return replace(request, typed=with_step_spelt_out(request.typed, period)) if period else request
+    if period is None or request.is_command or before.tool.writes:
+        return request
+    return replace(request, typed=with_step_spelt_out(request.typed, period))
 
 
 def _only_gives_a_value(agent: AgentSetup, request: Request) -> bool:

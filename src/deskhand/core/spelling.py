@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from itertools import takewhile
 
+from deskhand.core.figures import NUMBER_WORDS
 from deskhand.core.words import FILLER, folded, stem, words
 
 _VOWELS = set("aeiouy")
@@ -83,7 +84,9 @@ def respelt(text: str, known: Collection[str]) -> str:
 
     Names are left alone.
     """
+    # A "tree" that became "three" would be a figure which nobody gave.
     forms = {form for word in known for form in (word, _in_the_other_number(word))}
+    forms -= set(NUMBER_WORDS)
     right = {stem(word) for word in (*known, *FILLER)}
 
     def mended(found: re.Match[str]) -> str:

@@ -83,7 +83,9 @@ class Drafting:
         columns = await asyncio.to_thread(self._columns, before)
         takers = [each for each in self._agent.tools.values() if _references(each, columns)]
         if not takers and _names_a_record(before):
-            return await self._by_itself(task)
+            # The words point to rows, so a write to the one record would be another request.
+            choice = await self._by_itself(task)
+            return None if choice and choice.tool.writes else choice
         alone = replace(task, request=replace(task.request, typed=bare), earlier=None)
         choosing = Choosing(self._context, self._agent, self._model, alone)
         if (choice := await choosing.choose_among(takers)) is None:
