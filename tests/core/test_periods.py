@@ -81,6 +81,7 @@ def test_words_give_their_days(text, first, last):
         "in 2020 and 2022",
         "on 01/02/2024",
         "the 2000 bolts",
+        "a total of more than 2000",
         "on Friday",
         "more than 30 days ago",
         "half a year ago",

@@ -33,7 +33,8 @@ _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": 4}
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 # Four digits are a year only after a word that introduces a time; otherwise they may be a key.
 _INTRODUCES_A_TIME = re.compile(
-    r"\b(in|for|from|since|after|before|until|till|to|through|during|between|and|year|about|by|than"
+    r"\b(in|for|from|since|after|before|until|till|to|through|during|between|and|year|about|by"
+    r"|(older|newer|earlier|later) than"
     r"|(start|beginning|end|all|whole) of)( the)?\s+$",
     re.IGNORECASE,
 )
