@@ -149,7 +149,7 @@ def test_an_agent_that_declines_or_whose_action_fails_gives_no_answer(depot):
     with ScriptedModel(*turns) as model:
         assert "could not use Order" in failure_of(depot.open(model).call("Flow"))[1]
     depot.office.close()
-    with ScriptedModel(picks("none"), decoding="constrained") as model:
+    with ScriptedModel(picks("none"), picks("none"), decoding="constrained") as model:
         code, message = failure_of(depot.open(model).call("Flow"))
     assert code == "declined" and "Storeman declined: No action of mine" in message
 
