@@ -1,7 +1,7 @@
 """Puts staff's requests to the embedded model, and judges each by its outcome.
 
     python -m benchmarks.staff_requests SHARED [--tuning]
-    python -m benchmarks.staff_requests SHARED --peers PYTHON
+    python -m benchmarks.staff_requests SHARED --peers PYTHON [--each-tag N]
     python -m benchmarks.staff_requests SHARED [--tuning] --prove
 
 SHARED holds `workspaces/chinook` and `data/chinook`. The other workspace is the demo company, made
@@ -53,6 +53,8 @@ def main() -> None:
         for name in arguments.workspaces:
             workspaces.build(name, Path(root, name), arguments.shared)
             places[Path(root, name)] = workspaces.cases_file(name, tuning=arguments.tuning)
+        if arguments.each_tag:
+            places = workspaces.sampled(places, arguments.each_tag)
         if arguments.prove:
             _prove(places)
         else:
@@ -71,6 +73,7 @@ def _arguments() -> argparse.Namespace:
     add("--sides", nargs="+", choices=("deskhand", *PEERS), help="play only these")
     add("--workspaces", nargs="+", choices=names, default=names, help="play only these")
     add("--tag", help="play only the cases with this tag")
+    add("--each-tag", type=int, metavar="N", help="play a seeded sample, with N cases of each tag")
     add("--json", type=Path, metavar="FILE", help="keep each side's report, with Deskhand's traces")
     arguments = parser.parse_args()
     arguments.sides = arguments.sides or ["deskhand", *(PEERS if arguments.peers else ())]

@@ -1,11 +1,15 @@
 """The two workspaces that the requests are put to, and where their cases are."""
 
+import random
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ruamel.yaml import YAML
+
+from benchmarks.samples import SEED
 from deskhand.core.loader import LiveWorkspace
 from deskhand.core.problems import InvalidWorkspace, Problem
 from deskhand.evals.checks import check_cases
@@ -19,6 +23,19 @@ NAMES = ("demo", "chinook")
 
 def cases_file(name: str, *, tuning: bool) -> Path:
     return Path(__file__).with_name("tuning" if tuning else "reported") / f"{name}.yaml"
+
+
+def sampled(places: dict[Path, Path], each_tag: int) -> dict[Path, Path]:
+    """Puts a seeded sample of the cases beside each workspace, with so many of each first tag."""
+    files = {folder: YAML().load(cases) for folder, cases in places.items()}
+    cases = [case for file in files.values() for case in file["cases"]]
+    random.Random(SEED).shuffle(cases)
+    tags = {case["tags"][0] for case in cases}
+    kept = [case for tag in tags for case in [c for c in cases if c["tags"][0] == tag][:each_tag]]
+    for folder, file in files.items():
+        file["cases"] = [case for case in file["cases"] if case in kept]
+        YAML().dump(file, folder.with_suffix(".yaml"))
+    return {folder: folder.with_suffix(".yaml") for folder in files if files[folder]["cases"]}
 
 
 def build(name: str, folder: Path, shared: Path) -> None:

@@ -1,6 +1,5 @@
 """Settles on one call for one request: the model's pick where it holds up, or else a query."""
 
-import asyncio
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -14,8 +13,8 @@ from deskhand.agents.leading import child_for
 from deskhand.agents.menu import on_the_menu
 from deskhand.agents.narrowing import likely_tools
 from deskhand.agents.picking import Choice, pick, stated
+from deskhand.agents.queries import closest_query, guide_for, query_under_way
 from deskhand.agents.reading import Reading, known_words
-from deskhand.agents.referring import as_one_question, with_the_person_named
 from deskhand.agents.request import Request
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.stored_words import in_stored_words, with_stored_names
@@ -35,8 +34,10 @@ class Choosing:
         """None where no action answers the request."""
         if self._agent.only_leads:
             return await child_for(self._context, self._agent, self._model, self._task)
-        if query := self._query_under_way():
-            return await self._composed(*await self._closest_to(query))
+        if query := query_under_way(self._task):
+            return await self._composed(
+                *await closest_query(self._context, self._task, query, self._menu)
+            )
         tools = likely_tools(self._agent, self._task)
         if len(tools) == 1 and _is_knowledge(self._menu):
             return stated(tools[0], {}, self._task)
@@ -102,13 +103,6 @@ class Choosing:
         tool = next((tool for tool in self._menu if _is_knowledge([tool])), None)
         return stated(tool, {}, self._task) if tool else None
 
-    def _query_under_way(self) -> Action | None:
-        """A query that failed is written again, and a follow-up on one stays a query."""
-        failures, earlier = self._task.failures, self._task.earlier
-        tool = failures[-1].tool if failures else None
-        tool = tool or (earlier.tool if earlier and not self._request.is_command else None)
-        return tool if tool and tool.guide else None
-
     async def _has_consent(self, choice: Choice) -> bool:
         if open_ended := self._open_ended(None):
             vocabulary = (await self._guide(open_ended)).vocabulary
@@ -125,7 +119,7 @@ class Choosing:
             choice = choice and await self._in_stored_words(choice, None)
             # With nothing better on offer a near read will do, since the answer names its inputs.
             return None if choice and reverses(self._reading(choice)) else choice
-        open_ended, guide = await self._closest_to(open_ended)
+        open_ended, guide = await closest_query(self._context, self._task, open_ended, self._menu)
         if choice and not choice.tool.guide:
             asked, choice = self._request, await self._in_stored_words(choice, guide)
             guide = guide if self._request == asked else await self._guide(open_ended)
@@ -153,31 +147,14 @@ class Choosing:
         chosen = [choice.tool] if choice else []
         return next((tool for tool in (*chosen, *self._menu) if tool.guide), None)
 
-    async def _closest_to(self, query: Action) -> tuple[Action, Guide]:
-        """Of one definition's queries, the one that takes most from the request and lacks least."""
-        others = [t for t in self._menu if t.guide and t.owner == query.owner and t is not query]
-        guided = [(tool, await self._guide(tool)) for tool in (query, *others)]
-        return max(guided, key=lambda pair: _inputs_met(*pair))
-
     def _reading(self, choice: Choice) -> Reading:
         return Reading(choice.tool, choice.given, self._request)
 
     async def _guide(self, tool: Action) -> Guide:
-        assert tool.guide is not None
-        question, earlier = with_the_person_named(self._task), self._task.earlier
-        guide = await asyncio.to_thread(tool.guide, self._context, question)
-        if earlier and question == self._task.whole_question:
-            before = Request(earlier.text, self._request.today)
-            if (merged := as_one_question(before, self._request, guide)) != question:
-                question, guide = merged, await asyncio.to_thread(tool.guide, self._context, merged)
-        return replace(guide, question=guide.question or question)
+        return await guide_for(self._context, self._task, tool)
 
     async def _composed(self, tool: Action, guide: Guide) -> Choice:
         return await compose(self._model, self._agent, self._task, tool, guide)
-
-
-def _inputs_met(tool: Action, guide: Guide) -> int:
-    return len(guide.given) - len(missing_inputs(tool, guide.given))
 
 
 def _is_knowledge(tools: Sequence[Action]) -> bool:

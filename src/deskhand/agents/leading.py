@@ -96,9 +96,10 @@ def _knowing(caller: Caller, child: Action, request: Request) -> _Child:
     guides = [tool.guide(caller, request.text) for tool in tools if tool.guide]
     own = subject & (known_words(child) | stems(" ".join(tool.description for tool in tools)))
     words, names = set(own), set[str]()
-    for tool in (each for each in tools if each.columns and not each.guide):
-        with suppress(DeskhandError):
-            words |= stems(" ".join(tool.columns(caller, {}) or ())) if tool.columns else set()
+    for tool in tools:
+        if tool.columns and not tool.guide:
+            with suppress(DeskhandError):
+                words |= stems(" ".join(tool.columns(caller, {}) or ()))
     for guide in guides:
         words |= guide.vocabulary
         for said, places in guide.stored.items():

@@ -10,8 +10,9 @@ from deskhand.agents.attached import announced, for_a_model
 from deskhand.agents.conversations import Conversations
 from deskhand.agents.outputs.chart_wishes import without_the_chart
 from deskhand.agents.outputs.declared import CHART
+from deskhand.agents.parts import parts_of
 from deskhand.agents.repeats import answered_above
-from deskhand.agents.request import Request, parts_of
+from deskhand.agents.request import Request
 from deskhand.agents.routing.router import ROUTE, Router
 from deskhand.agents.routing.scenario import Scenario
 from deskhand.agents.setup import AgentSetup

@@ -5,43 +5,20 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
-from itertools import pairwise
 
 from deskhand.core.figures import NUMBER_WORDS, figures_in
 from deskhand.core.periods import Period, mentions_time, period_in
 from deskhand.core.spelling import respelt
 from deskhand.core.words import FILLER, folded, stem, stems, words
 
-_ASKS_TO_SEE = r"show|list|find|display|count|tell me|give me|get me|look up|pull up|bring up"
-_PLAIN_JOINT = re.compile(
-    r"[,.;]? (?:and )?(?:then|after that|afterwards),? |,? and (?=(?:show|list|for each) )"
-    r"|, and (?=(?:which|what|who|how) )",
-    re.IGNORECASE,
-)
-_ANY_JOINT = re.compile(
-    rf"{_PLAIN_JOINT.pattern}|[,.;]? (?:and )?followed by,? "
-    rf"|(?:,? and(?: also)?|[,.;] also,?|[.;]|,? plus|(?<=\?)(?: also,?)?)"
-    rf" (?=(?:{_ASKS_TO_SEE}|for each) )"
-    r"|(?:, and(?: also)?|(?:;|(?<=\?))(?: and| also)?) (?=(?:which|what|who|how)\b)"
-    r"| and (?=(?:what|which|who)(?: is| are|'s) (?!.{0,200}\b(?:their|its|his|her|each|them)\b))"
-    r"| and (?=how many \w+ ones\b)"
-    r"|(?:,? and also|, plus|; also) |, and (?=[^,]{1,200} (?:too|as well)\W*$)",
-    re.IGNORECASE,
-)
-_CONDITION = re.compile(r"\b(if|unless|when|once)\b", re.IGNORECASE)
-_OPENS_A_TEXT = re.compile(r'^[^"“]*["“][^"”]*$|: |\b(saying|says)\b', re.IGNORECASE)
-_QUALIFIES = re.compile(
-    r"^\W*(\d|an? (?!list\b))|^\W*which (i|we|you|he|she|they|is|was)\b"
-    r"|\b(if|unless|provided|yet|beforehand|before (you|doing|that))\b|\bfirst\W*$",
-    re.IGNORECASE,
-)
+ASKS_TO_SEE = r"show|list|find|display|count|tell me|give me|get me|look up|pull up|bring up"
 _POLITENESS = (
     r"\W*(?:(?:please|pls|plz|now|also|and|first|next(?=,)|so|ok|hi|hello|hey"
     r"|(?:can|could|would|will) you)\W+)*"
 )
-_QUESTION = re.compile(
+QUESTION = re.compile(
     _POLITENESS + r"(who|whose|what|whats|which|when|where|why|how|is|are|was|were|do|does|did|has"
-    rf"|have|{_ASKS_TO_SEE}|(got )?any|(can|could|may|let) (i|me) see)\b",
+    rf"|have|{ASKS_TO_SEE}|(got )?any|(can|could|may|let) (i|me) see)\b",
     re.IGNORECASE,
 )
 _COMMAND = re.compile(
@@ -85,26 +62,6 @@ _WORDS_THAT_ARE_READ = frozenset(
 _LONGEST_FRAGMENT = 4
 
 
-def parts_of(message: str) -> list[str]:
-    """Splits "do this, then that". A condition stays with what depends on it."""
-    parts = _split(message, _ANY_JOINT)
-    if _cuts_a_write_short(parts):
-        parts = _split(message, _PLAIN_JOINT)
-    return parts if parts and not any(map(_CONDITION.search, parts[:-1])) else [message]
-
-
-def _split(message: str, joint: re.Pattern[str]) -> list[str]:
-    return [part for part in joint.split(message) if part.strip()]
-
-
-def _cuts_a_write_short(parts: list[str]) -> bool:
-    """Whether a part that may write would lose the rest of its text, an amount or a condition."""
-    return any(
-        (_OPENS_A_TEXT.search(part) or _QUALIFIES.search(following)) and not _QUESTION.match(part)
-        for part, following in pairwise(parts)
-    )
-
-
 @dataclass(frozen=True)
 class Request:
     typed: str
@@ -119,7 +76,7 @@ class Request:
 
     @property
     def is_question(self) -> bool:
-        return bool(_QUESTION.match(self.text))
+        return bool(QUESTION.match(self.text))
 
     @property
     def asks_to_see(self) -> bool:
@@ -162,9 +119,8 @@ class Request:
         """Whether it speaks of someone or something by a pronoun, or as "that one"."""
         pointing = re.search(r"\b(that|the same) \w", self.apart_from_period, re.IGNORECASE)
         is_about_nothing = self.is_question and self.subject <= {"many", "much"}
-        return bool((pointing or is_about_nothing) and not self.names) or not PRONOUNS.isdisjoint(
-            words(self.text)
-        )
+        has_a_pronoun = not PRONOUNS.isdisjoint(words(self.text))
+        return has_a_pronoun or bool((pointing or is_about_nothing) and not self.names)
 
     def says_the_opposite_of(self, value: str) -> bool:
         """Whether it has "not yet signed" for the value `unsigned`."""

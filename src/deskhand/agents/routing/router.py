@@ -8,7 +8,8 @@ from functools import partial
 from typing import Self
 
 from deskhand.agents.menu import UNRELATED_REQUESTS, worked_turn
-from deskhand.agents.request import Request, parts_of
+from deskhand.agents.parts import parts_of
+from deskhand.agents.request import Request
 from deskhand.agents.routing.classifier import Classifier, Topic, Verdict
 from deskhand.agents.routing.scenario import Scenario
 from deskhand.agents.tools import actions_of
