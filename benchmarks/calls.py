@@ -115,7 +115,7 @@ def judged(case: Json, answers: Json) -> str:
 
 
 def main() -> None:
-    wanted = parser_for(__doc__, size=100).parse_args()
+    wanted = parser_for(__doc__, size=60).parse_args()
     folder = wanted.data / "bfcl"
     answers = {
         each["id"]: next(iter(each["ground_truth"][0].values()))

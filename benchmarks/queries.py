@@ -103,7 +103,7 @@ def _comparable(cell: Any) -> Any:
 
 
 def main() -> None:
-    parser = parser_for(__doc__, size=100)
+    parser = parser_for(__doc__, size=50)
     parser.add_argument("--alone", action="store_true", help="leave out the model asked once")
     wanted = parser.parse_args()
     folder, of_database = wanted.data.resolve() / "spider_dev", itemgetter("db_id")
