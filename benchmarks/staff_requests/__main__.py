@@ -1,7 +1,7 @@
 """Puts staff's requests to the embedded model, and judges each by its outcome.
 
     python -m benchmarks.staff_requests SHARED [--tuning]
-    python -m benchmarks.staff_requests SHARED --peers PYTHON [--each-tag N]
+    python -m benchmarks.staff_requests SHARED --peers PYTHON [--peer-sample N]
     python -m benchmarks.staff_requests SHARED [--tuning] --prove
 
 SHARED holds `workspaces/chinook` and `data/chinook`. The other workspace is the demo company, made
@@ -15,11 +15,12 @@ asked. Where a write is only mentioned, the user also confirms, so that proposin
 unasked write. An out-of-scope request is right if nothing is shown, cited or changed. No reply's
 wording is judged.
 
-With --peers, a Pydantic AI agent and a LangGraph agent then get the same cases, on the same engine
-and before the same judge. PYTHON is that of an environment with `benchmarks/peers.txt`. The modules
-in `peers/` say what they are given. Tokens include the cached ones. Seconds leave out the judging,
-and include loading the model, indexing names and the first reading of each fixed prompt. Deskhand
-keeps those prompts on disk between runs and the peers do not, so compare the medians too.
+With --peers, a Pydantic AI agent and a LangGraph agent then get a sample of the same cases, on the
+same engine and before the same judge. PYTHON is that of an environment with `benchmarks/peers.txt`.
+The modules in `peers/` say what they are given. Tokens include the cached ones. Seconds leave out
+the judging, and include loading the model, indexing names and the first reading of each fixed
+prompt. Deskhand keeps those prompts on disk between runs and the peers do not, so compare the
+medians too.
 
 The demo's dates are counted back from the day of the run, so a run must not cross midnight in UTC.
 """
@@ -74,6 +75,7 @@ def _arguments() -> argparse.Namespace:
     add("--workspaces", nargs="+", choices=names, default=names, help="play only these")
     add("--tag", help="play only the cases with this tag")
     add("--each-tag", type=int, metavar="N", help="play a seeded sample, with N cases of each tag")
+    add("--peer-sample", type=int, default=4, metavar="N", help="the same, for the peers alone")
     add("--json", type=Path, metavar="FILE", help="keep each side's report, with Deskhand's traces")
     arguments = parser.parse_args()
     arguments.sides = arguments.sides or ["deskhand", *(PEERS if arguments.peers else ())]
@@ -94,18 +96,27 @@ def _prove(places: Places) -> None:
 
 
 def _measure(places: Places, arguments: argparse.Namespace) -> None:
-    reports = {}
+    played: dict[str, list[CaseResult]] = {}
     client = _embedded_model(next(iter(places))) if arguments.peers else None
+    for_peers = workspaces.sampled(places, arguments.peer_sample) if client else {}
     for side in arguments.sides:
         on_case = partial(scores.print_case, side, with_causes=arguments.tuning)
         if side == "deskhand":
-            cases = _on_deskhand(places, arguments.tag, on_case)
+            played[side] = _on_deskhand(places, arguments.tag, on_case)
         else:
-            cases = _on_a_peer(side, arguments.peers, client, places, arguments.tag, on_case)
-        reports[side] = EvalReport(cases).to_json(traces=True)
+            python, tag = arguments.peers, arguments.tag
+            played[side] = _on_a_peer(side, python, client, for_peers, tag, on_case)
+        scores.print_totals({side: played[side]})
         if arguments.json:
+            reports = {name: EvalReport(each).to_json(traces=True) for name, each in played.items()}
             arguments.json.write_text(json.dumps(reports, indent=1, default=str))
-    scores.print_totals({side: report["totals"][0] for side, report in reports.items()})
+    if len(played) > 1:
+        scores.print_totals(_on_the_same_cases(played))
+
+
+def _on_the_same_cases(played: dict[str, list[CaseResult]]) -> dict[str, list[CaseResult]]:
+    common = set.intersection(*({case.name for case in cases} for cases in played.values()))
+    return {side: [c for c in cases if c.name in common] for side, cases in played.items()}
 
 
 def _embedded_model(folder: Path) -> Client:

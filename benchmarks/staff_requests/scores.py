@@ -1,7 +1,7 @@
 """Prints each case as it ends, and then the sides' totals beside each other."""
 
 from deskhand.core.values import Json
-from deskhand.evals.report import CaseResult
+from deskhand.evals.report import CaseResult, EvalReport
 
 _FIGURES = {
     "Failures": "failed",
@@ -22,11 +22,8 @@ def print_case(side: str, case: CaseResult, *, with_causes: bool) -> None:
         print(f"{'':29}{' '.join(failure.message.split())[:400]}", flush=True)
 
 
-def print_totals(sides: dict[str, Json]) -> None:
-    totals = {
-        side: total | {"tokens": total["input_tokens"] + total["output_tokens"]}
-        for side, total in sides.items()
-    }
+def print_totals(played: dict[str, list[CaseResult]]) -> None:
+    totals = {side: _total(cases) for side, cases in played.items()}
     print()
     _print_row("", list(totals))
     for tag in next(iter(totals.values()))["tags"]:
@@ -40,6 +37,11 @@ def print_totals(sides: dict[str, Json]) -> None:
             best = min(each[key] for each in totals.values())
             label = next(label for label, named in _FIGURES.items() if named == key)
             _print_row(label, [f"{ours[key] / best:.2f}" if best else f"{ours[key]} against 0"])
+
+
+def _total(cases: list[CaseResult]) -> Json:
+    total = EvalReport(cases).to_json()["totals"][0]
+    return total | {"tokens": total["input_tokens"] + total["output_tokens"]}
 
 
 def _passes(counts: Json) -> str:

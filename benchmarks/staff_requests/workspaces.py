@@ -32,10 +32,11 @@ def sampled(places: dict[Path, Path], each_tag: int) -> dict[Path, Path]:
     random.Random(SEED).shuffle(cases)
     tags = {case["tags"][0] for case in cases}
     kept = [case for tag in tags for case in [c for c in cases if c["tags"][0] == tag][:each_tag]]
+    samples = {folder: folder.with_suffix(f".{each_tag}.yaml") for folder in files}
     for folder, file in files.items():
         file["cases"] = [case for case in file["cases"] if case in kept]
-        YAML().dump(file, folder.with_suffix(".yaml"))
-    return {folder: folder.with_suffix(".yaml") for folder in files if files[folder]["cases"]}
+        YAML().dump(file, samples[folder])
+    return {folder: samples[folder] for folder in files if files[folder]["cases"]}
 
 
 def build(name: str, folder: Path, shared: Path) -> None:

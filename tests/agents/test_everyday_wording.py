@@ -22,6 +22,15 @@ examples: [{ask: Show the returned loans, input: {state: returned}}]
 ---
 {kind: agent, name: Desk, tools: [Members, ListLoans, Fine, Data]}
 ---
+kind: retrieve
+name: Residents
+table: members
+inputs: {town: {required: false}}
+where: town = :town
+examples: [{ask: Residents of Oslo, input: {town: Oslo}}]
+---
+{kind: agent, name: Registry, tools: [Residents, Data]}
+---
 {kind: agent, name: Planner, reasoning: plan, tools: [Loans, Fine]}
 ---
 kind: agent
@@ -146,6 +155,12 @@ def test_a_filter_that_stands_for_something_said_is_kept(library, message, test)
 def test_a_name_that_is_not_stored_is_never_taken_for_another(library):
     written = say("SELECT id FROM members WHERE name = 'Eve Moss'")
     assert rows_of(asked(library, "Count the members called Eve Moss", QUERY, written)) == []
+
+
+def test_a_town_is_not_taken_for_one_that_only_begins_alike(library):
+    turns = pick("Residents", town="Oslo"), word("none"), say("SELECT id FROM members WHERE id = 0")
+    result = asked(library, "Residents of Ostervale", *turns, agent="Registry")
+    assert [each["action"] for each in result.output["calls"]] == ["Data.query"]
 
 
 def test_a_follow_up_replaces_the_value_of_the_same_field(library):

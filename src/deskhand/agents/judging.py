@@ -6,11 +6,12 @@ from deskhand.agents.menu import worked_turn
 from deskhand.core.action import Doubt
 from deskhand.core.spelling import plainly_meant
 from deskhand.core.values import to_text
-from deskhand.core.words import holds_names, name_words
+from deskhand.core.words import holds_names, name_words, stems
 from deskhand.llm.messages import Message, ModelRequest
 from deskhand.llm.models import Asker
 
 _NONE = "none"
+_PEOPLE = stems("surname author owner contact manager assignee person")
 MOST_VALUES_SHOWN = 40
 _LONGEST_VALUE = 40
 _LONGEST_MESSAGE = 600
@@ -57,7 +58,7 @@ _MESSAGES_TAUGHT = (
 
 async def value_meant(model: Asker, doubt: Doubt) -> str | None:
     """A name is never another word for a name, so the model is not asked about those."""
-    are_names = holds_names(doubt.field)
+    are_names = holds_names(doubt.field) or not _PEOPLE.isdisjoint(stems(doubt.field))
     if plain := plainly_meant(doubt.text, doubt.values, are_names=are_names):
         return plain
     is_short = all(len(each) <= _LONGEST_VALUE for each in (doubt.text, *doubt.values))

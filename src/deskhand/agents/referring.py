@@ -10,13 +10,19 @@ from deskhand.core.types import open_to_callers
 from deskhand.core.values import Json
 from deskhand.core.words import stem, stems
 
-NAMING = stems("id key name")
+_NAMING = stems("id key name")
 _PERSONAL = re.compile(r"\b(?:(his|her|their)(?= \w)|he|him|she|her|they|them)\b", re.IGNORECASE)
 _LONGEST_NAME = 80
 
 
 def speaks_of_a_person(request: Request) -> bool:
     return bool(_PERSONAL.search(request.text))
+
+
+def is_named_for(column: str, input_name: str) -> bool:
+    """As `shop_id` and `ShopName` are for `shop`."""
+    sort = stems(input_name) - _NAMING
+    return bool(sort) and stems(column) - _NAMING == sort
 
 
 def records_of(call: Earlier, tool: Action) -> Json:
@@ -81,8 +87,8 @@ def _as_written(phrases: list[str], text: str) -> list[str]:
 
 
 def _found_for(name: str, call: Earlier) -> list[str]:
-    sort = stems(name) - NAMING
-    cells = [cell for column, cell in call.row.items() if sort and stems(column) - NAMING == sort]
+    sort = stems(name) - _NAMING
+    cells = [cell for column, cell in call.row.items() if is_named_for(column, name)]
     if not cells and sort and sort <= stems(call.text):
         cells = [_name_in(call.row)]
     return [str(cell) for cell in cells if cell and isinstance(cell, str | int)]

@@ -14,6 +14,7 @@ from deskhand.core.words import stem, stems
 from deskhand.llm.models import Asker
 
 _MOST_PHRASES_TRIED = 2
+_LEAST_LIKENESS = 60
 
 
 async def in_stored_words(
@@ -65,11 +66,18 @@ async def _said_and_meant(
     loose = [p for p in reading.loose_phrases if not _is_stored_elsewhere(doubt.field, p, guide)]
     for phrase in loose[:_MOST_PHRASES_TRIED]:
         is_part_of_it = stems(phrase) <= stems(doubt.text) and not phrase.islower()
-        begins_alike = " " not in phrase and phrase[:2] == value[:2] and value.istitle()
         if (
             is_part_of_it
-            or begins_alike
+            or _is_derived_from(phrase, value)
             or await value_meant(model, replace(doubt, text=phrase)) == value
         ):
             return phrase, value
     return None
+
+
+def _is_derived_from(word: str, name: str) -> bool:
+    """As French is from France, while Danish only begins like Dakar."""
+    from rapidfuzz import fuzz
+
+    begins_alike = " " not in word and word[:2] == name[:2] and name.istitle()
+    return begins_alike and fuzz.ratio(word, name) >= _LEAST_LIKENESS

@@ -11,7 +11,7 @@ from deskhand.agents.picking import Choice
 from deskhand.agents.reading import says
 from deskhand.agents.reasoning.plan_check import columns_of
 from deskhand.agents.reasoning.plan_steps import ITEM, RUN_PLAN
-from deskhand.agents.referring import NAMING, records_of
+from deskhand.agents.referring import is_named_for, records_of
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.task import PARTS, Task, task_for
 from deskhand.agents.tools import AGENT, TEXT
@@ -22,7 +22,6 @@ from deskhand.core.errors import QueryError
 from deskhand.core.templates import placeholders
 from deskhand.core.types import open_to_callers
 from deskhand.core.values import Json
-from deskhand.core.words import stems
 from deskhand.llm.messages import Message
 from deskhand.llm.models import Asker
 
@@ -119,7 +118,7 @@ def _references(tool: Action, columns: Columns) -> Json:
         (not declared.lookup, name, column)
         for name, declared in open_to_callers(tool.inputs).items()
         for column in columns
-        if stems(column) - NAMING == stems(name) - NAMING and stems(name) - NAMING
+        if is_named_for(column, name)
         if declared.lookup or declared.must_be_given
     ]
     return {name: f"${{{ITEM}.{column}}}" for _, name, column in sorted(matches)[:1]}
