@@ -75,7 +75,7 @@ def _arguments() -> argparse.Namespace:
     add("--workspaces", nargs="+", choices=names, default=names, help="play only these")
     add("--tag", help="play only the cases with this tag")
     add("--each-tag", type=int, metavar="N", help="play a seeded sample, with N cases of each tag")
-    add("--peer-sample", type=int, default=4, metavar="N", help="the same, for the peers alone")
+    add("--peer-sample", type=int, default=3, metavar="N", help="the same, for the peers alone")
     add("--json", type=Path, metavar="FILE", help="keep each side's report, with Deskhand's traces")
     arguments = parser.parse_args()
     arguments.sides = arguments.sides or ["deskhand", *(PEERS if arguments.peers else ())]
