@@ -2,6 +2,7 @@
 
 import atexit
 import json
+import os
 import re
 import threading
 from collections.abc import Callable
@@ -10,6 +11,7 @@ from pathlib import Path
 from deskhand.core.errors import ModelError
 from deskhand.core.values import Json
 from deskhand.llm.embedded.cache import cache_folder
+from deskhand.llm.embedded.own_build import PROGRAM_VARIABLE
 from deskhand.llm.embedded.prefixes import Prefixes
 from deskhand.llm.embedded.server import LlamaServer
 from deskhand.llm.messages import ModelReply, ModelRequest, WastedReply
@@ -24,8 +26,12 @@ class Engine:
     def __init__(self, file: Path, window: int) -> None:
         self._lock = threading.Lock()
         saved_states = cache_folder("prefixes")
-        self._server = LlamaServer(file, window, saved_states)
+        self._server = LlamaServer(file, window, saved_states, os.environ.get(PROGRAM_VARIABLE, ""))
         self._prefixes = Prefixes(self._server, saved_states, file)
+
+    @property
+    def has_ended(self) -> bool:
+        return self._server.has_ended
 
     def complete(
         self,
@@ -130,7 +136,7 @@ _engines_lock = threading.Lock()
 def engine_for(file: Path, window: int) -> Engine:
     """A model is loaded once in a process, however many workspaces use it."""
     with _engines_lock:
-        if (file, window) not in _engines:
+        if (file, window) not in _engines or _engines[file, window].has_ended:
             _engines[file, window] = Engine(file, window)
             atexit.register(_engines[file, window].close)
         return _engines[file, window]

@@ -1,4 +1,4 @@
-"""llama.cpp's server, running inside this process.
+"""llama.cpp's server: inside this process, unless the user names a build of their own.
 
 Its Python binding cannot tokenize or save a prompt's state, so it is spoken to over its loopback
 port, with a key that only this process knows.
@@ -16,15 +16,23 @@ import httpx2
 
 from deskhand.core.errors import ModelError
 from deskhand.core.values import Json
+from deskhand.llm.embedded.own_build import OwnBuild
 
 THREADS_VARIABLE = "DESKHAND_THREADS"
 _SECONDS_OF_SILENCE = 1800
+# Small batches let a cancelled request stop soon, at no cost on a processor.
+_TOKENS_A_BATCH = 128
 
 
 class LlamaServer:
-    def __init__(self, file: Path, window: int, saved_states: Path) -> None:
+    def __init__(self, file: Path, window: int, saved_states: Path, program: str = "") -> None:
         key = secrets.token_hex(16)
-        self._server = _start(file, window, saved_states, key)
+        _require_gguf(file)
+        self._server = (
+            OwnBuild(program, _flags(file, window, saved_states), key)
+            if program
+            else _in_this_process(file, window, saved_states, key)
+        )
         self._http = httpx2.Client(
             base_url=self._server.listening_address,
             headers={"Authorization": f"Bearer {key}"},
@@ -36,6 +44,10 @@ class LlamaServer:
         )
         # The model's own limit may be the lower one.
         self.window: int = self._http.get("/props").json()["default_generation_settings"]["n_ctx"]
+
+    @property
+    def has_ended(self) -> bool:
+        return isinstance(self._server, OwnBuild) and self._server.has_ended
 
     def post(self, path: str, body: Json) -> Json:
         with _as_model_error():
@@ -54,6 +66,8 @@ class LlamaServer:
 
     def close(self) -> None:
         self._http.close()
+        if isinstance(self._server, OwnBuild):
+            self._server.close()
         del self._server
 
 
@@ -71,12 +85,27 @@ def _checked(body: Json) -> Json:
     return body
 
 
-def _start(file: Path, window: int, saved_states: Path, key: str) -> Any:
-    import xllamacpp
-
+def _require_gguf(file: Path) -> None:
     with file.open("rb") as opened:
         if opened.read(4) != b"GGUF":
             raise ModelError(f"{file} is not a GGUF file. Name a model that llama.cpp can run.")
+
+
+def _flags(file: Path, window: int, saved_states: Path) -> dict[str, object]:
+    return {
+        "--model": file,
+        "--ctx-size": window,
+        "--parallel": 1,
+        "--threads": _threads(),
+        "--slot-save-path": saved_states,
+        "--cache-ram": 0,
+        "--batch-size": _TOKENS_A_BATCH,
+    }
+
+
+def _in_this_process(file: Path, window: int, saved_states: Path, key: str) -> Any:
+    import xllamacpp
+
     settings = xllamacpp.CommonParams()
     settings.model.path = str(file)
     settings.n_ctx, settings.n_parallel = window, 1
@@ -85,8 +114,7 @@ def _start(file: Path, window: int, saved_states: Path, key: str) -> Any:
     settings.hostnames, settings.api_keys = ["127.0.0.1"], [key]
     settings.ui = settings.warmup = settings.fit_params = False
     settings.cache_ram_mib = 0
-    # Small batches let a cancelled request stop soon, at no cost on a processor.
-    settings.n_batch = 128
+    settings.n_batch = _TOKENS_A_BATCH
     settings.verbosity = -1
     try:
         return xllamacpp.Server(settings)
