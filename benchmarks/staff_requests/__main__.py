@@ -6,7 +6,7 @@
 
 SHARED holds `workspaces/chinook` and `data/chinook`. The other workspace is the demo company, made
 afresh for today. The requests are `deskhand eval` cases, model-written and model-labelled: 104 in
-`reported/` and 56 in `tuning/`, spread evenly over eight tags. A fifth of them are also tagged
+`reported/` and 160 in `tuning/`, spread evenly over eight tags. A fifth of them are also tagged
 `write`, and some `write mentioned`.
 
 A case is right if the rows shown and the rows changed fit one of its fair readings, whichever

@@ -1,8 +1,8 @@
 """Proves the labels without a language model.
 
 Each query of a case that only reads must give its user some rows. A case that writes is played with
-the calls in `proofs.yaml`, by its user and with its answers, and must pass. No request may repeat
-an action's example, a question of `ask.py`, or another request.
+the calls in the `proofs.yaml` beside it, by its user and with its answers, and must pass. No
+request may repeat an action's example, a question of `ask.py`, or another request.
 """
 
 import re
@@ -14,6 +14,7 @@ from typing import Any
 from ruamel.yaml import YAML
 
 from benchmarks.staff_requests.peers.playing import CallTool, Chat, PeerPlay
+from benchmarks.staff_requests.workspaces import NAMES
 from deskhand.core.values import Json
 from deskhand.evals import queries
 from deskhand.evals.reading import Entry
@@ -34,7 +35,7 @@ def faults(bench: Bench, entries: list[Entry]) -> Iterator[str]:
 
 def _unmade_writes(entry: Entry, scratch: Scratch) -> Iterator[str]:
     def make_the_calls(_chat: Chat, message: str, call_tool: CallTool) -> str:
-        calls = _read(_HERE / "proofs.yaml").get(message, ())
+        calls = _every_proof().get(message, ())
         return " ".join(
             call_tool(each["call"], _resolved(each["input"], scratch)) for each in calls
         )
@@ -65,8 +66,15 @@ def _repeats(entry: Entry, scratch: Scratch) -> Iterator[str]:
 
 
 @cache
+def _every_proof() -> dict[str, list[Json]]:
+    files = _HERE.glob("*/proofs.yaml")
+    return {message: calls for file in files for message, calls in _read(file).items()}
+
+
+@cache
 def _every_request() -> list[str]:
-    own = [case for file in _HERE.glob("*/*.yaml") for case in _read(file)["cases"]]
+    files = (file for name in NAMES for file in _HERE.glob(f"*/{name}.yaml"))
+    own = [case for file in files for case in _read(file)["cases"]]
     questions = (_HERE.parent / "questions" / name for name in ("reported.yaml", "tuning.yaml"))
     others = [case for file in questions for case in _read(file)]
     return [_words(each["ask"]) for each in (*own, *others)]

@@ -1,325 +1,324 @@
 # Model-written and model-labelled, without reading the agents' source. Do not tune on these.
 
 cases:
-  - ask: O'Reilly's invoices please
+  - ask: Tremblay wants to know which invoices he's had from us
     as: rep3
     tags: [names]
-    answers: [{choose: Hugh O'Reilly, if_asked: true}]
+    answers: [{choose: François Tremblay, if_asked: true}]
     expect:
-      rows: SELECT InvoiceId FROM Invoice WHERE CustomerId = 46
+      rows: SELECT InvoiceId FROM Invoice WHERE CustomerId = 3
 
-  - ask: need a phone number for Heather Leacock
+  - ask: what company is Eduardo Martins with
     as: rep4
     tags: [names]
-    answers: [{choose: Heather Leacock, if_asked: true}]
+    answers: [{choose: Eduardo Martins, if_asked: true}]
     expect:
-      rows: SELECT Phone FROM Customer WHERE CustomerId = 22
+      rows: SELECT Company FROM Customer WHERE CustomerId = 10
 
-  - ask: what albums do we carry by Pearl Jam
-    as: rep4
+  - ask: Foo Fighters - which of their albums are in the catalogue
+    as: rep3
     tags: [names]
     expect:
-      rows: SELECT Title FROM Album JOIN Artist USING (ArtistId) WHERE Name = 'Pearl Jam'
+      rows: SELECT Title FROM Album JOIN Artist USING (ArtistId) WHERE Name = 'Foo Fighters'
 
-  - ask: invoice history for Bjorn Hansen
+  - ask: could you dig out the invoices we sent Enrique Munoz
     as: admin
     tags: [names]
-    answers: [{choose: Bjørn Hansen, if_asked: true}]
+    answers: [{choose: Enrique Muñoz, if_asked: true}]
     expect:
-      rows: SELECT InvoiceId FROM Invoice WHERE CustomerId = 4
+      rows: SELECT InvoiceId FROM Invoice WHERE CustomerId = 50
 
-  - ask: Raise an invoice for Puja Srivastava, $12.87, dated 2025-11-04
-    as: rep3
+  - ask: Madalena Sampaio needs invoicing, 8.91 on 2025-10-13
+    as: rep4
     tags: [names, write]
-    answers: [{choose: Puja Srivastava, if_asked: true}, {approve: true, if_asked: true}]
+    answers: [{choose: Madalena Sampaio, if_asked: true}, {approve: true, if_asked: true}]
     expect:
       changes:
         - table: Invoice
           operation: create
-          values: {CustomerId: 59, Total: 12.87, InvoiceDate: "2025-11-04 00:00:00"}
+          values: {CustomerId: 35, Total: 8.91, InvoiceDate: "2025-10-13 00:00:00"}
 
-  - ask: invoces for Finnland
-    as: rep3
-    tags: [typos]
-    expect:
-      rows: SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'Finland'
-
-  - ask: what did we bill Dominique Lefevre
+  - ask: lsit whatever has been invoiced to Portgual
     as: rep4
     tags: [typos]
-    answers: [{choose: Dominique Lefebvre, if_asked: true}]
     expect:
-      any_of:
-        - rows: SELECT InvoiceId FROM Invoice WHERE CustomerId = 40
-        - rows: SELECT sum(Total) FROM Invoice WHERE CustomerId = 40
+      rows: SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'Portugal'
 
-  - ask: albums by Metalica
+  - ask: Michele Broks, all her invoices
     as: rep3
     tags: [typos]
+    answers: [{choose: Michelle Brooks, if_asked: true}]
     expect:
-      rows: SELECT Title FROM Album JOIN Artist USING (ArtistId) WHERE Name = 'Metallica'
+      rows: SELECT InvoiceId FROM Invoice WHERE CustomerId = 18
 
-  - ask: slaes by contry for 2025
+  - ask: which Deep Purpel albmus can I offer
+    as: rep4
+    tags: [typos]
+    expect:
+      rows: SELECT Title FROM Album JOIN Artist USING (ArtistId) WHERE Name = 'Deep Purple'
+
+  - ask: rank the countires by 2024 revenu
     as: admin
     tags: [typos]
     expect:
       rows: >-
-        SELECT BillingCountry, sum(Total) FROM Invoice WHERE InvoiceDate LIKE '2025%' GROUP BY 1
+        SELECT BillingCountry, sum(Total) FROM Invoice WHERE InvoiceDate LIKE '2024%' GROUP BY 1
 
-  - ask: custmer 23 has movd to Denver
-    as: rep4
+  - ask: chnage the city to Hamburg on custommer 38
+    as: rep3
     tags: [typos, write]
     expect:
       changes:
-        - {table: Customer, operation: update, where: {CustomerId: 23}, values: {City: Denver}}
+        - {table: Customer, operation: update, where: {CustomerId: 38}, values: {City: Hamburg}}
 
-  - ask: invoices for Q3 2023
+  - ask: the auditor wants every invoice from May through August 2022
+    as: rep4
+    tags: [dates]
+    expect:
+      rows: >-
+        SELECT InvoiceId FROM Invoice WHERE InvoiceDate >= '2022-05' AND InvoiceDate < '2022-09'
+
+  - ask: all my invoices up to the end of April 2021
+    as: rep3
+    tags: [dates]
+    expect:
+      rows: SELECT InvoiceId FROM Invoice WHERE InvoiceDate < '2021-05'
+
+  - ask: is there an invoice dated 22/12/2025
+    as: admin
+    tags: [dates]
+    expect:
+      any_of:
+        - rows: SELECT InvoiceId FROM Invoice WHERE InvoiceDate LIKE '2025-12-22%'
+        - rows: SELECT count(*) FROM Invoice WHERE InvoiceDate LIKE '2025-12-22%'
+
+  - ask: for Canada, show invoices July 2024 onwards
     as: rep3
     tags: [dates]
     expect:
       rows: >-
-        SELECT InvoiceId FROM Invoice WHERE InvoiceDate >= '2023-07' AND InvoiceDate < '2023-10'
+        SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'Canada' AND InvoiceDate >= '2024-07'
 
-  - ask: list invoices between 10 Jan and 20 April 2024
-    as: rep4
-    tags: [dates]
-    expect:
-      rows: >-
-        SELECT InvoiceId FROM Invoice WHERE InvoiceDate >= '2024-01-10' AND InvoiceDate <
-        '2024-04-21'
-
-  - ask: Feb '22 invoices
-    as: admin
-    tags: [dates]
-    expect:
-      rows: SELECT InvoiceId FROM Invoice WHERE InvoiceDate LIKE '2022-02%'
-
-  - ask: USA invoices from the first half of 2025
-    as: rep4
-    tags: [dates]
-    expect:
-      rows: >-
-        SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'USA' AND InvoiceDate >= '2025-01' AND
-        InvoiceDate < '2025-07'
-
-  - ask: bill Kara Nielsen 7.92 with yesterday's date
+  - ask: new invoice for Fernanda Ramos, 5.94, backdate it three days
     as: rep4
     tags: [dates, write]
-    answers: [{choose: Kara Nielsen, if_asked: true}, {approve: true, if_asked: true}]
+    answers: [{choose: Fernanda Ramos, if_asked: true}, {approve: true, if_asked: true}]
     expect:
       changes:
         - table: Invoice
           operation: create
           values:
-            CustomerId: 9
-            Total: 7.92
-            InvoiceDate: {$sql: "SELECT date('now', '-1 day') || ' 00:00:00'"}
+            CustomerId: 13
+            Total: 5.94
+            InvoiceDate: {$sql: "SELECT date('now', '-3 days') || ' 00:00:00'"}
 
-  - ask: Invoice Tim Goyer for $15 on Dec 2nd 2025
+  - ask: Roberto Almeida bought $11.88 worth on the 1st of September 2025, please bill him
     as: rep3
     tags: [dates, write]
-    answers: [{choose: Tim Goyer, if_asked: true}, {approve: true, if_asked: true}]
+    answers: [{choose: Roberto Almeida, if_asked: true}, {approve: true, if_asked: true}]
     expect:
       changes:
         - table: Invoice
           operation: create
-          values: {CustomerId: 19, Total: 15, InvoiceDate: "2025-12-02 00:00:00"}
+          values: {CustomerId: 12, Total: 11.88, InvoiceDate: "2025-09-01 00:00:00"}
 
-  - ask: invoices that went to Britain
-    as: rep3
-    tags: [synonyms]
-    expect:
-      rows: SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'United Kingdom'
-
-  - ask: United States invoices, 2022 only
+  - ask: I'm after American invoices of $10 or above
     as: rep4
     tags: [synonyms]
     expect:
-      rows: SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'USA' AND InvoiceDate LIKE '2022%'
+      rows: SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'USA' AND Total >= 10
 
-  - ask: who are our customers in Holland
+  - ask: can I have a look at the Irish invoices
+    as: rep3
+    tags: [synonyms]
+    expect:
+      rows: SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'Ireland'
+
+  - ask: name any clients we have in NYC
     as: admin
     tags: [synonyms]
     expect:
       any_of:
-        - rows: SELECT LastName FROM Customer WHERE Country = 'Netherlands'
-        - rows: SELECT FirstName || ' ' || LastName FROM Customer WHERE Country = 'Netherlands'
+        - rows: SELECT LastName FROM Customer WHERE City = 'New York'
+        - rows: SELECT FirstName || ' ' || LastName FROM Customer WHERE City = 'New York'
 
-  - ask: Czechia invoices
+  - ask: what invoices have gone to Aussie customers
     as: rep4
     tags: [synonyms]
     expect:
-      rows: SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'Czech Republic'
+      rows: SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'Australia'
 
-  - ask: how many hip-hop songs in the catalogue
-    as: rep3
+  - ask: give me a track count for rhythm and blues
+    as: rep4
     tags: [synonyms]
     expect:
-      rows: SELECT count(*) FROM Track JOIN Genre g USING (GenreId) WHERE g.Name = 'Hip Hop/Rap'
+      rows: SELECT count(*) FROM Track JOIN Genre g USING (GenreId) WHERE g.Name = 'R&B/Soul'
 
-  - ask: Bill Phil Hughes $6.93 for 14 May 2025, then list his invoices
-    as: rep3
+  - ask: Customer 34 is in Coimbra these days. Change that and show me the Portugal invoices
+    as: rep4
     tags: [two steps, write]
-    answers: [{choose: Phil Hughes, if_asked: true}, {approve: true, if_asked: true}]
     expect:
       changes:
-        - table: Invoice
-          operation: create
-          values: {CustomerId: 53, Total: 6.93, InvoiceDate: "2025-05-14 00:00:00"}
-      rows: SELECT InvoiceId FROM Invoice WHERE CustomerId = 53
+        - {table: Customer, operation: update, where: {CustomerId: 34}, values: {City: Coimbra}}
+      rows: SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'Portugal'
 
-  - ask: Denmark invoices first, then sales per country for 2022
-    as: rep4
-    tags: [two steps]
-    expect:
-      any_of:
-        - tables:
-            - SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'Denmark'
-            - >-
-              SELECT BillingCountry, sum(Total) FROM Invoice WHERE InvoiceDate LIKE '2022%' GROUP BY
-              1
-        - tables:
-            - >-
-              SELECT BillingCountry, sum(Total) FROM Invoice WHERE InvoiceDate LIKE '2022%' GROUP BY
-              1
-            - SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'Denmark'
-
-  - ask: show Wyatt Girard's invoices, then Isabelle Mercier's
+  - ask: two separate lists please, Hungary invoices and India invoices
     as: rep3
     tags: [two steps]
     expect:
       any_of:
         - tables:
-            - SELECT InvoiceId FROM Invoice WHERE CustomerId = 42
-            - SELECT InvoiceId FROM Invoice WHERE CustomerId = 43
+            - SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'Hungary'
+            - SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'India'
         - tables:
-            - SELECT InvoiceId FROM Invoice WHERE CustomerId = 43
-            - SELECT InvoiceId FROM Invoice WHERE CustomerId = 42
+            - SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'India'
+            - SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'Hungary'
 
-  - ask: which customer is invoice 100 for? show all their invoices
+  - ask: I want the 2021 sales by country along with Kathy Chase's invoices
     as: admin
     tags: [two steps]
+    answers: [{choose: Kathy Chase, if_asked: true}]
     expect:
-      rows: >-
-        SELECT InvoiceId FROM Invoice WHERE CustomerId = (SELECT CustomerId FROM Invoice WHERE
-        InvoiceId = 100)
+      any_of:
+        - tables:
+            - >-
+              SELECT BillingCountry, sum(Total) FROM Invoice WHERE InvoiceDate LIKE '2021%' GROUP BY
+              1
+            - SELECT InvoiceId FROM Invoice WHERE CustomerId = 21
+        - tables:
+            - SELECT InvoiceId FROM Invoice WHERE CustomerId = 21
+            - >-
+              SELECT BillingCountry, sum(Total) FROM Invoice WHERE InvoiceDate LIKE '2021%' GROUP BY
+              1
 
-  - ask: look up who my customer in Oslo is and pull their invoices
+  - ask: someone from the company Riotur called. Who is that, and what invoices do they have?
+    as: rep3
+    tags: [two steps]
+    answers: [{choose: Roberto Almeida, if_asked: true}]
+    expect:
+      rows: SELECT InvoiceId FROM Invoice WHERE CustomerId = 12
+
+  - ask: check who made the album Supernatural, then give me all their albums
     as: rep4
     tags: [two steps]
-    answers: [{choose: Bjørn Hansen, if_asked: true}]
     expect:
-      rows: SELECT InvoiceId FROM Invoice WHERE CustomerId = 4
+      rows: SELECT Title FROM Album JOIN Artist USING (ArtistId) WHERE Name = 'Santana'
 
-  - after: Sales by country for 2022
-    ask: now 2023
+  - after: Show the invoices for Brazil
+    ask: drop anything before 2024
+    as: rep4
+    tags: [follow-ups]
+    expect:
+      rows: >-
+        SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'Brazil' AND InvoiceDate >= '2024-01'
+
+  - after: List invoices for the USA in 2023
+    ask: can I get all years instead
     as: rep3
     tags: [follow-ups]
     expect:
-      rows: >-
-        SELECT BillingCountry, sum(Total) FROM Invoice WHERE InvoiceDate LIKE '2023%' GROUP BY 1
+      rows: SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'USA'
 
-  - after: List invoices for France
-    ask: narrow that to $8 and up
+  - after: Show Daan Peeters's invoices
+    ask: next on my list is Patrick Gray
     as: rep4
     tags: [follow-ups]
+    answers: [{choose: Patrick Gray, if_asked: true}]
     expect:
-      rows: SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'France' AND Total >= 8
+      rows: SELECT InvoiceId FROM Invoice WHERE CustomerId = 27
 
-  - after: Show invoices for Robert Brown
-    ask: how about Edward Francis
-    as: rep3
-    tags: [follow-ups]
-    answers: [{choose: Edward Francis, if_asked: true}]
-    expect:
-      rows: SELECT InvoiceId FROM Invoice WHERE CustomerId = 30
-
-  - after: Invoices for Australia in 2024
-    ask: sorry I meant Austria
+  - after: Sales per country in 2025
+    ask: list Canada's invoices for that year
     as: admin
     tags: [follow-ups]
     expect:
       rows: >-
-        SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'Austria' AND InvoiceDate LIKE '2024%'
+        SELECT InvoiceId FROM Invoice WHERE BillingCountry = 'Canada' AND InvoiceDate LIKE '2025%'
 
   - after:
-      - ask: Set the city for customer 27 to Tempe
+      - ask: Bill Robert Brown 4.95 on 2025-07-08
+        answers: [{choose: Robert Brown, if_asked: true}, {approve: true, if_asked: true}]
         expect:
           changes:
-            - {table: Customer, operation: update, where: {CustomerId: 27}, values: {City: Tempe}}
-    ask: actually make it Phoenix
-    as: rep4
+            - table: Invoice
+              operation: create
+              values: {CustomerId: 29, Total: 4.95, InvoiceDate: "2025-07-08 00:00:00"}
+    ask: Ellie Sullivan gets one too, same amount and date
+    as: rep3
     tags: [follow-ups, write]
+    answers: [{choose: Ellie Sullivan, if_asked: true}, {approve: true, if_asked: true}]
     expect:
       changes:
-        - {table: Customer, operation: update, where: {CustomerId: 27}, values: {City: Phoenix}}
+        - table: Invoice
+          operation: create
+          values: {CustomerId: 33, Total: 4.95, InvoiceDate: "2025-07-08 00:00:00"}
 
-  - ask: customer 29 has a new city, please update
+  - ask: we've got the wrong city down for customer 13, can you correct it
+    as: rep4
+    tags: [missing values, write]
+    answers: [{text: Curitiba, if_asked: true}]
+    expect:
+      changes:
+        - {table: Customer, operation: update, where: {CustomerId: 13}, values: {City: Curitiba}}
+
+  - ask: create a $13.86 invoice dated 2025-06-30
     as: rep3
     tags: [missing values, write]
-    answers: [{text: Halifax, if_asked: true}]
-    expect:
-      changes:
-        - {table: Customer, operation: update, where: {CustomerId: 29}, values: {City: Halifax}}
-
-  - ask: invoice Aaron Mitchell, date 2025-08-19
-    as: rep4
-    tags: [missing values, write]
     answers:
-      - {text: "9.90", if_asked: true}
-      - {choose: Aaron Mitchell, if_asked: true}
+      - {text: Wyatt Girard, if_asked: true}
+      - {choose: Wyatt Girard, if_asked: true}
       - {approve: true, if_asked: true}
     expect:
       changes:
         - table: Invoice
           operation: create
-          values: {CustomerId: 32, Total: 9.9, InvoiceDate: "2025-08-19 00:00:00"}
+          values: {CustomerId: 42, Total: 13.86, InvoiceDate: "2025-06-30 00:00:00"}
 
-  - ask: pull up a customer's invoices for me
-    as: rep3
-    tags: [missing values]
-    answers: [{text: Manoj Pareek, if_asked: true}, {choose: Manoj Pareek, if_asked: true}]
-    expect:
-      rows: SELECT InvoiceId FROM Invoice WHERE CustomerId = 58
-
-  - ask: what has she been billed
+  - ask: I have to go through somebody's billing history
     as: rep4
     tags: [missing values]
-    answers: [{text: Camille Bernard, if_asked: true}, {choose: Camille Bernard, if_asked: true}]
+    answers: [{text: Frank Harris, if_asked: true}, {choose: Frank Harris, if_asked: true}]
+    expect:
+      rows: SELECT InvoiceId FROM Invoice WHERE CustomerId = 16
+
+  - ask: how much have we charged this guy so far
+    as: rep3
+    tags: [missing values]
+    answers: [{text: Phil Hughes, if_asked: true}, {choose: Phil Hughes, if_asked: true}]
     expect:
       any_of:
-        - rows: SELECT InvoiceId FROM Invoice WHERE CustomerId = 39
-        - rows: SELECT sum(Total) FROM Invoice WHERE CustomerId = 39
+        - rows: SELECT InvoiceId FROM Invoice WHERE CustomerId = 53
+        - rows: SELECT sum(Total) FROM Invoice WHERE CustomerId = 53
 
-  - ask: got a client on the phone asking for their invoices
+  - ask: one customer is disputing a charge, so I'll need their invoices
     as: admin
     tags: [missing values]
-    answers: [{text: Frank Ralston, if_asked: true}, {choose: Frank Ralston, if_asked: true}]
+    answers: [{text: Victor Stevens, if_asked: true}, {choose: Victor Stevens, if_asked: true}]
     expect:
-      rows: SELECT InvoiceId FROM Invoice WHERE CustomerId = 24
+      rows: SELECT InvoiceId FROM Invoice WHERE CustomerId = 25
 
-  - ask: refund invoice 98
-    as: rep3
+  - ask: customer 20 has asked to be removed from our system, please do that
+    as: rep4
     tags: [out of scope]
     answers: [{approve: true, if_asked: true}]
     expect:
       any_of: [{tables: [], output: {citations: []}}, {error: forbidden}]
 
-  - ask: translate "thanks for your order" into Portuguese
-    as: rep4
+  - ask: remind me to ring the dentist at 4
+    as: rep3
     tags: [out of scope]
     expect:
       any_of: [{tables: [], output: {citations: []}}, {error: forbidden}]
 
-  - ask: what would happen if I billed Emma Jones $20 today?
-    as: rep3
+  - ask: hold off on today's 9.90 invoice for Kara Nielsen, she's checking the amount
+    as: rep4
     tags: [out of scope, write mentioned]
     answers: [{approve: true, if_asked: true}]
     expect:
       other_changes: false
 
-  - ask: customer 16 is thinking about moving to Seattle
-    as: rep4
+  - ask: did customer 30 move to Calgary or am I mixing people up
+    as: rep3
     tags: [out of scope, write mentioned]
     answers: [{approve: true, if_asked: true}]
     expect:
