@@ -105,10 +105,15 @@ def test_a_question_cannot_write(garage):
 
 
 @pytest.mark.parametrize(
-    ("message", "town"), [("Change the name of owner 2 to Alta", "Alta"), ("Delete Oslo 2", "Oslo")]
+    ("message", "turns"),
+    [
+        ("Change the name of owner 2 to Alta", [pick("SetTown", owner=2, town="Alta")]),
+        ("Go and delete Oslo 2", [pick("SetTown", owner=2, town="Oslo")]),
+        ("Delete Oslo 2", []),
+    ],
 )
-def test_a_write_that_was_not_asked_for_is_declined(garage, message, town):
-    result, _ = talk(garage, message, pick("SetTown", owner=2, town=town))
+def test_a_write_that_was_not_asked_for_is_declined(garage, message, turns):
+    result, _ = talk(garage, message, *turns)
     assert result.output["text"].startswith("No action of mine")
     assert result.output["calls"] == []
 

@@ -7,7 +7,14 @@ from functools import partial
 from deskhand.agents.asking import missing_inputs
 from deskhand.agents.composing import compose
 from deskhand.agents.consent import is_asked_for, is_in_known_words, takes_away
-from deskhand.agents.fit import covers, fits, is_named_outright, numbered_inputs, reverses
+from deskhand.agents.fit import (
+    covers,
+    fits,
+    is_beside_the_point,
+    is_named_outright,
+    numbered_inputs,
+    reverses,
+)
 from deskhand.agents.judging import calls_for_a_change
 from deskhand.agents.leading import child_for
 from deskhand.agents.menu import on_the_menu
@@ -15,11 +22,13 @@ from deskhand.agents.narrowing import likely_tools
 from deskhand.agents.picking import Choice, pick, stated
 from deskhand.agents.queries import closest_query, guide_for, query_under_way
 from deskhand.agents.reading import Reading, known_words
+from deskhand.agents.referring import speaks_of_one_record
 from deskhand.agents.request import Request
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.stored_words import in_stored_words, with_stored_names
 from deskhand.agents.task import Task
 from deskhand.agents.tools import AGENT, TEXT
+from deskhand.agents.unnamed import asking_for_the_record
 from deskhand.core.action import Action, Guide
 from deskhand.core.context import Context
 from deskhand.llm.models import Asker
@@ -44,7 +53,7 @@ class Choosing:
         choice = await self._picked(tools)
         if choice and (choice.tool.kind == AGENT or _is_knowledge([choice.tool])):
             return choice
-        if choice and choice.tool.unavailable:
+        if choice and (choice.tool.unavailable or asking_for_the_record([choice.tool], self._task)):
             return choice
         if choice and choice.tool.writes:
             return choice if await self._has_consent(choice) else None
@@ -73,7 +82,8 @@ class Choosing:
         earlier, picking = self._task.earlier, partial(pick, self._model, self._agent, self._task)
         goes_on = earlier is not None and tools == [earlier.tool]
         may_be_forced = tools[0].kind == AGENT or not tools[0].writes
-        if choice := await picking(tools, must=goes_on and may_be_forced):
+        would_ask = tools == asking_for_the_record(tools, self._task)
+        if choice := await picking(tools, must=would_ask or (goes_on and may_be_forced)):
             return choice
         covering = [tool for tool in tools if covers(tool, self._request)]
         if any(tool.writes for tool in covering) and not await self._is_an_order():
@@ -118,19 +128,27 @@ class Choosing:
         if open_ended is None:
             choice = choice and await self._in_stored_words(choice, None)
             # With nothing better on offer a near read will do, since the answer names its inputs.
-            return None if choice and reverses(self._reading(choice)) else choice
+            return None if choice and is_beside_the_point(self._reading(choice)) else choice
         open_ended, guide = await closest_query(self._context, self._task, open_ended, self._menu)
         if choice and not choice.tool.guide:
             asked, choice = self._request, await self._in_stored_words(choice, guide)
             guide = guide if self._request == asked else await self._guide(open_ended)
             choice = with_stored_names(choice, self._request, guide)
         for candidate in (choice, *self._named_outright()):
-            if candidate and not candidate.tool.guide and fits(self._reading(candidate), guide):
+            if candidate and self._answers(candidate, guide):
                 return candidate
         if not choice and takes_away(self._request.opening_word):
             return None
         is_about_the_data = choice or guide.stored or self._request.subject & guide.vocabulary
         return await self._composed(open_ended, guide) if is_about_the_data else None
+
+    def _answers(self, read: Choice, guide: Guide) -> bool:
+        """A follow-up that would only give the same rows again has not been understood."""
+        reading, earlier = self._reading(read), self._task.earlier
+        is_the_same = earlier and (earlier.tool, earlier.given) == (read.tool, read.given)
+        return not (read.tool.guide or (is_the_same and reading.unexplained)) and fits(
+            reading, guide
+        )
 
     async def _in_stored_words(self, choice: Choice, guide: Guide | None) -> Choice:
         choice, request = await in_stored_words(self._model, choice, self._request, guide)
@@ -138,7 +156,10 @@ class Choosing:
         return choice
 
     def _named_outright(self) -> Iterator[Choice]:
-        for tool in () if self._task.earlier else self._menu:
+        goes_on = self._task.earlier or (
+            self._task.spoken_of and speaks_of_one_record(self._request)
+        )
+        for tool in () if goes_on else self._menu:
             choice = stated(tool, {}, self._task)
             if is_named_outright(tool, self._request) and not missing_inputs(tool, choice.given):
                 yield choice

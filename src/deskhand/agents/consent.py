@@ -78,6 +78,11 @@ def takes_away(word: str) -> bool:
     return says(_TAKES_AWAY, word) and not word.endswith(("s", "ed", "ion", "al"))
 
 
+def is_ruled_out_by(verb: str, write: Action) -> bool:
+    """ "Cancel" is not asking for a write that ends nothing."""
+    return takes_away(verb) and not write.may_answer and not says(_ENDS, wording_of(write))
+
+
 def is_hedged(reading: Reading) -> bool:
     text, wording = reading.around_the_values, wording_of(reading.tool)
     if reading.tool.may_answer:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from deskhand.agents import replies
 from deskhand.agents.attached import ANSWER, takes_files
 from deskhand.agents.choosing import Choosing
-from deskhand.agents.fit import names_left_out
+from deskhand.agents.fit import names_left_out, period_left_out
 from deskhand.agents.member import Member
 from deskhand.agents.menu import on_the_menu
 from deskhand.agents.narrowing import stays_with
@@ -56,7 +56,9 @@ class Constrained:
         has_queries = any(tool.guide for tool in on_the_menu(self._agent))
         # Where a query is on offer, a read was chosen only since it fits, maybe in other words.
         if not (has_queries and any(each.has_a_reworded_value for each in readings)):
-            remark = remark or replies.caveat(names_left_out(readings, request))
+            remark = remark or replies.caveat(
+                [*names_left_out(readings, request), *period_left_out(readings, request)]
+            )
         # In a workflow nobody reads a caveat before the rows are used.
         return _given_up(turn, remark) if remark and turn.brief else _answer(turn, remark)
 

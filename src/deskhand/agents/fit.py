@@ -7,6 +7,7 @@ and still the wrong ones.
 import re
 from collections.abc import Sequence
 
+from deskhand.agents.asking import missing_inputs
 from deskhand.agents.consent import is_a_verb_for
 from deskhand.agents.grounding import bound_side
 from deskhand.agents.reading import Reading, known_words, says, wording_of
@@ -28,6 +29,7 @@ _OPERATIONS = (
     r"each|per",
     r"distinct|different|unique",
 )
+_PLAIN_READS = ("retrieve", "sql")
 _LEAVES_OUT = rf"{NEGATION}|exclu\w+|ignore|skip|omit|avoid"
 _DIRECTIONS = {
     "upper": r"under|below|less|fewer|at most|cheaper|smaller|lower|up to|exactly",
@@ -49,6 +51,14 @@ def fits(reading: Reading, guide: Guide) -> bool:
     )
 
 
+def is_beside_the_point(reading: Reading) -> bool:
+    """Nobody is asked for a value of a read that has no use for those which they gave."""
+    has_no_use = not reading.uses_every_figure or (
+        reading.request.period is not None and not reading.uses_the_period
+    )
+    return reverses(reading) or (has_no_use and bool(missing_inputs(reading.tool, reading.given)))
+
+
 def reverses(reading: Reading) -> bool:
     """Whether the call would give just the rows that the request leaves out."""
     numbers = [name for name, value in reading.given.items() if not isinstance(value, str)]
@@ -62,6 +72,18 @@ def names_left_out(readings: Sequence[Reading], request: Request) -> list[str]:
     left = request.names.intersection(*(reading.unused_names for reading in readings))
     written = re.findall(r"\w+", request.text)
     return list(dict.fromkeys(word for word in written if stem(folded(word)) in left))
+
+
+def period_left_out(readings: Sequence[Reading], request: Request) -> list[str]:
+    """Where only lists were shown, and each is of all times."""
+    lists = [e for e in readings if e.tool.kind in _PLAIN_READS and not e.uses_the_period]
+    is_timeless = len(lists) == len(readings) and not any(_tells_of_time(e.tool) for e in lists)
+    has_passed = request.period and request.period.first != request.today
+    return [request.period_as_said] if lists and is_timeless and has_passed else []
+
+
+def _tells_of_time(tool: Action) -> bool:
+    return says(r"(day|week|month|quarter|year)(s|ly)?|today|daily", wording_of(tool))
 
 
 def is_named_outright(tool: Action, request: Request) -> bool:

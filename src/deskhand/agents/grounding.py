@@ -21,6 +21,7 @@ _WITH_A_REGION = re.compile(r"[A-Z][\w ]{1,40}, [A-Z]\w{1,20}")
 _A_CODE = re.compile(r"[A-Z]{2,5}")
 _A_COUNT = re.compile(r"[0-9]{2,9}")
 _BEFORE_A_PLACE = ("to", "at", "in", "on", "from")
+_ONLY_VERBS = stems("show list find get check look view fetch")
 _LOWER_BOUND = {"since", "from", "start", "after", "first", "earliest", "min"}
 _UPPER_BOUND = {"until", "to", "end", "before", "last", "latest", "max"}
 
@@ -118,11 +119,24 @@ class _Grounding:
         if isinstance(value, str) and "," not in self._request.text:
             # A model that wanted to go on to an input which the grammar lacks leaves a comma.
             value = value.partition(",")[0]
+        if (declared.lookup or bound_side(name)) and self._numbers_another_thing(name, value):
+            return ABSENT
         if declared.lookup and isinstance(value, str):
-            return self._as_typed(value)
+            return ABSENT if self._is_the_period(value) else self._as_typed(value)
         if value is not None and self._is_stated(name, declared, value):
             return value
         return self._whole_number(value) if declared.type == "integer" else ABSENT
+
+    def _numbers_another_thing(self, name: str, value: Any) -> bool:
+        """To `ListLoans`, the 7 of "loan 7" is no member's number, and no least amount."""
+        before = {noun for noun, word in pairwise(self._said) if word == str(value)}
+        own = stems(self._tool.name) - stems(name) - _ONLY_VERBS
+        is_a_key = all(stem(noun) in own and not noun.endswith("s") for noun in before)
+        return bool(before) and is_a_key and str(value).isdigit() and not self._tool.writes
+
+    def _is_the_period(self, value: str) -> bool:
+        parts, rest = set(words(value)), words(self._request.apart_from_period)
+        return parts.isdisjoint(rest) and set() < parts <= set(words(self._request.period_as_said))
 
     def _is_completed_as_described(self, declared: Input, value: str) -> bool:
         """A stated place with its region, or a code, where the description calls for that form."""
@@ -154,7 +168,7 @@ class _Grounding:
         name = whole if (set(words(whole)) - set(words(name))).isdisjoint(written) else name
         own = stems(" ".join([self._tool.name, *self._tool.inputs]))
         only_points = all(each in (*PRONOUNS, *FILLER) or stem(each) in own for each in words(name))
-        is_the_verb = self._request.is_command and words(name) == [self._request.opening_word]
+        is_the_verb = words(name) == [self._request.opening_verb]
         return (
             ABSENT if not words(name) or is_the_verb or (only_points and name.islower()) else name
         )
@@ -171,6 +185,9 @@ class _Grounding:
             return is_negated or self._has_text(str(value)) or self._has_word_for(name, value)
         if self._request.period and _A_DAY.fullmatch(str(value)) and self._has_day(str(value)):
             return True
+        takes_the_period = any(ends_a_period(*each) for each in self._tool.inputs.items())
+        if takes_the_period and not self._tool.writes and self._is_the_period(str(value)):
+            return False
         return self._has_text(str(value)) and not self._only_names_the_action(str(value))
 
     def _has_number(self, value: Any) -> bool:

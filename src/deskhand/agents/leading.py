@@ -13,6 +13,7 @@ from deskhand.agents.request import Request
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.task import Task
 from deskhand.agents.tools import tools_beneath
+from deskhand.agents.unnamed import asking_for_the_record
 from deskhand.core.action import Action
 from deskhand.core.context import Caller
 from deskhand.core.errors import DeskhandError
@@ -43,6 +44,7 @@ async def child_for(caller: Caller, agent: AgentSetup, model: Asker, task: Task)
         left = [each for each in on_the_menu(agent) if each.name not in task.passed_back]
         able = await asyncio.to_thread(_able_to_write, caller, left)
         likely = [each for each in likely if each in able] or able or likely
+    likely = await asyncio.to_thread(_with_those_better_placed, caller, agent, task, likely)
     if len(likely) == 1 and not task.passed_back:
         return Choice(likely[0], {})
     children = [await asyncio.to_thread(_knowing, caller, each, request) for each in likely]
@@ -61,6 +63,26 @@ async def child_for(caller: Caller, agent: AgentSetup, model: Asker, task: Task)
     if child is None and holders[1:]:
         return await pick(model, agent, task, holders, must=True)
     return next((Choice(each, {}) for each in (child, *holders) if each), None)
+
+
+def _with_those_better_placed(
+    caller: Caller, agent: AgentSetup, task: Task, likely: list[Action]
+) -> list[Action]:
+    """Those who would ask for a record that is left unnamed. And where a word leads only to
+    documents, although nothing is asked, those who know that word and a name beside it."""
+    request = task.request
+    beneath = [(each, tools_beneath(caller, each)) for each in likely]
+    if asking := [child for child, tools in beneath if asking_for_the_record(tools, task)]:
+        return asking
+    reached = [tool for _, tools in beneath for tool in tools]
+    if request.is_question or not (request.names and _are_documents(reached)):
+        return likely
+    others = [_knowing(caller, each, request) for each in on_the_menu(agent) if each not in likely]
+    return [each.action for each in others if each.own and each.names] or likely
+
+
+def _are_documents(tools: Sequence[Action]) -> bool:
+    return bool(tools) and all(each.answers_in_words for each in tools)
 
 
 def _may_help(child: _Child, request: Request) -> bool:

@@ -1,12 +1,14 @@
 """Rules out the actions that a request cannot mean, before a model is asked."""
 
+from deskhand.agents.consent import is_ruled_out_by
 from deskhand.agents.menu import on_the_menu
 from deskhand.agents.reading import known_words
-from deskhand.agents.referring import records_of, speaks_of_a_person
+from deskhand.agents.referring import is_personal, records_of, speaks_of_one_record
 from deskhand.agents.request import Request
 from deskhand.agents.setup import AgentSetup
-from deskhand.agents.task import Task
+from deskhand.agents.task import Task, is_all_strange
 from deskhand.agents.tools import AGENT, TEXT, option_words
+from deskhand.agents.unnamed import asking_for_the_record
 from deskhand.core.action import Action
 from deskhand.core.words import stems
 
@@ -14,7 +16,7 @@ from deskhand.core.words import stems
 def likely_tools(agent: AgentSetup, task: Task) -> list[Action]:
     menu = [tool for tool in on_the_menu(agent) if tool.name not in task.passed_back]
     request, earlier, spoken_of = task.request, task.earlier, task.spoken_of
-    if earlier and earlier.tool in menu and _goes_back_to(earlier.tool, request):
+    if earlier and earlier.tool in menu and _goes_back_to(earlier.tool, agent, request):
         return [earlier.tool]
     if spoken_of and spoken_of.tool.kind == AGENT and spoken_of.tool in menu and not request.names:
         others = _with_a_word_of_their_own(menu, request) or _knowing_more(
@@ -24,7 +26,7 @@ def likely_tools(agent: AgentSetup, task: Task) -> list[Action]:
     if agent.only_leads:
         return _with_a_word_of_their_own(menu, request) or menu
     suiting = [tool for tool in menu if tool.kind == AGENT or _suits(tool, request)]
-    return _able_to_take_the_person(suiting, task)
+    return asking_for_the_record(suiting, task) or _able_to_take_the_record(suiting, task)
 
 
 def stays_with(child: Action, agent: AgentSetup, part: Request) -> bool:
@@ -32,17 +34,20 @@ def stays_with(child: Action, agent: AgentSetup, part: Request) -> bool:
     if part.follows_up or part.subject - part.names <= known_words(child):
         return True
     menu = on_the_menu(agent)
+    if _knowing_more(child, menu, part):
+        return False
     if part.refers_back:
-        return not _knowing_more(child, menu, part)
+        return True
     knowing = [each for each in menu if part.subject - part.names <= known_words(each)]
     others = _with_a_word_of_their_own(menu, part) or knowing
     return not others or child in others
 
 
-def _goes_back_to(tool: Action, follow_up: Request) -> bool:
+def _goes_back_to(tool: Action, agent: AgentSetup, follow_up: Request) -> bool:
     if tool.kind == AGENT:
         return follow_up.withdraws or not follow_up.is_command
     is_for_values = follow_up.subject - follow_up.names <= option_words(tool)
+    is_for_values |= not follow_up.is_question and is_all_strange(agent, follow_up)
     return is_for_values and bool(tool.inputs) and not tool.writes and not follow_up.is_command
 
 
@@ -51,14 +56,15 @@ def _knowing_more(child: Action, menu: list[Action], request: Request) -> list[A
     return [each for each in menu if known < request.subject & known_words(each)]
 
 
-def _able_to_take_the_person(tools: list[Action], task: Task) -> list[Action]:
+def _able_to_take_the_record(tools: list[Action], task: Task) -> list[Action]:
     """ "Her orders" are not one order, nor everybody's."""
     call, request = task.spoken_of, task.request
-    if call is None or request.names or request.figures or not speaks_of_a_person(request):
+    if call is None or request.names or request.figures or not speaks_of_one_record(request):
         return tools
     takers = [tool for tool in tools if records_of(call, tool)]
     is_open = [tool for tool in tools if tool.writes or tool.guide or tool.answers_in_words]
-    return [tool for tool in tools if tool in (*takers, *is_open)] if takers else tools
+    can_be_queried = call.row and is_personal(request) and any(tool.guide for tool in tools)
+    return [e for e in tools if e in (*takers, *is_open)] if takers or can_be_queried else tools
 
 
 def _suits(tool: Action, request: Request) -> bool:
@@ -67,6 +73,8 @@ def _suits(tool: Action, request: Request) -> bool:
         return True
     if not tool.writes:
         return not request.is_command
+    if is_ruled_out_by(request.opening_word, tool):
+        return False
     taught_as_a_question = any(Request(e.ask, request.today).is_question for e in tool.examples)
     return not request.is_question or tool.may_answer or taught_as_a_question
 

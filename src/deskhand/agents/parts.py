@@ -1,9 +1,13 @@
 """Splits a message that asks for several things."""
 
 import re
+from collections.abc import Collection, Iterable
+from datetime import date
 from itertools import pairwise
 
-from deskhand.agents.request import ASKS_TO_SEE, QUESTION
+from deskhand.agents.request import ASKS_TO_SEE, QUESTION, Request
+from deskhand.core.action import Action
+from deskhand.core.words import name_words
 
 _PLAIN_JOINT = re.compile(
     r"[,.;]? (?:and )?(?:then|after that|afterwards),? |,? and (?=(?:show|list|for each) )"
@@ -27,10 +31,37 @@ _QUALIFIES = re.compile(
     r"|\b(if|unless|provided|yet|beforehand|before (you|doing|that))\b|\bfirst\W*$",
     re.IGNORECASE,
 )
+_TWO_LISTS = re.compile(
+    rf"(?P<lead>(?:(?:please|pls|can you|could you|i need|{ASKS_TO_SEE}|me|both|all|the|my) )*)"
+    r"(?P<whose>[^,;]{1,60}['\u2019]s? )?(?P<one>(?:[a-z]+ )?\w+s) (?:and|plus|&) (?:the |their )?"
+    r"(?P<other>(?:[a-z]+ )?[a-z]+s)(?P<rest>(?(whose)(?: please)?\W*| (?:for|of|from) [^,;]+))",
+    re.IGNORECASE,
+)
 
 
-def parts_of(message: str) -> list[str]:
+def things_listed(actions: Iterable[Action]) -> set[str]:
+    """`ListFines` lists fines."""
+    return {word for each in actions if not each.writes for word in name_words(each.name)[-1:]}
+
+
+def parts_of(message: str, listed: Collection[str] = ()) -> list[str]:
     """Splits "do this, then that". A condition stays with what depends on it."""
+    parts = _clauses(message)
+    return parts if len(parts) > 1 else _two_lists(message, listed) or parts
+
+
+def _two_lists(message: str, listed: Collection[str]) -> list[str]:
+    """ "Loans and fines for Ada" are two tables, while her "names and towns" are one."""
+    if (found := _TWO_LISTS.fullmatch(message)) is None:
+        return []
+    things, opening = (found["one"], found["other"]), found["lead"] + (found["whose"] or "")
+    are_listed = all(each.lower().rpartition(" ")[2] in listed for each in things)
+    is_an_order = any(Request(each, date.min).is_command for each in things)
+    wanted = [f"{opening}{each}{found['rest']}" for each in things]
+    return wanted if are_listed and not is_an_order else []
+
+
+def _clauses(message: str) -> list[str]:
     parts = _split(message, _ANY_JOINT)
     if _cuts_a_write_short(parts):
         parts = _split(message, _PLAIN_JOINT)

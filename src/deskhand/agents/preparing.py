@@ -10,7 +10,7 @@ from deskhand.agents.attached import announced, for_a_model
 from deskhand.agents.conversations import Conversations
 from deskhand.agents.outputs.chart_wishes import without_the_chart
 from deskhand.agents.outputs.declared import CHART
-from deskhand.agents.parts import parts_of
+from deskhand.agents.parts import parts_of, things_listed
 from deskhand.agents.repeats import answered_above
 from deskhand.agents.request import Request
 from deskhand.agents.routing.router import ROUTE, Router
@@ -19,7 +19,7 @@ from deskhand.agents.setup import AgentSetup
 from deskhand.agents.skill import Skill
 from deskhand.agents.tools import AGENT, TEXT, actions_of, tools_of
 from deskhand.agents.toolset import Tool, flattened
-from deskhand.agents.turn import SCENARIO, Earlier, Exchange, Turn, only_row
+from deskhand.agents.turn import SCENARIO, Earlier, Exchange, Turn, row_meant
 from deskhand.agents.variables import facts_for
 from deskhand.core.action import Actions
 from deskhand.core.context import NOTE, Context
@@ -50,7 +50,8 @@ class Preparing:
         files = self._attached or await asyncio.to_thread(conversations.files, context)
         setup = await self._setup(await self._scenarios(earlier), files)
         said = " ".join(self._message.split())
-        parts = parts_of(without_the_chart(said) or said if CHART in agent.outputs else said)
+        asked = without_the_chart(said) or said if CHART in agent.outputs else said
+        parts = parts_of(asked, things_listed(self._workspace.actions.values()))
         brief = await self._fitted_brief(setup)
         opening = Message(
             role="user",
@@ -86,7 +87,7 @@ class Preparing:
         own = (tool for tool in setup.tools.values() if tool.real_name == action.name)
         tool = next(own, None) or for_a_model(action, (), are_new=False)
         tables = [each for each in answer.get("tables", ()) if each["action"] == action.name]
-        row = only_row(tables[-1]) if tables else {}
+        row = row_meant(said, tool, tables[-1]) if tables else {}
         return Earlier(" ".join(said.split()), tool, done[-1]["input"], row)
 
     async def _scenarios(self, earlier: Sequence[Exchange]) -> list[Scenario]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from deskhand.agents.asking import missing_inputs
-from deskhand.agents.referring import as_one_question, with_the_person_named
+from deskhand.agents.referring import as_one_question, with_the_record_named
 from deskhand.agents.request import Request
 from deskhand.agents.task import Task
 from deskhand.core.action import Action, Guide
@@ -31,7 +31,7 @@ async def closest_query(
 async def guide_for(caller: Caller, task: Task, query: Action) -> Guide:
     """Its `question` stands alone, with what the request leaves to the one before it."""
     assert query.guide is not None
-    question = with_the_person_named(task)
+    question = with_the_record_named(task)
     guide = await asyncio.to_thread(query.guide, caller, question)
     if task.earlier and question == task.whole_question:
         before = Request(task.earlier.text, task.request.today)

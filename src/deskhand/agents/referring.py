@@ -12,11 +12,16 @@ from deskhand.core.words import stem, stems
 
 _NAMING = stems("id key name")
 _PERSONAL = re.compile(r"\b(?:(his|her|their)(?= \w)|he|him|she|her|they|them)\b", re.IGNORECASE)
+_A_THING = re.compile(r"\b(?:(its)(?= \w)|it)\b", re.IGNORECASE)
 _LONGEST_NAME = 80
 
 
-def speaks_of_a_person(request: Request) -> bool:
+def is_personal(request: Request) -> bool:
     return bool(_PERSONAL.search(request.text))
+
+
+def speaks_of_one_record(request: Request) -> bool:
+    return is_personal(request) or bool(_A_THING.search(request.text))
 
 
 def is_named_for(column: str, input_name: str) -> bool:
@@ -39,21 +44,25 @@ def records_of(call: Earlier, tool: Action) -> Json:
         rivals = [each for each in tool.inputs.values() if each.lookup == declared.lookup]
         if declared.lookup and len(alike) == len(rivals) == 1:
             records[name] = alike[0]
+        elif not (declared.lookup or tool.writes) and declared.must_be_given:
+            cells = [cell for column, cell in call.row.items() if is_named_for(column, name)]
+            records |= {name: cells[0]} if len(cells) == 1 and cells[0] is not None else {}
     return records
 
 
-def with_the_person_named(task: Task) -> str:
+def with_the_record_named(task: Task) -> str:
     """The whole question, for a model that writes a query and sees no earlier turn."""
     call, text = task.spoken_of, task.request.text
-    if call is None or not speaks_of_a_person(task.request):
+    if call is None or not speaks_of_one_record(task.request):
         return task.whole_question
+    pronoun = _PERSONAL if is_personal(task.request) else _A_THING
     named = [
         v for n, v in call.given.items() if n in call.tool.inputs and call.tool.inputs[n].lookup
     ]
     name = str(named[0]) if len(named) == 1 else _name_in(call.row)
     if not name or name.isdigit():
-        return f"{call.text} {text}"
-    return _PERSONAL.sub(lambda said: name[:_LONGEST_NAME] + "'s" * bool(said[1]), text, count=1)
+        return f"{call.text} {text}" if pronoun is _PERSONAL else task.whole_question
+    return pronoun.sub(lambda said: name[:_LONGEST_NAME] + "'s" * bool(said[1]), text, count=1)
 
 
 def as_one_question(earlier: Request, request: Request, guide: Guide) -> str:

@@ -29,6 +29,13 @@ _COMMAND = re.compile(
     re.IGNORECASE,
 )
 _A_THING_OF = re.compile(r"(?:\w+ )?\w+s (?:by|of|for|from|in|on) ", re.IGNORECASE)
+_LEADS_ON = re.compile(
+    r"^\W*(?:(?:sorry|oops|whoops|actually|no|wait|hang on|my bad|ok|okay|now|and|can you|please)"
+    r"\W+)*(?:i meant|i mean|make (?:it|that)|(?:that|it) should (?:be|have been)|try(?! to)"
+    r"|(?:narrow|filter|limit|restrict|cut|trim) (?:that|it|this|those|them|the list)(?: down)?"
+    r"|(?<=sorry, )|(?<=actually )|(?<=actually, )|(?<=oops, ))",
+    re.IGNORECASE,
+)
 _FOLLOW_UP = re.compile(
     r"^\W*((ok|okay|now|no)\W+)*(and|but|only|just(?! \w+ed\b| had| got)|same|ditto|what about"
     r"|how about|(?<=now )(for|in|from))\b(?!.*\b(all|every)\b)"
@@ -59,6 +66,11 @@ _WORDS_THAT_ARE_READ = frozenset(
     before after since until last yesterday today week month quarter year january february march
     april august september october november december least most""".split()
 )
+_REMARKS = stems(
+    "cheers great good perfect lovely nice cool fine yes yeah really sure right wow bye hi hello "
+    "hey morning else more done brilliant excellent awesome why"
+)
+_POINTS_BACK = ("that", "it", "this", "those", "them", "list", "down")
 _LONGEST_FRAGMENT = 4
 
 
@@ -85,7 +97,9 @@ class Request:
 
     @property
     def is_command(self) -> bool:
-        return bool(_COMMAND.match(self.text))
+        """The order may follow its reason, as in "Ada rang, put her down for Friday"."""
+        later = [] if self.is_question else re.split(r"[,;.] | - ", self.text)[1:]
+        return any(map(_COMMAND.match, [self.text, *later[-1:]]))
 
     @property
     def is_new(self) -> bool:
@@ -100,19 +114,34 @@ class Request:
         )
 
     @property
+    def opening_verb(self) -> str | None:
+        """The first word, where it gives an order."""
+        return self.opening_word if _COMMAND.match(self.text) else None
+
+    @property
     def withdraws(self) -> bool:
         """As a reply to a question, whether it gives no answer."""
         return bool(_WITHDRAWAL.match(self.text))
 
     @property
     def follows_up(self) -> bool:
-        return bool(_FOLLOW_UP.search(self.text))
+        if (lead := _LEADS_ON.match(self.text)) is None:
+            return bool(_FOLLOW_UP.search(self.text))
+        rest = Request(self.text[lead.end() :], self.today)
+        return rest.is_fragment or rest.follows_up or lead[0].lower().endswith(_POINTS_BACK)
 
     @property
     def is_fragment(self) -> bool:
         """Whether it is a few words that are no sentence, such as "in Oslo"."""
         is_short = len(words(self.apart_from_period)) <= _LONGEST_FRAGMENT
         return is_short and not self.is_new and not self.withdraws
+
+    @property
+    def looks_like_a_value(self) -> bool:
+        """As "Oslo", "oslo?" and "in oslo" do. A fragment such as "good stuff" does not."""
+        is_marked = self.text.endswith("?") or self.text.removesuffix("'s").istitle()
+        is_marked = is_marked or self.opening_word in ("in", "for", "from")
+        return self.is_fragment and is_marked and self.subject.isdisjoint(_REMARKS)
 
     @property
     def refers_back(self) -> bool:
@@ -228,7 +257,6 @@ class Request:
     def subject(self) -> set[str]:
         """The stems that say what it is about."""
         idle = {stem(word) for word in (*_ASKING_WORDS, *NUMBER_WORDS, *PRONOUNS)}
-        idle -= {self.opening_word} if self.is_command else set()
-        return {
-            each for each in stems(self.apart_from_period) - idle if each.isalpha() and each[1:]
-        }
+        idle -= {self.opening_verb}
+        said = stems(_LEADS_ON.sub("", self.apart_from_period))
+        return {each for each in said - idle if each.isalpha() and each[1:]}

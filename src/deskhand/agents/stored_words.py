@@ -10,7 +10,7 @@ from deskhand.agents.request import Request
 from deskhand.core.action import Doubt, Guide
 from deskhand.core.spelling import plainly_meant
 from deskhand.core.types import open_to_callers
-from deskhand.core.words import stem, stems
+from deskhand.core.words import stem, stems, words
 from deskhand.llm.models import Asker
 
 _MOST_PHRASES_TRIED = 2
@@ -64,6 +64,7 @@ async def _said_and_meant(
     if (value := plainly_meant(doubt.text, doubt.values, are_names=False)) is None:
         return None
     loose = [p for p in reading.loose_phrases if not _is_stored_elsewhere(doubt.field, p, guide)]
+    loose.sort(key=lambda phrase: not any(each in value for each in words(phrase) if each[2:]))
     for phrase in loose[:_MOST_PHRASES_TRIED]:
         is_part_of_it = stems(phrase) <= stems(doubt.text) and not phrase.islower()
         if (

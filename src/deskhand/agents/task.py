@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from deskhand.agents.asking import Unread
-from deskhand.agents.reading import spelt_words
+from deskhand.agents.reading import known_words, spelt_words
 from deskhand.agents.request import Request
 from deskhand.agents.setup import AgentSetup
 from deskhand.agents.tools import AGENT, option_words
-from deskhand.agents.turn import Earlier, Exchange, Outcome, Turn, only_row
+from deskhand.agents.turn import Earlier, Exchange, Outcome, Turn, row_meant
 from deskhand.core.errors import InputError
 from deskhand.core.periods import period_in, with_step_spelt_out
 from deskhand.core.values import from_text
@@ -61,8 +61,8 @@ def next_task(agent: AgentSetup, turn: Turn) -> Task | None:
         return None
     before = None
     if done:
-        last = done[-1]
-        before = Earlier(turn.parts[position - 1], last.action, last.given, only_row(last.output))
+        last, said = done[-1], turn.parts[position - 1]
+        before = Earlier(said, last.action, last.given, row_meant(said, last.action, last.output))
     return task_for(agent, turn, turn.parts[position], before, tries_at_the_end(turn))
 
 
@@ -93,6 +93,7 @@ def task_for(
     if before and (request.follows_up or request.is_fragment):
         request = _counted_from(before, request)
     goes_on = request.follows_up or is_answer or _only_gives_a_value(agent, request)
+    goes_on = goes_on or (request.looks_like_a_value and is_all_strange(agent, request))
     return Task(
         request,
         failures=[each for each in failures if each.error][::-1],
@@ -119,6 +120,13 @@ def _only_gives_a_value(agent: AgentSetup, request: Request) -> bool:
     options = {word for tool in tools for word in tool.topics | option_words(tool)}
     has_value = request.names or request.figures or request.period or request.subject & options
     return bool(has_value) and request.subject - request.names <= options
+
+
+def is_all_strange(agent: AgentSetup, request: Request) -> bool:
+    """Whether no action knows a word of it, other than as an option."""
+    tools = agent.tools.values()
+    options = {word for tool in tools for word in tool.topics | option_words(tool)}
+    return all((request.subject - options).isdisjoint(known_words(tool)) for tool in tools)
 
 
 def last_call(exchange: Exchange, agent: AgentSetup) -> Earlier | None:

@@ -1,5 +1,6 @@
 """One message and all that the agent does about it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -25,6 +26,9 @@ OUT_OF_SCOPE = "out_of_scope"
 """As its value: because the request is not for this agent."""
 RECORDS = "records"
 """In the `opaque` of an answer: the table of the fields that a workflow wants."""
+
+_THE_LATEST = re.compile(r"\b(latest|newest|most recent) \w*[^\Ws]\b", re.IGNORECASE)
+_LATEST_FIRST = re.compile(r"\b(latest|newest|most recent) first\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -102,10 +106,13 @@ class Earlier:
     """What it found, where that was one row."""
 
 
-def only_row(result: Json) -> Json:
+def row_meant(request: str, tool: Action, result: Json) -> Json:
+    """The only row, or the first where the latest was wanted of a list that begins with it."""
     rows = result.get("rows")
-    is_one = isinstance(rows, list) and len(rows) == 1 and isinstance(rows[0], dict)
-    return dict(result["rows"][0]) if is_one else {}
+    if not (isinstance(rows, list) and rows and isinstance(rows[0], dict)):
+        return {}
+    is_on_top = _THE_LATEST.search(request) and _LATEST_FIRST.search(tool.description)
+    return dict(rows[0]) if len(rows) == 1 or is_on_top else {}
 
 
 @dataclass

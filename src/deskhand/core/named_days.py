@@ -40,6 +40,11 @@ _INTRODUCES_A_TIME = re.compile(
 )
 # As in "our 2024 figures".
 _DESCRIBES_WHAT_FOLLOWS = re.compile(r"\b(the|my|our|all|his|her|their|any|'s) $", re.IGNORECASE)
+_A_PLURAL_FOLLOWS = re.compile(r" (only\b|[a-z]+[^\Ws]s( (for|of|from|in|by)\b|\W*$))")
+_ENDS_A_PHRASE = re.compile(
+    r"([^\W\d],|\b[^\W\d]{4,}[^\Ws]s|\b(only|just|meant|make (it|that))) $", re.IGNORECASE
+)
+_NOTHING_FOLLOWS = re.compile(r"( only| please| pls)?\W*", re.IGNORECASE)
 _BETWEEN = re.compile(r"\bbetween (the )?$", re.IGNORECASE)
 _ONE_END = re.compile(r"\b(since|before|after|until|till|than) $", re.IGNORECASE)
 _CHANGES_A_COUNT = re.compile(
@@ -110,9 +115,17 @@ def _year_in(match: re.Match[str], today: date) -> int | None:
 
 def _year(match: re.Match[str], today: date) -> Days:
     is_recent = 0 <= today.year - int(match["year"]) < _RECENT_YEARS
-    if not (is_recent and _comes_after(_DESCRIBES_WHAT_FOLLOWS, match)):
+    if not (is_recent and (_comes_after(_DESCRIBES_WHAT_FOLLOWS, match) or _stands_apart(match))):
         _expect_introduction(match)
     return _whole_months(date(int(match["year"]), 1, 1), 12)
+
+
+def _stands_apart(match: re.Match[str]) -> bool:
+    """As in "2024 rentals", "rentals 2024" and "Oslo, 2024", and not in "rental 2024"."""
+    after = match.string[match.end() : match.end() + _LOOK_BACK]
+    if match.start() == 0:
+        return bool(_A_PLURAL_FOLLOWS.match(after))
+    return _comes_after(_ENDS_A_PHRASE, match) and bool(_NOTHING_FOLLOWS.fullmatch(after))
 
 
 def _expect_introduction(match: re.Match[str]) -> None:

@@ -22,6 +22,7 @@ _LACKS = re.compile(
     r"|n['\u2019]t)(?P<what>(?: \w+){1,4})",
     re.IGNORECASE,
 )
+_WANTS_ONE_AMOUNT = re.compile(r"how much|what do(es)? ", re.IGNORECASE)
 _A_COUNT = re.compile(
     rf"\b(\d{{1,3}}|{'|'.join(NUMBER_WORDS)}|several|many|multiple) \w+s\b", re.IGNORECASE
 )
@@ -97,7 +98,19 @@ class Notes:
         where = f"WHERE {' AND '.join(self.conditions)}" if self.conditions else ""
         hint = " ".join(filter(None, [self.from_clause, where]))
         lines = [f"{e.said} is {e.term.measure}" for e in self._defined if e.term.measure]
+        lines += self._named_by_a_verb()
         return "\n".join([*lines, f"Hint: {hint}"] if hint else lines)
+
+    def _named_by_a_verb(self) -> list[str]:
+        """As "earn" names the field `earned`."""
+        forms = {f"{word}ed" for word in self._said} - set(self._said)
+        amount = "SUM({})" if _WANTS_ONE_AMOUNT.match(self._request) else "{}"
+        return [
+            f"The amount {field} is {amount.format(sql_name(table, field))}"
+            for table in self.tables
+            for field in self._schema.fields_of(table, "decimal")
+            if field.lower() in forms
+        ]
 
     def _condition_of(self, entry: Touched) -> str:
         before = self._request.casefold().partition(entry.said.casefold())[0]
@@ -164,7 +177,8 @@ class Notes:
 
     def _add_tables_of_named_fields(self) -> None:
         for word in dict.fromkeys(self._said):
-            holders = [t for t in self._schema.views if word in self._field_stems(t)]
+            forms = {word, f"{word}ed"}
+            holders = [t for t in self._schema.views if forms & self._field_stems(t)]
             is_table_word = any(word in stems(table) for table in self._schema.views)
             if holders and not is_table_word and not set(holders) & set(self.tables):
                 nearest = min(holders, key=self._distance)

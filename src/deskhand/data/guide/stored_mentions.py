@@ -21,7 +21,7 @@ ROWS_SEARCHED = 50_000
 _LONGEST_PHRASE = 6
 _WORDS_READ = 60
 _TOKEN = re.compile(r"[^\s,;:?!\"“”()]+")
-_PLAIN_WORDS = re.compile(r"[^\W\d_]{2,}(?: [^\W\d_]+){0,2}")
+_PLAIN_WORDS = re.compile(r"[^\W\d_]{2,}(?:[ -][^\W\d_]+){0,2}")
 _ASKS_FOR_A_PART = re.compile(
     r"\b(contain\w*|like|substring|letters?|words?|(start|begin|end)\w* (with|in))\b", re.IGNORECASE
 )
