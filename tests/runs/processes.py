@@ -1,6 +1,7 @@
-"""Commands that a test starts, and signals or waits for later."""
+"""Commands and workers that a test starts, and signals or waits for later."""
 
 import subprocess
+import threading
 import time
 from contextlib import contextmanager
 
@@ -23,3 +24,20 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline, "It never happened."
         time.sleep(0.02)
+
+
+@contextmanager
+def working(desk):
+    stop = threading.Event()
+    worker = threading.Thread(target=desk.work, args=(stop,))
+    worker.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        worker.join()
+
+
+def ended(desk, run):
+    wait_until(lambda: desk.result(run).status != "running")
+    return desk.result(run)

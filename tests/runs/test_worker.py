@@ -1,29 +1,10 @@
 import json
 import signal
-import threading
-from contextlib import contextmanager
 
-from tests.runs.processes import started, wait_until
+from tests.runs.processes import ended, started, wait_until, working
 from tests.support.directory import Directory
 from tests.support.visits import offered
 from tests.support.workspaces import failure_of
-
-
-@contextmanager
-def working(desk):
-    stop = threading.Event()
-    worker = threading.Thread(target=desk.work, args=(stop,))
-    worker.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        worker.join()
-
-
-def ended(desk, run):
-    wait_until(lambda: desk.result(run).status != "running")
-    return desk.result(run)
 
 
 def test_a_background_run_waits_for_a_worker_and_runs_as_its_user(notes, state_url, written):

@@ -164,5 +164,8 @@ class Context(Caller, Protocol):
     async def receipts(self) -> list[Json]:
         """What has been committed beneath this step."""
 
+    def require_the_claim(self) -> None:
+        """Raise if another process has taken the run over, before what cannot be undone."""
+
     def emit(self, event_type: str, data: Json) -> None:
         """Tell whoever is watching. Nothing is stored."""

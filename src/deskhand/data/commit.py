@@ -149,6 +149,7 @@ class _Commit:
             result: Json = plain({"value": value, "receipts": receipts, "changes": made})
             with session.role.set_aside():
                 ledger.record(self._step.run_id, self._step.path, result)
+            self._step.require_the_claim()
             crash_point("before_commit")
             _commit(session)
             return result

@@ -65,6 +65,7 @@ class ModelRequest(_Frozen):
     cut_short: Callable[[str], str | None] | None = Field(None, exclude=True, repr=False)
     """Given the reply so far, returns the whole reply once the model only repeats itself. The
     embedded model is then stopped."""
+    is_for_a_chat: bool = Field(False, exclude=True)
 
     @property
     def images(self) -> list[Image]:

@@ -14,6 +14,7 @@ from deskhand.llm.hosted.client import HostedClient
 from deskhand.llm.messages import Client, Decoding, ModelReply, ModelRequest
 from deskhand.llm.model import Model
 from deskhand.llm.usage.meter import Meter
+from deskhand.runs.lanes import is_in_a_chat
 
 T = TypeVar("T")
 
@@ -38,7 +39,9 @@ class Asker:
                 if spoken:
                     step.emit("text", {"text": text})
 
-            reply = await self.meter.ask(step, self.client, request, on_text)
+            in_a_chat = {"is_for_a_chat": is_in_a_chat(step.run_id, step.conversation)}
+            asked = request.model_copy(update=in_a_chat)
+            reply = await self.meter.ask(step, self.client, asked, on_text)
             return reply.model_dump(exclude_none=True)
 
         shown = request.model_dump(exclude_defaults=True) | {"decoding": self.decoding}

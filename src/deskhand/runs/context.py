@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
@@ -21,15 +22,18 @@ from deskhand.core.tries import ONCE, Tries
 from deskhand.core.values import Json, plain
 from deskhand.core.workspace import Workspace
 from deskhand.runs import stages
+from deskhand.runs.claim import Claim
 from deskhand.runs.crash_points import crash_point
 from deskhand.runs.journal import CANCELLED, Journal
 from deskhand.runs.log import RunRequest
 from deskhand.runs.pauses import Pauses
 from deskhand.runs.reopening import PASSED_BY, WITHDRAWN
 from deskhand.runs.result import Status, expected
+from deskhand.runs.state import StateAway
 from deskhand.runs.watchers import Listener
 
 MAX_NESTING = 40
+_SECONDS_TO_RECORD_AN_OUTCOME = 60
 
 Dispatch = Callable[[Context, str, Mapping[str, Any], bool], Awaitable[Json]]
 Work = Callable[[Context], Awaitable[Json]]
@@ -44,6 +48,7 @@ class Run:
     request: RunRequest
     workspace: Workspace
     services: Services
+    claim: Claim
     journal: Journal
     pauses: Pauses
     secrets: Secrets
@@ -123,10 +128,14 @@ class StepContext:
         return await self.step(PAUSE, waiting.type, shown, answer)
 
     async def withdraw(self, path: str) -> None:
-        await asyncio.to_thread(self._run.journal.give_up, path, WITHDRAWN)
+        with self._run.claim.void_after_trouble():
+            await asyncio.to_thread(self._run.journal.give_up, path, WITHDRAWN)
 
     async def receipts(self) -> list[Json]:
         return await asyncio.to_thread(self._run.journal.receipts, self.path)
+
+    def require_the_claim(self) -> None:
+        self._run.journal.require_the_claim()
 
     def emit(self, event_type: str, data: Json) -> None:
         self._tell(Event(event_type, self.path, data))
@@ -141,6 +150,10 @@ class StepContext:
         return _Step(path, kind, name, self._run.secrets.mask(plain(given)), work, self._frame)
 
     async def _journalled(self, step: _Step) -> Json:
+        with self._run.claim.void_after_trouble():
+            return await self._replayed_or_done(step)
+
+    async def _replayed_or_done(self, step: _Step) -> Json:
         path, kind, journal = step.path, step.kind, self._run.journal
         about = {"kind": kind, "name": step.name}
         begin = partial(journal.begin, path, kind, step.name, step.given, acts=self._acts(step))
@@ -156,12 +169,20 @@ class StepContext:
             self._end(step, row, time.perf_counter() - began, cancelled)
             raise
         crash_point(f"before_journal:{kind}")
-        is_over = await asyncio.to_thread(
-            self._end, step, row, time.perf_counter() - began, outcome
-        )
+        end = partial(self._end, step, row, time.perf_counter() - began, outcome)
+        is_over = await asyncio.to_thread(end if kind == STAGE else partial(self._patiently, end))
         crash_point(f"after_journal:{kind}")
         self._tell(Event("finished", path, {**about, **outcome}))
         return outcome if is_over else {"status": "again"}
+
+    def _patiently(self, end: Callable[[], bool]) -> bool:
+        """A web service's reply cannot be had again, so it waits out a restart of the state."""
+        give_up_at = time.monotonic() + _SECONDS_TO_RECORD_AN_OUTCOME
+        while time.monotonic() < give_up_at and not self._run.claim.is_void:
+            with suppress(StateAway):
+                return end()
+            time.sleep(0.2)
+        return end()
 
     def _acts(self, step: _Step) -> bool:
         """Whether it changes something itself. An action that calls others leaves that to them."""
@@ -190,6 +211,8 @@ class StepContext:
             output = await self._work(step, row)
         except Paused:
             return {"status": "waiting"}
+        except StateAway:
+            raise
         except Exception as error:
             failure = expected(error)
             if resumed and await asyncio.to_thread(journal.has_open_commit, step.path):

@@ -5,6 +5,7 @@ it, and moves to another's state once no run is using it.
 """
 
 import atexit
+import contextvars
 import json
 import logging
 import threading
@@ -13,21 +14,25 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from dbos import DBOS, Serializer, SetWorkflowID, WorkflowStatus
+from dbos import DBOS, Serializer, SetWorkflowID
 
 from deskhand.core.values import Json
+from deskhand.runs import orphans
 from deskhand.runs.heartbeat import DEAD_AFTER_SECONDS, Heartbeat
-from deskhand.runs.state import State, StateError
+from deskhand.runs.lanes import LANES
+from deskhand.runs.state import IDLE_SECONDS, State, StateAway, StateError
 
 # Fixed, because DBOS recovers a run only under the version that began it.
 _APPLICATION_VERSION = "1"
 _WAIT_FOR_OTHER_STATE_SECONDS = 600
 _POLL_SECONDS = 0.1
-_QUEUE = "deskhand"
-RUNS_A_WORKER = 8
+_SECONDS_AFTER_TROUBLE = 0.5
+MOST_INTERRUPTIONS = 20
 
 # Without a handler DBOS adds one that holds on to today's sys.stderr, and fails once that closes.
 logging.getLogger("dbos").addHandler(logging.NullHandler())
+
+logger = logging.getLogger("deskhand")
 
 Execute = Callable[[Json], None]
 
@@ -63,16 +68,16 @@ class Host:
             finally:
                 del self._started_here[segment["id"]]
 
-    def enqueue(self, state: State, segment: Json, execute: Execute) -> None:
+    def enqueue(self, state: State, lane: str, segment: Json, execute: Execute) -> None:
         """Leave a segment for a worker. A second one with the same id is the first."""
         # A desk that closes waits for its runs, and one of those may still queue another.
         launched = self._launched_for(state, execute, may_be_closing=True)
         with launched, SetWorkflowID(segment["id"]), state.explaining():
-            DBOS.enqueue_workflow(_QUEUE, _run_workflow, segment)
+            DBOS.enqueue_workflow(lane, _run_workflow, segment)
 
     @contextmanager
     def serving(
-        self, state: State, execute: Execute, poll_seconds: float
+        self, state: State, execute: Execute, give_up: Execute, poll_seconds: float
     ) -> Iterator[Callable[[], object]]:
         """Take runs from the queue. It gives what takes over the runs of dead workers."""
         with self._changed:
@@ -83,21 +88,26 @@ class Host:
         try:
             with self._launched_for(state, execute) as heartbeat:
                 with state.explaining():
-                    DBOS.register_queue(
-                        _QUEUE, worker_concurrency=RUNS_A_WORKER, polling_interval_sec=poll_seconds
-                    )
-                yield lambda: _enqueue_orphans(heartbeat.alive(DEAD_AFTER_SECONDS))
+                    for lane, most in LANES.items():
+                        DBOS.register_queue(
+                            lane, worker_concurrency=most, polling_interval_sec=poll_seconds
+                        )
+                yield lambda: _take_over(heartbeat, DEAD_AFTER_SECONDS, give_up)
         finally:
             self._is_serving = False
 
-    def recover(self, state: State, execute: Execute, silent_for: float) -> list[str]:
+    def recover(
+        self, state: State, execute: Execute, give_up: Execute, silent_for: float
+    ) -> list[str]:
         """Finish the segments of workers that have gone silent, and return their ids."""
         with self._launched_for(state, execute) as heartbeat, state.explaining():
-            taken = _enqueue_orphans(heartbeat.alive(silent_for))
+            taken = orphans.needing_no_worker("ENQUEUED")
+            taken += _take_over(heartbeat, silent_for, give_up)
             # Any live process may take one from the queue, and may die with it too.
-            while taken and _not_for_a_worker(_workflows("PENDING", "ENQUEUED", ids=taken)):
+            while taken and orphans.needing_no_worker("PENDING", "ENQUEUED", ids=taken):
                 time.sleep(_POLL_SECONDS)
-                taken += _enqueue_orphans(heartbeat.alive(max(silent_for, DEAD_AFTER_SECONDS)))
+                taken += _take_over(heartbeat, max(silent_for, DEAD_AFTER_SECONDS), give_up)
+            orphans.end_the_hopeless(give_up)
             return list(dict.fromkeys(taken))
 
     def execute(self, segment: Json) -> None:
@@ -106,11 +116,24 @@ class Host:
             self._changed.wait_for(lambda: segment["id"] not in self._executing)
             self._executing.add(segment["id"])
         try:
-            self._execute(segment)
+            self._execute_through_trouble(segment)
         finally:
             with self._changed:
                 self._executing.remove(segment["id"])
                 self._changed.notify_all()
+
+    def _execute_through_trouble(self, segment: Json) -> None:
+        for _ in range(MOST_INTERRUPTIONS):
+            try:
+                return self._execute(segment)
+            except StateAway as trouble:
+                logger.warning("The run %s was interrupted: %s", segment["request"]["id"], trouble)
+            time.sleep(_SECONDS_AFTER_TROUBLE)
+            # Within a workflow, DBOS would record this question as a step.
+            owner = contextvars.Context().run(orphans.owner_of, segment["id"])
+            if self._heartbeat is None or owner != self._heartbeat.worker_id:
+                return None
+        return self._execute(segment)
 
     def _execute(self, segment: Json) -> None:
         if execute := self._started_here.get(segment["id"]):
@@ -181,28 +204,17 @@ class Host:
         self._state, self._heartbeat = state, Heartbeat(state)
         try:
             with state.explaining():
-                _start_dbos(state, self._heartbeat.worker_id, [_QUEUE] * self._is_serving)
+                _start_dbos(state, self._heartbeat.worker_id, [*LANES] * self._is_serving)
         except BaseException:
             self.stop_if_idle()
             raise
         return self._heartbeat
 
 
-def _enqueue_orphans(alive: set[str]) -> list[str]:
-    """The runs that wait in DBOS's queue, once those of all other workers have been put there."""
-    waiting = _not_for_a_worker(_workflows("ENQUEUED"))
-    owners = {each.executor_id for each in _workflows("PENDING") if each.executor_id}
-    return waiting + [each.workflow_id for each in DBOS.recover_workflows(sorted(owners - alive))]
-
-
-def _not_for_a_worker(workflows: list[WorkflowStatus]) -> list[str]:
-    return [each.workflow_id for each in workflows if each.queue_name != _QUEUE]
-
-
-def _workflows(*statuses: str, ids: list[str] | None = None) -> list[WorkflowStatus]:
-    return DBOS.list_workflows(
-        status=list(statuses), workflow_ids=ids, load_input=False, load_output=False
-    )
+def _take_over(heartbeat: Heartbeat, silent_for: float, give_up: Execute) -> list[str]:
+    orphans.end_the_hopeless(give_up)
+    alive = heartbeat.alive(silent_for)
+    return [] if heartbeat.has_just_been_cut_off else orphans.requeue(alive)
 
 
 def _start_dbos(state: State, worker_id: str, queues: list[str]) -> None:
@@ -216,6 +228,7 @@ def _start_dbos(state: State, worker_id: str, queues: list[str]) -> None:
             "use_listen_notify": False,
             # Stopping DBOS waits out one sleep of this listener, which is a second unless said.
             "notification_listener_polling_interval_sec": 0.05,
+            "sys_db_idle_transaction_timeout_sec": IDLE_SECONDS,
             "log_level": "ERROR",
         }
     )
@@ -223,7 +236,7 @@ def _start_dbos(state: State, worker_id: str, queues: list[str]) -> None:
     DBOS.launch()
 
 
-@DBOS.workflow(name="deskhand.run")
+@DBOS.workflow(name="deskhand.run", max_recovery_attempts=MOST_INTERRUPTIONS)
 def _run_workflow(segment: Json) -> None:
     host.execute(segment)
 

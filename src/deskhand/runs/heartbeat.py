@@ -1,6 +1,8 @@
 """Says that this process is alive, since DBOS cannot tell a dead one."""
 
+import math
 import threading
+import time
 import uuid
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -20,9 +22,15 @@ class Heartbeat:
         self._state = state
         self._own = workers.c.id == self.worker_id
         self._stopped = threading.Event()
+        self._cut_off_at = -math.inf
         self._beat()
         self._thread = threading.Thread(target=self._keep_beating, daemon=True)
         self._thread.start()
+
+    @property
+    def has_just_been_cut_off(self) -> bool:
+        """While the state was away nobody could beat, so the others get time to."""
+        return time.monotonic() - self._cut_off_at < 3 * BEAT_SECONDS
 
     def alive(self, silent_for: float) -> set[str]:
         """The workers heard from in the last `silent_for` seconds, and this one."""
@@ -39,8 +47,10 @@ class Heartbeat:
 
     def _keep_beating(self) -> None:
         while not self._stopped.wait(BEAT_SECONDS):
-            with suppress(StateError):
+            try:
                 self._beat()
+            except StateError:
+                self._cut_off_at = time.monotonic()
 
     def _beat(self) -> None:
         with self._state.transaction() as connection:

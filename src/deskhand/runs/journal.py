@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from deskhand.core.context import COMMIT, MODEL, NOTE, STAGE, Event
 from deskhand.core.errors import DeskhandError
 from deskhand.core.values import Json
+from deskhand.runs.claim import Claim
 from deskhand.runs.pauses import Pauses
 from deskhand.runs.reopening import ASIDE, Reopening
 from deskhand.runs.result import public_error
@@ -23,14 +24,15 @@ _CHANGE = steps.update().filter_by(run=sa.bindparam("of_run"), path=sa.bindparam
 _COUNT = (
     runs.update()
     .filter_by(id=sa.bindparam("of_run"))
-    .values(events=sa.func.coalesce(runs.c.events, 0) + 1)
-    .returning(runs.c.events, runs.c.status)
+    .values(events=sa.func.coalesce(runs.c.events, 0) + sa.bindparam("by"))
+    .returning(runs.c.events, runs.c.status, runs.c.claim)
 )
 
 
 class Journal:
-    def __init__(self, state: State, run_id: str) -> None:
-        self._state, self._run_id = state, run_id
+    def __init__(self, state: State, run_id: str, claim: Claim | None = None) -> None:
+        """Only whoever carries the run out needs a claim."""
+        self._state, self._run_id, self._claim = state, run_id, claim
         self._own = steps.c.run == run_id
         self.last_number = 0
 
@@ -39,8 +41,9 @@ class Journal:
         row = {"run": self._run_id, "path": path, "kind": kind, "name": name, "input": given}
         row |= {"status": "running", "started_at": timestamp(), "acts": acts}
         with self._state.transaction() as connection:
+            number, status = self._lock(connection, counting=kind != NOTE)
             if kind != NOTE:
-                row["begun"], status = self._count(connection)
+                row["begun"] = number
                 if status == "cancelled":
                     raise DeskhandError.from_json(CANCELLED.to_json())
             if connection.execute(_telling_if_new(self._state.insert_once(steps)), row).first():
@@ -66,8 +69,9 @@ class Journal:
         if kind == MODEL and (output := outcome.get("output")):
             values |= {name: output[name] for name in ("input_tokens", "output_tokens")}
         with self._state.transaction() as connection:
+            number, _ = self._lock(connection, counting=kind != NOTE)
             if kind != NOTE:
-                values["ended"], _ = self._count(connection)
+                values["ended"] = number
             self._change(connection, path, values)
             if again:
                 Reopening(connection, self._run_id).reopen(path, tries=again[0], after=again[1])
@@ -78,8 +82,13 @@ class Journal:
         within = within if only_beneath else within | (steps.c.path == path)
         waiting = steps.update().where(self._own, within, steps.c.status == "waiting")
         with self._state.transaction() as connection:
+            self._lock(connection, counting=False)
             connection.execute(waiting, {"status": "cancelled", "error": why.to_json()})
             Pauses(self._state, self._run_id).close_beneath(connection, path)
+
+    def require_the_claim(self) -> None:
+        with self._state.transaction() as connection:
+            self._require(connection.scalar(sa.select(runs.c.claim).filter_by(id=self._run_id)))
 
     def events_after(self, number: int) -> list[tuple[int, Event]]:
         """The starts and ends of steps, each with its number, in order."""
@@ -131,11 +140,17 @@ class Journal:
             stage["usage"] = _usage_of([*_model_calls(stage)])
         return list(by_path[""]["steps"])
 
-    def _count(self, connection: sa.Connection) -> tuple[int, str]:
-        """The next event's number, and the run's status. The lock on the run's row makes numbers
-        commit in order, and keeps a step's start and a cancellation apart."""
-        self.last_number, status = connection.execute(_COUNT, {"of_run": self._run_id}).one()
+    def _lock(self, connection: sa.Connection, *, counting: bool) -> tuple[int, str]:
+        """The last event's number, and the run's status. The lock on the run's row makes numbers
+        commit in order, and keeps a step's start apart from a cancellation and a new claim."""
+        given = {"of_run": self._run_id, "by": int(counting)}
+        self.last_number, status, latest = connection.execute(_COUNT, given).one()
+        self._require(latest)
         return self.last_number, status
+
+    def _require(self, latest: str | None) -> None:
+        if self._claim:
+            self._claim.require(latest)
 
     def _commits(self, status: str, beneath: str) -> sa.ColumnElement[bool]:
         within = steps.c.path.startswith(f"{beneath}." if beneath else "")

@@ -9,7 +9,9 @@ from deskhand.core.errors import DeskhandError, InputError, shortened
 from deskhand.core.principal import ADMIN
 from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
+from deskhand.runs.claim import Claim
 from deskhand.runs.journal import Journal
+from deskhand.runs.lanes import ATTENDED, JOBS, is_in_a_chat
 from deskhand.runs.notifications import notices, notifications
 from deskhand.runs.pauses import Answer, Pauses
 from deskhand.runs.reopening import Reopening
@@ -49,6 +51,13 @@ class Segment:
     follows: str | None = None
     """The segment after which the run is woken, or tried again, without any answer."""
 
+    @property
+    def lane(self) -> str:
+        request, origin = self.request, self.request.origin or {}
+        is_a_try = origin.get("trial") and not origin.get("run")
+        is_attended = self.answer or is_a_try or is_in_a_chat(request.id, request.conversation)
+        return ATTENDED if is_attended else JOBS
+
     def to_json(self) -> Json:
         return asdict(self)
 
@@ -78,7 +87,7 @@ class RunLog:
         with self._state.transaction() as connection:
             return list(connection.execute(query).scalar_one())
 
-    def begin(self, segment: Segment) -> bool:
+    def begin(self, segment: Segment, claim: Claim | None = None) -> bool:
         """Record a segment's start, once. False where it has ended, or another has its place."""
         run_id, own = segment.request.id, {"status": "running", "segment": segment.id}
         with self._state.transaction() as connection:
@@ -93,17 +102,24 @@ class RunLog:
                 if is_woken and not pauses.record(connection, segment.answer, segment.id):
                     connection.rollback()
                     return False
-            return connection.scalar(sa.select(runs.c.id).where(_running(segment))) is not None
+            claimed = runs.update().where(_running(segment))
+            claimed = claimed.values(claim=claim.id if claim else runs.c.claim)
+            return bool(connection.execute(claimed).rowcount)
 
-    def end(self, segment: Segment, status: Status, **outcome: Json) -> None:
+    def end(
+        self, segment: Segment, status: Status, claim: Claim | None = None, **outcome: Json
+    ) -> None:
         ending = {"status": status, "ended_at": None if status == "waiting" else timestamp()}
         pauses = Pauses(self._state, segment.request.id)
         with self._state.transaction() as connection:
             asked = pauses.open_within(connection) if status == "waiting" else []
             expiries = filter(None, (each.waiting.get("expires_at") for each in asked))
             ending["expires_at"] = min(expiries, default=None)
-            ended = connection.execute(runs.update().where(_running(segment)), ending | outcome)
-            if ended.rowcount and (news := notices(segment, status, asked)):
+            change = runs.update().where(_running(segment)).returning(runs.c.claim)
+            ended = connection.execute(change, ending | outcome).first()
+            if ended and claim:
+                claim.require(ended.claim)
+            if ended and (news := notices(segment, status, asked)):
                 connection.execute(self._state.insert_once(notifications), news)
 
     def cancel(self, run_id: str, why: DeskhandError) -> bool:
@@ -114,6 +130,13 @@ class RunLog:
         with self._state.transaction() as connection:
             status: Status = connection.scalar(sa.select(runs.c.status).filter_by(id=run_id))
         return status
+
+    def has_left(self, run_id: str, claim: Claim) -> bool:
+        """Whether the run has been cancelled, or has been taken up anew."""
+        query = sa.select(runs.c.status, runs.c.claim).filter_by(id=run_id)
+        with self._state.transaction() as connection:
+            status, latest = connection.execute(query).one()
+        return claim.is_void or status == "cancelled" or latest != claim.id
 
     def unfinished(self, user: str = "") -> int:
         """How many runs are under way or queued: a user's, or everyone's."""

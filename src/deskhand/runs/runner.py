@@ -14,12 +14,13 @@ from deskhand.core.clock_shift import ClockShift
 from deskhand.core.context import Services, Visitor
 from deskhand.core.durations import Duration, seconds_in
 from deskhand.core.environment import Secrets
-from deskhand.core.errors import InputError, Refused
+from deskhand.core.errors import DeskhandError, InputError, Refused
 from deskhand.core.loader import LiveWorkspace, restore_workspace
 from deskhand.core.pause import Paused
 from deskhand.core.principal import ADMIN, Principal
 from deskhand.core.values import Json, plain, to_text
 from deskhand.core.workspace import Workspace
+from deskhand.runs.claim import Claim
 from deskhand.runs.context import Dispatch, Run, StepContext, status_of, stored_error
 from deskhand.runs.following import PassingEvents
 from deskhand.runs.journal import Journal
@@ -27,7 +28,7 @@ from deskhand.runs.log import RunLog, RunRequest, Segment
 from deskhand.runs.loop import BackgroundLoop
 from deskhand.runs.pauses import Answer, Pauses, due_runs
 from deskhand.runs.result import Result
-from deskhand.runs.state import State, timestamp
+from deskhand.runs.state import State, StateAway, timestamp
 from deskhand.runs.stopping import interrupted_when
 from deskhand.runs.trial import Trial
 from deskhand.runs.watchers import Listener, Watchers
@@ -37,6 +38,11 @@ if TYPE_CHECKING:
 
 MAX_INPUT = 10_000_000
 SECONDS_FOR_A_REPEAT = 300
+_INTERRUPTED = DeskhandError(
+    "The run was interrupted again and again, and has been given up. It may be what ends its "
+    "process, as by using up the memory. Look in the workers' logs, and then retry it.",
+    code="interrupted",
+)
 
 
 class Runner:
@@ -132,10 +138,10 @@ class Runner:
             self._leave_for_a_worker(replace(segment, follows=last))
 
     def serving(self, poll_seconds: float) -> AbstractContextManager[Callable[[], object]]:
-        return self._host.serving(self._state, self._execute, poll_seconds)
+        return self._host.serving(self._state, self._execute, self._give_up, poll_seconds)
 
     def recover(self, silent_for: float) -> list[Result]:
-        segments = self._host.recover(self._state, self._execute, silent_for)
+        segments = self._host.recover(self._state, self._execute, self._give_up, silent_for)
         runs = dict.fromkeys(segment.partition(":")[0] for segment in segments)
         return [self._log.result(run) for run in runs]
 
@@ -154,7 +160,7 @@ class Runner:
         return host
 
     def _leave_for_a_worker(self, segment: Segment) -> None:
-        self._host.enqueue(self._state, segment.to_json(), self._execute)
+        self._host.enqueue(self._state, segment.lane, segment.to_json(), self._execute)
         self._log.begin(segment)
 
     def _run_here(self, segment: Segment, listener: Listener | None) -> None:
@@ -167,27 +173,32 @@ class Runner:
             del self._listeners[segment.id]
 
     def _execute(self, stored: Json) -> None:
-        segment = Segment.from_json(stored)
+        segment, claim = Segment.from_json(stored), Claim()
         try:
-            if self._log.begin(segment):
+            if self._log.begin(segment, claim):
                 with self._services[Watchers].watching(segment) as watchers:
                     listeners = [*watchers, *filter(None, [self._listeners.get(segment.id)])]
-                    self._loop.run(self._carry_out(segment, listeners))
+                    self._loop.run(self._carry_out(segment, claim, listeners))
         except KeyboardInterrupt:
             self._cancel(segment)
+
+    def _give_up(self, stored: Json) -> None:
+        self._log.end(Segment.from_json(stored), "failed", error=_INTERRUPTED.to_json())
 
     def _cancel(self, segment: Segment) -> None:
         """Wherever Ctrl-C lands, the run is recorded as ended, so that no recovery takes it up."""
         self._log.begin(segment)
         self._log.end(segment, "cancelled")
 
-    async def _carry_out(self, segment: Segment, listeners: list[Listener]) -> None:
+    async def _carry_out(self, segment: Segment, claim: Claim, listeners: list[Listener]) -> None:
         secrets, request = self._definitions.current().secrets(), segment.request
-        end = partial(self._log.end, segment)
+        end = partial(self._log.end, segment, claim=claim)
         try:
-            context = StepContext(self._run_of(segment, secrets, listeners))
-            async with interrupted_when(lambda: self._log.status(request.id) == "cancelled"):
+            context = StepContext(self._run_of(segment, claim, secrets, listeners))
+            async with interrupted_when(partial(self._log.has_left, request.id, claim)):
                 output = await context.call(request.action, request.input)
+        except StateAway:
+            raise
         except Paused:
             await asyncio.to_thread(end, "waiting")
         except Exception as error:
@@ -199,15 +210,18 @@ class Runner:
         find = partial(self._find_principal, self._definitions.current())
         return trial.principal(find) if trial else find(user)
 
-    def _run_of(self, segment: Segment, secrets: Secrets, listeners: list[Listener]) -> Run:
+    def _run_of(
+        self, segment: Segment, claim: Claim, secrets: Secrets, listeners: list[Listener]
+    ) -> Run:
         workspace, request = self._definitions.current(), segment.request
         if workspace.hash != request.snapshot:
             workspace = restore_workspace(self._log.snapshot(request.snapshot), workspace)
-        journal = Journal(self._state, request.id)
+        journal = Journal(self._state, request.id, claim)
         return Run(
             request=request,
             workspace=workspace,
             services=self._services,
+            claim=claim,
             journal=journal,
             pauses=Pauses(self._state, request.id, request.expires),
             secrets=secrets,

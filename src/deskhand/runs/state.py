@@ -16,6 +16,10 @@ from deskhand.core.errors import DeskhandError
 from deskhand.runs.migrations.history import migrate
 
 STATE_FOLDER = ".deskhand"
+IDLE_SECONDS = 15
+"""After this, PostgreSQL ends a frozen process's transaction, and so frees its locks."""
+# Lost connections, conflicts, lack of resources, a shutdown, an idle transaction, a standby.
+_PASSING_TROUBLES = ("08", "40", "53", "57P", "25P03", "25006")
 
 metadata = sa.MetaData()
 """Each package declares its own tables here, and adds a version under `migrations/`."""
@@ -23,6 +27,10 @@ metadata = sa.MetaData()
 
 class StateError(DeskhandError):
     code = "state_unavailable"
+
+
+class StateAway(StateError):
+    """It says nothing of the run that meets it, which is carried on as after a crash."""
 
 
 class State:
@@ -86,7 +94,7 @@ class State:
                 "State on PostgreSQL needs a driver. Install Deskhand's `postgres` extra."
             ) from None
         except (sa.exc.DBAPIError, sa.exc.TimeoutError, OSError) as error:
-            raise StateError(self._explained(error)) from error
+            raise (StateAway if _may_pass(error) else StateError)(self._explained(error)) from error
 
     def _explained(self, error: Exception) -> str:
         cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
@@ -109,9 +117,25 @@ def _insert_once(backend: str, table: sa.Table) -> Any:
     return (sqlite if backend == "sqlite" else postgresql).insert(table).on_conflict_do_nothing()
 
 
+def _may_pass(error: Exception) -> bool:
+    cause = getattr(error, "orig", None)
+    if name := getattr(cause, "sqlite_errorname", None):
+        return bool(name.startswith(("SQLITE_BUSY", "SQLITE_FULL")))
+    if code := getattr(cause, "sqlstate", None):
+        return bool(code.startswith(_PASSING_TROUBLES))
+    return isinstance(error, sa.exc.OperationalError | sa.exc.TimeoutError)
+
+
+def _limit_idling(connection: Any, _record: Any) -> None:
+    connection.execute(f"SET idle_in_transaction_session_timeout = '{IDLE_SECONDS}s'")
+    connection.commit()
+
+
 def _create_engine(url: sa.URL) -> sa.Engine:
     if url.get_backend_name() != "sqlite":
-        return sa.create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 10})
+        engine = sa.create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 10})
+        sa.event.listen(engine, "connect", _limit_idling)
+        return engine
     engine = sa.create_engine(url, connect_args={"timeout": 30, "isolation_level": "IMMEDIATE"})
 
     @sa.event.listens_for(engine, "connect")

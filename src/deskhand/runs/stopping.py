@@ -1,4 +1,4 @@
-"""Interrupts a run that has been cancelled, by whichever process."""
+"""Interrupts a run that has been cancelled or taken over, by whichever process."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
@@ -10,19 +10,19 @@ _LOOK_EVERY_SECONDS = 0.5
 
 
 @asynccontextmanager
-async def interrupted_when(is_cancelled: Callable[[], bool]) -> AsyncIterator[None]:
+async def interrupted_when(is_to_stop: Callable[[], bool]) -> AsyncIterator[None]:
     """The block then ends with a TimeoutError."""
     async with asyncio.timeout(None) as deadline:
-        watch = asyncio.create_task(_watch(is_cancelled, deadline))
+        watch = asyncio.create_task(_watch(is_to_stop, deadline))
         try:
             yield
         finally:
             watch.cancel()
 
 
-async def _watch(is_cancelled: Callable[[], bool], deadline: asyncio.Timeout) -> None:
+async def _watch(is_to_stop: Callable[[], bool], deadline: asyncio.Timeout) -> None:
     while deadline.when() is None:
         await asyncio.sleep(_LOOK_EVERY_SECONDS)
         with suppress(StateError):
-            if await asyncio.to_thread(is_cancelled):
+            if await asyncio.to_thread(is_to_stop):
                 deadline.reschedule(0)

@@ -38,6 +38,7 @@ runs = sa.Table(
     sa.Column("expires_at", sa.Text),
     sa.Column("events", sa.Integer),
     sa.Column("origin", sa.JSON),
+    sa.Column("claim", sa.Text),
     sa.Index("deskhand_runs_by_conversation", "conversation", "started_at"),
     sa.Index("deskhand_runs_by_status", "status", "expires_at"),
     sa.Index("deskhand_runs_by_start", "started_at"),

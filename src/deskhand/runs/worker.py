@@ -30,10 +30,10 @@ def work(
     on_start: Callable[[], None],
 ) -> None:
     chores = _Chores(runner)
-    with runner.serving(_POLL_SECONDS) as take_over:
+    with runner.serving(_POLL_SECONDS) as take_over, _standing_by(take_over, admin):
         on_start()
         while not until.is_set():
-            _round(runner, admin(), take_over, thorough=False)
+            _round(runner, admin(), thorough=False)
             chores.start_those_due(admin())
             until.wait(_ROUND_SECONDS)
 
@@ -45,17 +45,37 @@ def catch_up(runner: Runner, admin: Callable[[], Caller]) -> None:
         _Chores(runner).start_those_due(admin())
         seen = None
         while (before := log.progress()) != seen or log.unfinished():
-            _round(runner, admin(), take_over, thorough=True)
+            _look_for_the_dead(take_over, admin())
+            _round(runner, admin(), thorough=True)
             seen, next_round_at = before, time.monotonic() + _ROUND_SECONDS
             while log.unfinished() and time.monotonic() < next_round_at:
                 time.sleep(_HASTY_POLL_SECONDS)
 
 
-def _round(
-    runner: Runner, admin: Caller, take_over: Callable[[], object], *, thorough: bool
-) -> None:
+@contextmanager
+def _standing_by(take_over: Callable[[], object], admin: Callable[[], Caller]) -> Iterator[None]:
+    """On a thread of its own, since a round may wait long for a trigger's database."""
+    stopped = threading.Event()
+
+    def keep_looking() -> None:
+        _look_for_the_dead(take_over, admin())
+        while not stopped.wait(_ROUND_SECONDS):
+            _look_for_the_dead(take_over, admin())
+
+    (thread := threading.Thread(target=keep_looking, daemon=True)).start()
+    try:
+        yield
+    finally:
+        stopped.set()
+        thread.join()
+
+
+def _look_for_the_dead(take_over: Callable[[], object], admin: Caller) -> None:
     with _going_on_after_a_failure("The look for dead workers", admin):
         take_over()
+
+
+def _round(runner: Runner, admin: Caller, *, thorough: bool) -> None:
     with _going_on_after_a_failure("The look for runs to wake", admin):
         runner.wake()
     for definition in admin.workspace:

@@ -19,6 +19,7 @@ from deskhand.data.sql.binding import Bound
 from deskhand.data.sql.dialects import GatePostgres
 from deskhand.data.sql.functions import POSTGRES_FUNCTIONS, POSTGRES_FUNCTIONS_THAT_CANNOT_FAIL
 from deskhand.data.sql.language import Language
+from deskhand.runs.state import IDLE_SECONDS
 
 _CONNECT_SECONDS = 10
 _CREATE_TABLES_LOCK = 0x6C656467
@@ -108,6 +109,8 @@ class Postgres(Backend):
             "standard_conforming_strings": "on",
             "cursor_tuple_fraction": "1",
         }
+        if writing:
+            settings["idle_in_transaction_session_timeout"] = f"{IDLE_SECONDS}s"
         calls = ", ".join(["set_config(%s, %s, true)"] * len(settings))
         connection.exec_driver_sql(f"SELECT {calls}", sum(settings.items(), ()))
 

@@ -126,6 +126,7 @@ class _PostgresBulk(Bulk):
 
     def begin(self, connection: sa.Connection) -> None:
         connection.exec_driver_sql("SET LOCAL statement_timeout = 0")
+        connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = DEFAULT")
 
     def insert(
         self, connection: sa.Connection, shape: Shape, names: Sequence[str], batches: Iterable[Rows]

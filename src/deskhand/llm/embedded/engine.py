@@ -12,6 +12,7 @@ from deskhand.core.values import Json
 from deskhand.llm.embedded.cache import cache_folder
 from deskhand.llm.embedded.prefixes import Prefixes
 from deskhand.llm.embedded.server import LlamaServer
+from deskhand.llm.embedded.turns import Turns
 from deskhand.llm.messages import ModelReply, ModelRequest, WastedReply
 
 LONGEST_REPLY = 300
@@ -22,7 +23,7 @@ _SLOT = re.compile(r"@@(\d+)@@")
 
 class Engine:
     def __init__(self, file: Path, window: int) -> None:
-        self._lock = threading.Lock()
+        self._turns, self._lock = Turns(), threading.Lock()
         saved_states = cache_folder("prefixes")
         self._server = LlamaServer(file, window, saved_states)
         self._prefixes = Prefixes(self._server, saved_states, file)
@@ -33,7 +34,7 @@ class Engine:
         on_text: Callable[[str], None] = lambda _: None,
         most_tokens: int = LONGEST_REPLY,
     ) -> ModelReply:
-        with self._lock:
+        with self._turns.taken(for_a_chat=request.is_for_a_chat), self._lock:
             prompt, tokens, fixed = self._prompt(request)
             room = self._room_after(tokens)
             read_for_prefix = self._prefixes.load(tokens[:fixed])

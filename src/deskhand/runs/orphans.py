@@ -1,0 +1,40 @@
+"""The runs in DBOS's record that nobody is carrying out."""
+
+from collections.abc import Callable
+
+from dbos import DBOS, WorkflowStatus
+
+from deskhand.core.values import Json
+from deskhand.runs.lanes import LANES
+
+_HOPELESS = ["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
+
+
+def requeue(alive: set[str]) -> list[str]:
+    """Put the segments of all other workers back in their queues, and return their ids."""
+    owners = {each.executor_id for each in _workflows("PENDING") if each.executor_id}
+    return [each.workflow_id for each in DBOS.recover_workflows(sorted(owners - alive))]
+
+
+def needing_no_worker(*statuses: str, ids: list[str] | None = None) -> list[str]:
+    """Any process takes these from the queue, since they did not begin in the background."""
+    return [e.workflow_id for e in _workflows(*statuses, ids=ids) if e.queue_name not in LANES]
+
+
+def owner_of(segment: str) -> str | None:
+    """It waits for as long as the state database is away."""
+    return next((each.executor_id for each in _workflows("PENDING", ids=[segment])), None)
+
+
+def end_the_hopeless(give_up: Callable[[Json], None]) -> None:
+    """DBOS hands these out no more, and so their runs would be under way for ever."""
+    for each in DBOS.list_workflows(status=_HOPELESS, load_output=False):
+        if each.input:
+            give_up(each.input["args"][0])
+        DBOS.delete_workflow(each.workflow_id)
+
+
+def _workflows(*statuses: str, ids: list[str] | None = None) -> list[WorkflowStatus]:
+    return DBOS.list_workflows(
+        status=list(statuses), workflow_ids=ids, load_input=False, load_output=False
+    )
