@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.llm.hosted.asking import ask, failure, request, tool
+from deskhand.llm.messages import Message, ToolCall
+from tests.llm.hosted.asking import QUESTION, ask, failure, found, request, result_of, tool
 from tests.llm.hosted.servers import Call, Raw, Reply, events
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -97,6 +98,31 @@ def test_running_totals_are_not_added_up(compatible):
 def test_either_finish_marker_is_enough(compatible, ending):
     compatible.will(events(compatible.chunk({"content": "Yes."}), ending))
     assert ask(compatible).text == "Yes."
+
+
+def test_a_servers_own_word_for_an_unfinished_reply_is_a_failure(compatible):
+    for reason, code in {
+        "insufficient_system_resource": "reply_cut_off",
+        "aborted": "reply_cut_off",
+        "network_error": "reply_cut_off",
+        "model_context_window_exceeded": "reply_cut_off",
+        "sensitive": "content_filtered",
+    }.items():
+        compatible.will(events(compatible.chunk({"content": "It was a"}, reason), "[DONE]"))
+        assert failure(compatible, retries=0).code == code, reason
+
+
+def test_mistrals_models_get_ids_of_nine_letters_or_digits(compatible):
+    calls = [ToolCall(id=each, name="find") for each in ("call_3", "D681PevKs")]
+    asked = request(QUESTION, Message(role="assistant", calls=calls), *map(result_of, calls))
+    compatible.will("One.", "Two.")
+    ask(compatible, asked, id="Ministral-8B")
+    ask(compatible, asked)
+    mistrals, others = (each.body for each in compatible.requests)
+    made, kept = found(mistrals, "id")
+    assert (len(made), made.isalnum(), kept) == (9, True, "D681PevKs")
+    assert found(mistrals, "tool_call_id") == [made, kept]
+    assert found(others, "id") == ["call_3", "D681PevKs"]
 
 
 def test_done_does_not_make_half_a_call_whole(compatible):

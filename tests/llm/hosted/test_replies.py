@@ -129,6 +129,13 @@ def test_temperature_and_max_tokens_are_sent_only_where_given(server):
     assert found(given, limit.get(server.provider, "max_tokens")) == [77]
 
 
+def test_a_setting_is_brought_within_the_providers_range(openai, bedrock):
+    for server, key, sent in [(openai, "max_output_tokens", 16), (bedrock, "temperature", 1)]:
+        server.will("Yes.")
+        ask(server, request(temperature=1.5, max_tokens=5))
+        assert found(server.requests[0].body, key) == [sent]
+
+
 def test_temperature_is_left_out_for_models_that_refuse_it(openai, anthropic):
     for server in (openai, anthropic):
         server.will("Yes.")

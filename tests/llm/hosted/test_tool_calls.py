@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from deskhand.llm.messages import Message, ToolCall
+from deskhand.llm.messages import Message, ToolCall, ToolSpec
 from tests.llm.hosted.asking import INPUTS, QUESTION, ask, found, request, result_of, tool
 from tests.llm.hosted.servers import SERVERS, Call, Reply, signature
 
@@ -58,6 +58,32 @@ def test_awkward_names_are_allowed_distinct_and_mapped_back(server):
     assert all(re.fullmatch(r"[A-Za-z_][A-Za-z0-9_-]{0,63}", name) for name in sent)
     assert sent[1:3] == ["Shop_query", "Cafe"]
     assert [call.name for call in reply.calls] == names
+
+
+def test_claude_gets_inputs_under_names_that_it_allows(anthropic, bedrock):
+    names = ["größe", "顧客", "注文", "$filter", "_filter", "a.b", "x" * 65]
+    schema = {"properties": {name: {} for name in names}, "required": names}
+    tools = (ToolSpec(name="Find", description="Finds.", parameters=schema),)
+
+    def filled(keys):
+        values = ["12345678901234567.10", '{"__": "}"}', *['"__"'] * 5]
+        return "{" + ", ".join(map('"{}": {}'.format, keys, values)) + "}"
+
+    def calling(sent):
+        return Reply(calls=[Call("Find", filled(found(sent.body, "required")[0]))])
+
+    for server in (anthropic, bedrock):
+        server.will(calling, "Done.")
+        reply = ask(server, request(tools=tools))
+        assert reply.calls[0].arguments == filled(names)
+        ask(server, request(QUESTION, reply.as_message(), result_of(reply.calls[0]), tools=tools))
+        [properties], [history] = (
+            found(server.requests[1].body, key) for key in ("properties", "input")
+        )
+        assert all(re.fullmatch(r"[A-Za-z0-9_.-]{1,64}", name) for name in properties)
+        assert list(properties) == list(history)
+        assert list(properties)[4:6] == ["_filter", "a.b"]
+        assert "The input '顧客'." in found(properties, "description")
 
 
 def test_unadapted_and_unknown_names_are_passed_on(server):

@@ -21,7 +21,8 @@ class CallIds:
         sent = stored
         while sent in self._taken or not self._accepted.fullmatch(sent):
             # Derived and not random, so that the next request starts the same and caches hit.
-            sent = f"call_{hashlib.sha256(sent.encode()).hexdigest()[:24]}"
+            # Mistral's models take nine letters or digits and nothing else.
+            sent = hashlib.sha256(sent.encode()).hexdigest()[:9]
         self._taken |= {sent, stored}
         self._unanswered.setdefault(stored, []).append(sent)
         return sent

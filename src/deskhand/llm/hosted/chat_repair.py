@@ -11,12 +11,14 @@ from deskhand.llm.hosted.call_fragments import CallFragments
 
 _DONE = b"[DONE]"
 _LEADING_THOUGHT = re.compile(r"\s*<think>(.*?)</think>\s*(.*)", re.DOTALL)
-_GAVE_UP = {"abort", "error"}
+_GAVE_UP = {"abort", "aborted", "error", "insufficient_system_resource", "network_error"}
 _STOPPED_EARLY = {
     "content_filter": "content_filter",
     "length": "length",
     "max_tokens": "length",
+    "model_context_window_exceeded": "length",
     "model_length": "length",
+    "sensitive": "content_filter",
 }
 
 

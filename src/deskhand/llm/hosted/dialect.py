@@ -20,6 +20,10 @@ class Dialect(ABC):
     """Whether the provider wants to be told where the fixed part of a prompt ends."""
     needs_plain_root = False
     """Whether a reply's schema must be a plain object at its root."""
+    restricts_input_names = False
+    """Whether it refuses a tool for the characters in the name of an input."""
+    highest_temperature = 2.0
+    fewest_max_tokens = 1
     numbers_vectors = True
     """Whether the one reply to a batch of texts may give their vectors in another order."""
 
@@ -45,9 +49,9 @@ class Dialect(ABC):
     def settings(self, model: LibraryModel, request: ModelRequest) -> ModelSettings:
         settings = ModelSettings()
         if most_tokens := request.longest_reply(self.endpoint.model.max_tokens):
-            settings["max_tokens"] = most_tokens
+            settings["max_tokens"] = max(most_tokens, self.fewest_max_tokens)
         if request.temperature is not None and self.accepts_temperature(model):
-            settings["temperature"] = request.temperature
+            settings["temperature"] = min(request.temperature, self.highest_temperature)
         return settings
 
     def accepts_temperature(self, model: LibraryModel) -> bool:

@@ -15,6 +15,7 @@ from deskhand.core.values import Json
 from deskhand.llm.hosted import opaque
 from deskhand.llm.hosted.call_ids import CallIds
 from deskhand.llm.hosted.dialect import Dialect
+from deskhand.llm.hosted.input_names import InputNames
 from deskhand.llm.hosted.reply_format import ReplyFormat
 from deskhand.llm.hosted.tool_names import ToolNames
 from deskhand.llm.messages import Message, ModelReply, ModelRequest, ToolCall, ToolSpec
@@ -27,6 +28,8 @@ class Translation:
         self._system = model.system
         self._enforces_schemas = bool(model.profile.get("supports_json_schema_output"))
         self._names = ToolNames(tool.name for tool in request.tools)
+        restricted = request.tools if dialect.restricts_input_names else ()
+        self._inputs = {tool.name: InputNames(tool.parameters) for tool in restricted}
         self._ids = CallIds(dialect.call_ids)
         self._instructions = list(
             itertools.takewhile(lambda message: message.role == "system", request.messages)
@@ -49,11 +52,15 @@ class Translation:
         mode: OutputMode = "native" if self._enforces_schemas else "prompted"
         return replace(parameters, output_mode=mode, output_object=output)
 
+    def _inputs_of(self, tool: str) -> InputNames:
+        return self._inputs.get(tool) or InputNames({})
+
     def _tool(self, tool: ToolSpec) -> ToolDefinition:
+        schema = self._inputs_of(tool.name).schema(tool.parameters)
         return ToolDefinition(
             name=self._names.adapted(tool.name),
             description=tool.description,
-            parameters_json_schema={"type": "object", **tool.parameters},
+            parameters_json_schema={"type": "object", **schema},
             # Strict mode would make every optional input required.
             strict=False,
         )
@@ -99,7 +106,8 @@ class Translation:
 
     def _call_part(self, call: ToolCall) -> library.ToolCallPart:
         name = self._names.adapted(call.name)
-        return library.ToolCallPart(name, _sendable(call.arguments), self._ids.for_call(call.id))
+        arguments = self._inputs_of(call.name).adapted(_sendable(call.arguments))
+        return library.ToolCallPart(name, arguments, self._ids.for_call(call.id))
 
     def reply(self, response: library.ModelResponse, wire: Json) -> ModelReply:
         parts = [self._with_own_id(part) for part in response.parts]
@@ -129,7 +137,8 @@ class Translation:
         if isinstance(written, dict):
             written = json.dumps(written, ensure_ascii=False)
         name = self._names.original(part.tool_name)
-        return ToolCall(id=part.tool_call_id, name=name, arguments=written or "")
+        arguments = self._inputs_of(name).restored(written or "")
+        return ToolCall(id=part.tool_call_id, name=name, arguments=arguments)
 
 
 def _append(history: list[library.ModelMessage], part: library.ModelRequestPart) -> None:

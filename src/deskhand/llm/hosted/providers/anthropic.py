@@ -18,6 +18,7 @@ _MAX_TOKENS_UNSTREAMED = 16_384
 class Anthropic(Dialect):
     marks_cache = True
     needs_plain_root = True
+    restricts_input_names = True
 
     def connect(self, http: RecordingClient) -> LibraryModel:
         sdk = AsyncAnthropic(

@@ -25,6 +25,8 @@ _REFUSE_TEMPERATURE = (
 class Bedrock(Dialect):
     marks_cache = True
     needs_plain_root = True
+    restricts_input_names = True
+    highest_temperature = 1.0
     numbers_vectors = False
 
     def http_client(self, *, chat: bool = True) -> RecordingClient:

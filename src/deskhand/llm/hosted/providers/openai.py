@@ -18,6 +18,7 @@ from deskhand.llm.messages import ModelRequest
 class OpenAI(Dialect):
     marks_cache = True
     needs_plain_root = True
+    fewest_max_tokens = 16
 
     def sdk(self, http: RecordingClient) -> AsyncOpenAI:
         return AsyncOpenAI(

@@ -14,9 +14,11 @@ from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 
 from deskhand.llm.hosted import chat_repair
 from deskhand.llm.hosted.dialect import Dialect
+from deskhand.llm.hosted.endpoint import Endpoint
 from deskhand.llm.hosted.providers.openai import reasons_by_default
 from deskhand.llm.hosted.recording import RecordingClient
 
+_BY_MISTRAL = re.compile(r"(mi|code|dev|mini|magi)stral|(mi|pi|vo)xtral", re.IGNORECASE)
 _HEADERS_SENT = {
     "host",
     "accept",
@@ -44,7 +46,9 @@ class _ChatClient(NotOpenAIsClient):
 
 
 class OpenAICompatible(Dialect):
-    call_ids = re.compile(r".+")
+    def __init__(self, endpoint: Endpoint) -> None:
+        super().__init__(endpoint)
+        self.call_ids = re.compile(r"[A-Za-z0-9]{9}" if _BY_MISTRAL.search(endpoint.id) else r".+")
 
     def http_client(self, *, chat: bool = True) -> RecordingClient:
         return _ChatClient(self.endpoint) if chat else NotOpenAIsClient(self.endpoint)
