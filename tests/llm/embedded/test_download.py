@@ -21,6 +21,7 @@ class Hub(ThreadingHTTPServer):
         self.breaks_at = len(CONTENT)
         self.honours_ranges = True
         self.content = CONTENT
+        self.first_replies = []
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -28,6 +29,12 @@ class Handler(BaseHTTPRequestHandler):
         hub = self.server
         start = int(self.headers.get("Range", "bytes=0-")[6:-1])
         hub.requests.append((self.path, start))
+        if hub.first_replies:
+            status, *header = hub.first_replies.pop(0)
+            self.send_response(status)
+            self.send_header(*header)
+            self.end_headers()
+            return
         if self.path != hub.file:
             self.send_error(403)
             return
@@ -86,8 +93,20 @@ def test_an_interrupted_download_carries_on(hub, start, stored, honours_ranges):
     assert stored.read_bytes() == CONTENT
 
 
+def test_a_busy_hub_is_asked_again_unless_it_wants_a_long_wait(hub, start, stored):
+    busy = (503, "Retry-After", "0")
+    hub.first_replies = [*[busy] * 3, (429, "RateLimit", '"resolvers";r=0;t=9000')]
+    assert "status 503" in start()
+    assert "status 429" in start()
+    hub.first_replies = [busy, (429, "RateLimit", '"resolvers";r=0;t=0')]
+    start()
+    assert stored.read_bytes() == CONTENT
+
+
 def test_a_damaged_download_is_not_kept(hub, start, stored):
     hub.content = bytes(len(CONTENT))
+    assert "damaged" in start()
+    hub.first_replies = [(307, "Location", FILE)]
     assert "damaged" in start()
     hub.content = CONTENT
     start()

@@ -1,18 +1,15 @@
 """Why a call failed, whether trying again can help, and whether the service may have acted."""
 
 import math
-import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from typing import Any
 
 from deskhand.connectors.sending_once import OUTCOME_UNKNOWN
 from deskhand.core.environment import Secrets
 from deskhand.core.errors import DeskhandError, SourceError
+from deskhand.core.retry_after import seconds_to_wait
 from deskhand.core.values import to_text
 
 MOST_CHARACTERS_QUOTED = 300
@@ -43,7 +40,7 @@ class Failure(Exception):
     @classmethod
     def of_status(cls, status: int, headers: Mapping[str, str], said: Any) -> "Failure":
         phrase = next((f" {each.phrase}" for each in HTTPStatus if each == status), "")
-        wait = _seconds_in(headers.get("retry-after", ""))
+        wait = seconds_to_wait(headers)
         may_pass = status in _MAY_PASS or (wait is not None and status == HTTPStatus.FORBIDDEN)
         return cls(
             f"the service answered {status}{phrase}",
@@ -87,13 +84,3 @@ def _message_in(said: Any) -> str:
         found = next(filter(None, map(said.get, _KEYS_OF_A_MESSAGE)), None)
         return _message_in(found) if found else to_text(said) if said else ""
     return "" if said is None or said is True else str(said)
-
-
-def _seconds_in(retry_after: str) -> float | None:
-    if re.fullmatch(r"[0-9]{1,12}(\.[0-9]+)?", retry_after.strip()):
-        return float(retry_after)
-    with suppress(ValueError, OverflowError):
-        moment = parsedate_to_datetime(retry_after)
-        ahead = moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)
-        return max(ahead.total_seconds(), 0)
-    return None

@@ -6,6 +6,7 @@ The hub's own client starts again from nothing in each new process.
 import hashlib
 import os
 import re
+import time
 from pathlib import Path
 
 import httpx2
@@ -14,10 +15,14 @@ from rich.progress import DownloadColumn, Progress, TransferSpeedColumn
 
 from deskhand.core.errors import ModelError
 from deskhand.core.outgoing import certificates
+from deskhand.core.retry_after import seconds_to_wait
 
 _TRIES_WITHOUT_PROGRESS = 3
 _TIMEOUT = httpx2.Timeout(300, connect=15)
 _SHA256 = re.compile(r"\b[0-9a-f]{64}\b")
+_MAY_PASS = (408, 429, 500, 502, 503, 504)
+_USED_UP_FOR = re.compile(r";\s*r=0\s*;\s*t=([0-9]+)")
+_LONGEST_WAIT_SECONDS = 300
 
 progress_console = Console(stderr=True)
 
@@ -45,10 +50,24 @@ def _fetch_with_retries(url: str, part: Path) -> str | None:
             return _fetch_the_rest(url, part)
         except httpx2.HTTPError as error:
             fruitless = 0 if part.stat().st_size > size_before else fruitless + 1
-            if fruitless == _TRIES_WITHOUT_PROGRESS or isinstance(error, httpx2.ConnectTimeout):
+            if isinstance(error, httpx2.HTTPStatusError):
+                _wait_or_give_up(error.response, fruitless)
+            elif fruitless == _TRIES_WITHOUT_PROGRESS or isinstance(error, httpx2.ConnectTimeout):
                 unreached = isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout)
                 cause = "the model hub cannot be reached" if unreached else "the download broke off"
                 raise ModelError(cause) from None
+
+
+def _wait_or_give_up(refusal: httpx2.Response, fruitless: int) -> None:
+    """The hub tells of its own rate limit in the header RateLimit."""
+    used_up = _USED_UP_FOR.search(refusal.headers.get("ratelimit", ""))
+    asked = float(used_up[1]) if used_up else seconds_to_wait(refusal.headers)
+    seconds, status = 2**fruitless if asked is None else asked, refusal.status_code
+    is_last_try = fruitless == _TRIES_WITHOUT_PROGRESS or seconds > _LONGEST_WAIT_SECONDS
+    if status not in _MAY_PASS or is_last_try:
+        raise ModelError(f"the model hub answered with status {status}") from None
+    progress_console.print(f"The model hub is busy. Trying again in {seconds:.0f} s.")
+    time.sleep(seconds)
 
 
 def _fetch_the_rest(url: str, part: Path) -> str | None:
@@ -63,14 +82,20 @@ def _fetch_the_rest(url: str, part: Path) -> str | None:
         if reply.status_code == httpx2.codes.RANGE_NOT_SATISFIABLE and have:
             part.write_bytes(b"")
             return _fetch_the_rest(url, part)
-        if not reply.is_success:
-            raise ModelError(f"the model hub answered with status {reply.status_code}")
+        reply.raise_for_status()
         resumed = reply.status_code == httpx2.codes.PARTIAL_CONTENT
         _write_with_progress(reply, part, have if resumed else 0)
-        # After a redirect, the storage server's own tag is not the file's hash.
-        first = (reply.history or [reply])[0].headers
-        tag = _SHA256.search(first.get("x-linked-etag") or first.get("etag") or "")
-        return tag[0] if tag else None
+        return _digest_in([*reply.history, reply])
+
+
+def _digest_in(replies: list[httpx2.Response]) -> str | None:
+    """The hub may redirect to itself first, as for a renamed repository. The tag of the storage
+    server that it then redirects to is not the file's hash."""
+    hub = replies[0].url.netloc
+    of_the_hub = [each.headers for each in replies if each.url.netloc == hub]
+    linked = next(filter(None, (each.get("x-linked-etag") for each in of_the_hub)), None)
+    tag = _SHA256.search(linked or of_the_hub[-1].get("etag") or "")
+    return tag[0] if tag else None
 
 
 def _write_with_progress(reply: httpx2.Response, part: Path, start: int) -> None:
