@@ -1,6 +1,7 @@
 import base64
 import hmac
 import json
+import os
 import socket
 import threading
 from email import message_from_bytes, policy
@@ -19,10 +20,24 @@ STEPS = "- {id: said, notify: '${text}', users: [cleo, mona], roles: manager}"
 
 @pytest.fixture
 def mailbox(monkeypatch):
-    letters = []
+    """It botches every farewell. For the sender bounce it knows no cleo, and is busy at first."""
+    letters, asked = [], []
 
     class Keeper:
+        async def handle_RCPT(self, server, session, envelope, address, options):
+            asked.append(address)
+            if address.startswith("cleo") and "bounce" in envelope.mail_from:
+                return "550 No such user"
+            if asked.count(address) == 1 and "bounce" in envelope.mail_from:
+                return "451 Later"
+            envelope.rcpt_tos.append(address)
+            return "250 OK"
+
+        async def handle_QUIT(self, *_):
+            return "421 Closing"
+
         async def handle_DATA(self, server, session, envelope):
+            assert envelope.content.isascii() or "BODY=8BITMIME" in envelope.mail_options
             letter = message_from_bytes(envelope.content, policy=policy.default)
             letters.append((envelope.rcpt_tos, letter))
             return "250 OK"
@@ -34,7 +49,9 @@ def mailbox(monkeypatch):
         hostname="127.0.0.1",
         port=port,
         auth_require_tls=False,
-        authenticator=lambda *given: AuthResult(success=given[-1].password == b"p@ss/word"),
+        authenticator=lambda *given: AuthResult(
+            success=given[-1].password.decode() in ("p@ss/word", "pässword")
+        ),
     )
     server.start()
     monkeypatch.setenv("MAIL", f"smtp://desk:p%40ss%2Fword@127.0.0.1:{port}")
@@ -44,13 +61,17 @@ def mailbox(monkeypatch):
 
 @pytest.fixture
 def hook(monkeypatch):
-    """It fails the first request."""
+    """It fails the first request, and any whose text is a status."""
     posts = []
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             posts.append((self.headers, self.rfile.read(int(self.headers["content-length"]))))
-            self.send_response(500 if len(posts) == 1 else 204)
+            if (text := json.loads(posts[-1][1])["text"]).isdigit():
+                self.send_response(int(text))
+                self.send_header("Retry-After", "3600" if text == "429" else "")
+            else:
+                self.send_response(500 if len(posts) == 1 else 204)
             self.end_headers()
 
         def log_message(self, *_):
@@ -93,6 +114,21 @@ def test_a_webhook_is_signed_and_tried_again(depot, hook, monkeypatch, caplog):
     assert (sent["text"], sent["users"], sent["roles"]) == ("Hello", ["cleo", "mona"], ["manager"])
     assert "try 1 of 10: It answered 500." in caplog.text
     assert "private-path" not in caplog.text
+
+
+def test_a_receiver_says_whether_and_when_to_try_again(depot, mailbox, hook, monkeypatch, caplog):
+    monkeypatch.setattr(outbox, "_FIRST_DELAY_SECONDS", 0)
+    monkeypatch.setenv("MAIL", os.environ["MAIL"].replace("p%40ss%2Fword", "p%C3%A4ssword"))
+    mail = "{kind: notifier, name: Mail, smtp: '${env:MAIL}', sender: bounce@depot.example}"
+    chat = "{kind: notifier, name: Chat, webhook: '${env:HOOK}'}"
+    depot.flow(STEPS, "{text: {}}").office.write(f"{SERVER}{mail}\n---\n{chat}")
+    with depot.open() as desk:
+        for status in ("410", "429"):
+            desk.call("Flow", {"text": status})
+        wait_until(lambda: desk.catch_up() or (len(mailbox) > 1 and len(hook) > 1))
+    assert [to for to, _ in mailbox] == [["mona@depot.example"]] * 2
+    assert sorted(json.loads(body)["text"] for _, body in hook) == ["410", "429"]
+    assert (caplog.text.count("No such user"), caplog.text.count("and gives up")) == (2, 3)
 
 
 def test_check_names_what_a_notifier_lacks(office):

@@ -1,9 +1,11 @@
 """Finds the addresses of a notification's recipients, and sends it to one."""
 
+import base64
 import smtplib
 import textwrap
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
+from email import policy
 from email.message import EmailMessage
 from email.utils import formatdate
 from urllib.parse import unquote
@@ -13,11 +15,13 @@ from deskhand.core.errors import DeskhandError
 from deskhand.core.outgoing import own_certificates
 from deskhand.core.values import Json
 from deskhand.flows.notifiers.notifier import Notifier
+from deskhand.flows.notifiers.outbox import Declined
 from deskhand.runs.request_keys import digest
 from deskhand.runs.runner import Runner
 
-TIMEOUT_SECONDS = 10
+TIMEOUT_SECONDS = 20
 _LONGEST_SUBJECT = 100
+_SIGNED_IN, _FOR_GOOD = 235, 500
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 
@@ -50,18 +54,51 @@ def send_mail(notifier: Notifier, address: str, message: Json) -> None:
         if server.scheme == "smtps"
         else smtplib.SMTP(host, server.port or 587, timeout=TIMEOUT_SECONDS)
     )
-    with connection:
+    with closing(connection):
         connection.ehlo()
         is_remote = server.scheme == "smtp" and host not in _THIS_MACHINE
         if is_remote and (server.username or connection.has_extn("starttls")):
             connection.starttls(context=tls)
         if server.username:
-            connection.login(unquote(server.username), unquote(server.password or ""))
-        connection.send_message(_letter(notifier, address, message))
+            _log_in(connection, unquote(server.username), unquote(server.password or ""))
+        try:
+            _hand_over(connection, _letter(notifier, address, message))
+        finally:
+            # A letter that was taken must not be sent again over a bad farewell.
+            with suppress(OSError):
+                connection.quit()
+
+
+def _log_in(connection: smtplib.SMTP, user: str, password: str) -> None:
+    """The mechanism PLAIN takes UTF-8, and the library only ASCII."""
+    if (user + password).isascii():
+        connection.login(user, password)
+        return
+    connection.ehlo_or_helo_if_needed()
+    pair = base64.b64encode(f"\0{user}\0{password}".encode()).decode()
+    code, said = connection.docmd("AUTH", f"PLAIN {pair}")
+    if code != _SIGNED_IN:
+        raise smtplib.SMTPAuthenticationError(code, said)
+
+
+def _hand_over(connection: smtplib.SMTP, letter: EmailMessage) -> None:
+    """A refusal of the sign-in or the sender is left to be tried again: it is the definition's
+    fault, which may be mended meanwhile."""
+    try:
+        connection.send_message(letter)
+    except smtplib.SMTPRecipientsRefused as error:
+        if all(code >= _FOR_GOOD for code, _ in error.recipients.values()):
+            raise Declined(str(error)) from None
+        raise
+    except smtplib.SMTPDataError as error:
+        if error.smtp_code >= _FOR_GOOD:
+            raise Declined(str(error)) from None
+        raise
 
 
 def _letter(notifier: Notifier, address: str, message: Json) -> EmailMessage:
-    letter = EmailMessage()
+    # The library would write eight bits without asking whether the server takes them.
+    letter = EmailMessage(policy.default.clone(cte_type="7bit"))
     one_line = "".join(each if each.isprintable() else " " for each in message["text"][:1000])
     letter["Subject"] = textwrap.shorten(one_line, _LONGEST_SUBJECT, placeholder="…")
     letter["From"], letter["To"], letter["Date"] = notifier.sender, address, formatdate()

@@ -1,5 +1,6 @@
 """What a notifier has yet to send. Several workers share it."""
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import Any
@@ -26,6 +27,14 @@ deliveries = sa.Table(
     sa.Column("error", sa.Text),
     sa.Index("deskhand_deliveries_by_time", "notifier", "due_at"),
 )
+
+
+class Declined(Exception):
+    """A failure whose receiver has said when to try again: after `wait` seconds, or never."""
+
+    def __init__(self, cause: str, wait: float = math.inf) -> None:
+        super().__init__(cause)
+        self.wait = wait
 
 
 class Outbox:
@@ -69,8 +78,13 @@ class Outbox:
             if self._change(row, claim, deliveries.c.tries == row.tries):
                 return row
 
-    def note(self, row: Any, error: str | None) -> None:
-        self._change(row, {"error": error} if error else {"error": None, "due_at": None})
+    def note(self, row: Any, error: str | None, wait: float = 0) -> None:
+        """`wait` can put the next try off, and never brings it forward."""
+        is_over = error is None or wait == math.inf
+        self._change(row, {"error": error} | ({"due_at": None} if is_over else {}))
+        if wait and not is_over:
+            later = timestamp(min(wait, OLDEST_SECONDS))
+            self._change(row, {"due_at": later}, deliveries.c.due_at < later)
 
     def _change(self, row: Any, values: Json, *tests: sa.ColumnElement[bool]) -> bool:
         own = deliveries.update().filter_by(notification=row.notification, address=row.address)

@@ -1,6 +1,7 @@
 """Sends what is due on a thread for each notifier, so that a slow server holds nothing up."""
 
 import logging
+import math
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
@@ -10,12 +11,12 @@ import httpx2
 
 from deskhand.core import environment
 from deskhand.core.context import Caller, Services
-from deskhand.core.errors import SourceError
 from deskhand.core.outgoing import certificates
+from deskhand.core.retry_after import seconds_to_wait
 from deskhand.core.values import Json, to_text
 from deskhand.flows.notifiers.mail import TIMEOUT_SECONDS, addresses_for, send_mail
 from deskhand.flows.notifiers.notifier import Notifier, server_address
-from deskhand.flows.notifiers.outbox import MOST_TRIES, Outbox
+from deskhand.flows.notifiers.outbox import MOST_TRIES, Declined, Outbox
 from deskhand.flows.signatures import signed_headers
 from deskhand.runs.state import State
 
@@ -51,14 +52,16 @@ class Postman:
         try:
             outbox.fill(notifier.types, addresses)
             while row := outbox.take():
-                outbox.note(row, error := _failure_of(notifier, admin, row))
+                error, wait = _try_to_send(notifier, admin, row)
+                outbox.note(row, error, wait)
                 if error and self._is_closing:
                     return
         except Exception as error:
             logger.warning("%s failed: %s", notifier.name, _in_words(error, admin))
 
 
-def _failure_of(notifier: Notifier, admin: Caller, row: Any) -> str | None:
+def _try_to_send(notifier: Notifier, admin: Caller, row: Any) -> tuple[str | None, float]:
+    """The cause of a failure, and the wait that the receiver asked for."""
     try:
         link = (server_address(admin.workspace) or _WITHOUT_A_URL) + row.message["link"]
         if notifier.smtp:
@@ -66,12 +69,13 @@ def _failure_of(notifier: Notifier, admin: Caller, row: Any) -> str | None:
         else:
             _post(notifier, row.message | {"link": link})
     except Exception as error:
-        cause, tries = _in_words(error, admin), f"try {row.tries + 1} of {MOST_TRIES}"
+        cause, wait = _in_words(error, admin), error.wait if isinstance(error, Declined) else 0
+        tries = "and gives up" if wait == math.inf else f"try {row.tries + 1} of {MOST_TRIES}"
         logger.warning(
             "%s could not send %s, %s: %s", notifier.name, row.notification, tries, cause
         )
-        return cause
-    return None
+        return cause, wait
+    return None, 0
 
 
 def _the_webhook(message: Json) -> list[str]:
@@ -89,7 +93,9 @@ def _post(notifier: Notifier, message: Json) -> None:
         "POST", url, content=body, headers=headers, timeout=TIMEOUT_SECONDS, verify=certificates()
     ) as reply:
         if not reply.is_success:
-            raise SourceError(f"It answered {reply.status_code}.")
+            is_gone = reply.status_code == httpx2.codes.GONE
+            wait = math.inf if is_gone else seconds_to_wait(reply.headers) or 0
+            raise Declined(f"It answered {reply.status_code}.", wait)
 
 
 def _in_words(error: Exception, admin: Caller) -> str:
