@@ -33,12 +33,13 @@ def answer(message, folder):
 
 
 def _page(cursor, folder):
-    if cursor:
+    """The first page's cursor is empty, and the second repeats it."""
+    if cursor is not None:
         added = folder / "tools.json"
-        return {"tools": json.loads(added.read_text()) if added.exists() else []}
+        return {"tools": json.loads(added.read_text()) if added.exists() else [], "nextCursor": ""}
     schemas = {name: {"type": "object", "properties": each} for name, each in OWN.items()}
     tools = [{"name": n, "description": f"The {n}.", "inputSchema": s} for n, s in schemas.items()]
-    return {"tools": tools, "nextCursor": "more"}
+    return {"tools": tools, "nextCursor": ""}
 
 
 def _called(name, given, folder):

@@ -100,6 +100,8 @@ def test_a_toolset_that_the_user_lacks_is_not_found_and_nobody_gets_nothing(rece
         assert reply.json()["error"]["message"] == f"There is no toolset '{name}'."
     for path in ("/mcp", "/mcp/Front"):
         assert refusal_of(reception.served(None).post(path, json={})) == (401, "unauthenticated")
+        foreign = reception.served("rita").post(path, json={}, headers={"origin": "null"})
+        assert refusal_of(foreign) == (403, "cross_site")
     paths = reception.served().get("/openapi.json").json()["paths"]
     assert [path for path in paths if path.startswith("/mcp")] == []
 

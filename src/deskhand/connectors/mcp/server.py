@@ -151,10 +151,13 @@ class Server:
 
 
 async def _every_tool(client: Client) -> Tools:
+    """An empty cursor is one like any other. From a server that means the end by it, it repeats."""
     tools: dict[str, Tool] = {}
-    cursor = None
-    while True:
+    cursor: str | None = None
+    asked: set[str | None] = set()
+    while cursor not in asked:
+        asked.add(cursor)
         page = await client.list_tools(cursor=cursor)
         tools |= {each.name: each for each in page.tools}
-        if not (cursor := page.next_cursor):
-            return tools
+        cursor = page.next_cursor
+    return tools

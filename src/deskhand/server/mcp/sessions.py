@@ -2,11 +2,13 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
+from functools import partial
 
 import anyio
 from anyio.abc import TaskGroup, TaskStatus
 from fastapi import FastAPI
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.datastructures import Headers
 from starlette.types import Message, Receive, Scope, Send
 
 from deskhand.core.errors import DeskhandError, Refused
@@ -15,6 +17,7 @@ from deskhand.server.mcp.protocol import Context, mcp_server
 from deskhand.server.mcp.stopping import until_set
 from deskhand.server.mcp.visit import Visit
 from deskhand.server.replies import explained
+from deskhand.server.site import Site
 
 MAX_SESSIONS = 200
 """Of one user, in one process."""
@@ -28,6 +31,8 @@ class Sessions:
         self._starting = anyio.Lock()
 
     async def serve(self, visit: Visit, scope: Scope, receive: Receive, send: Send) -> None:
+        if origin := Headers(scope=scope).get("origin"):
+            await visit.site.in_a_thread(partial(_insist_on_our_own, origin, visit.site))
         scope["state"]["mcp_visit"] = visit
         user = visit.asker.principal.name
         async with self._starting:
@@ -57,6 +62,12 @@ async def keeping_sessions(app: FastAPI) -> AsyncIterator[None]:
         app.state.mcp_sessions = Sessions(group)
         yield
         group.cancel_scope.cancel()
+
+
+def _insist_on_our_own(origin: str, site: Site) -> None:
+    """The protocol asks this whatever the sign-in, against DNS rebinding."""
+    if origin != site.url():
+        raise Refused("MCP takes no request from another site's page.", code="cross_site")
 
 
 class _Sender:
