@@ -52,6 +52,31 @@ def test_a_read_only_database_is_named(billing):
     assert "nothing was written" in message
 
 
+@pytest.mark.parametrize("opened", ["postgres"], indirect=True)
+def test_a_refusal_is_not_taken_for_a_database_that_is_down(billing):
+    """The trigger runs at the commit, where a lost connection would put the write in doubt."""
+    raising = (
+        "CREATE OR REPLACE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql "
+        "AS $$ BEGIN RAISE '{}' USING ERRCODE = '{}'; END $$"
+    )
+    billing.db.run(raising.format("", "P0001"))
+    billing.db.run(
+        "CREATE CONSTRAINT TRIGGER refuse AFTER INSERT ON note INITIALLY DEFERRED "
+        "FOR EACH ROW EXECUTE FUNCTION refuse()"
+    )
+    try:
+        for state, said, code in [
+            ("U0001", "the books are closed", "constraint"),
+            ("44000", "new row violates check option", "constraint"),
+            ("55000", "cannot insert into view", "invalid_query"),
+            ("0A000", "cannot use serializable mode in a hot standby", "source_read_only"),
+        ]:
+            billing.db.run(raising.format(said, state))
+            assert billing.refused("Receive")[0] == code
+    finally:
+        billing.db.run("DROP FUNCTION refuse CASCADE")
+
+
 def test_a_database_that_is_gone_is_named(billing):
     connect(billing, billing.db.url + "_gone")
     code, message = billing.refused("Receive")

@@ -82,6 +82,13 @@ def test_a_file_that_is_no_database(office, message_for):
     assert "not a database URL" in message_for(f"host=db password={PASSWORD}")
 
 
+@pytest.mark.parametrize("key", ["timeout", "lock_timeout"])
+def test_a_time_that_a_database_cannot_count_is_a_mistake(office, key):
+    office.write(f"{{kind: source, name: db, url: 'sqlite:///any.db', {key}: 3000000}}")
+    [problem] = office.problems()
+    assert key in problem
+
+
 def test_a_setting_in_a_url_is_never_passed_over(office, message_for):
     (office.folder / "items.csv").write_text("id\n1\n")
     assert "is no DuckDB database" in message_for("duckdb:///items.csv")

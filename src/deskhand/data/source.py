@@ -21,6 +21,9 @@ from deskhand.data.backends.settings import check_product_keys
 from deskhand.data.database import Database, Databases
 from deskhand.data.mongo import address
 
+# PostgreSQL, SQLite and MongoDB count milliseconds in 31 bits.
+_LONGEST_SECONDS = 1_000_000
+
 
 class Source(Definition):
     """A database: SQLite, PostgreSQL, MySQL, MariaDB, DuckDB, Trino, Snowflake or MongoDB."""
@@ -38,9 +41,9 @@ class Source(Definition):
     """The schema of its tables, where it is not the connection's own. On MongoDB, a database."""
     timezone: str = "UTC"
     """The time zone of `now`, `today` and times stored without one, such as `Europe/Oslo`."""
-    timeout: float = Field(30, ge=0.001)
+    timeout: float = Field(30, ge=0.001, le=_LONGEST_SECONDS)
     """Seconds that one statement may take."""
-    lock_timeout: float = Field(5, ge=0.001)
+    lock_timeout: float = Field(5, ge=0.001, le=_LONGEST_SECONDS)
     """Seconds to wait for another program's lock."""
     max_rows: int = Field(10_000, gt=0)
     """The most rows that a query returns. With more, `truncated` is true."""

@@ -133,6 +133,18 @@ def test_a_refusal_by_the_server_names_no_user_and_no_password(site):
             _, message = failure_of(site.call("Join"))
             assert expected in message
             assert not any(word in message for word in (user, "mistyped", "127.0.0.1"))
+        for number, (change, expected) in enumerate(
+            {
+                "WITH MAX_QUERIES_PER_HOUR 1": "at a limit",
+                "WITH MAX_QUERIES_PER_HOUR 0 PASSWORD EXPIRE": "password has expired",
+                "ACCOUNT LOCK": "account is locked",
+            }.items()
+        ):
+            site.db.run(f"ALTER USER {user}@localhost {change}")
+            unpooled = {"connect_timeout": str(20 + number)}
+            connect(site, username=user, password="ключ-ä", query=unpooled)
+            code, message = failure_of(site.call("Join"))
+            assert (code, expected in message) == ("source_unavailable", True), message
     finally:
         site.db.run(f"DROP USER {user}@localhost")
         connect(site)

@@ -2,8 +2,11 @@
 
 import socket
 import sys
+from unittest.mock import Mock
 
 import pytest
+from pymongo.collection import Collection
+from pymongo.errors import OperationFailure
 
 from deskhand.data.mongo.database import MongoDatabase
 from tests.data.mongo.shop import shop
@@ -69,6 +72,17 @@ def test_a_url_that_cannot_be_used_is_explained_without_its_password(office, mon
             assert (expected in problem, "pw4321" in problem) == (True, False), problem
     monkeypatch.setitem(sys.modules, "deskhand.data.mongo.backend", None)
     assert 'pip install ".[mongodb]"' in office.problems()[0]
+
+
+def test_atlas_has_one_code_for_a_wrong_password_and_a_missing_right(site, monkeypatch):
+    site.open()
+    for said, expected in {
+        "bad auth : authentication failed": "password was refused",
+        "user is not allowed to do action [find] on [shop.orders]": "lacks a privilege",
+    }.items():
+        refusal = OperationFailure(said, 8000, {"errmsg": said})
+        monkeypatch.setattr(Collection, "aggregate", Mock(side_effect=refusal))
+        assert expected in failure_of(site.call("Any.query", {"sql": "SELECT * FROM orders"}))[1]
 
 
 def test_a_standalone_server_is_read_and_not_written(site, monkeypatch):

@@ -48,6 +48,11 @@ _ROLLS_BACK = sa.text("""
 # The server's wording names the user, the host or a stored value.
 _REWORDED: dict[int, tuple[Trouble, str]] = {
     1040: ("down", "the server has no free connection"),
+    **dict.fromkeys((1203, 1226), ("down", "this user is at a limit on connections or queries")),
+    **dict.fromkeys((1021, 1114), ("down", "a disk or a table is full")),
+    **dict.fromkeys((1820, 1862), ("sign_in", "the password has expired")),
+    **dict.fromkeys((3118, 4151), ("sign_in", "the account is locked")),
+    1129: ("sign_in", "the server has blocked this machine after failed connections"),
     1044: ("sign_in", "this user may not use that database"),
     1045: ("sign_in", "the user or the password was refused"),
     1698: ("sign_in", "the user or the password was refused"),
@@ -56,8 +61,11 @@ _REWORDED: dict[int, tuple[Trouble, str]] = {
     1049: ("down", "the server has no such database"),
     2003: ("down", "the connection failed or was refused"),
     2026: ("down", "the encrypted connection failed"),
-    1451: ("constraint", "it breaks a foreign key, which links these rows to others"),
-    1452: ("constraint", "it breaks a foreign key, which links these rows to others"),
+    # MySQL gives the first two to a user who lacks rights on the other table.
+    **dict.fromkeys(
+        (1216, 1217, 1451, 1452),
+        ("constraint", "it breaks a foreign key, which links these rows to others"),
+    ),
     1242: ("bad_value", "a subquery that stands for one value found several"),
 }
 _TROUBLES: dict[int, Trouble] = {
@@ -70,7 +78,7 @@ _TROUBLES: dict[int, Trouble] = {
 }
 _DENIED, _DUPLICATE = (1142, 1143, 1227, 1370), (1062, 1586)
 _BAD_VALUE = (1139, 1292, 1365, 1366, 1367, 1411, 1690, 3141)
-_CONNECTION_LOST = (0, 1053, 1152, 1153, 1927, 4031, *range(2000, 3000))
+_CONNECTION_LOST = (0, 1053, 1152, 1153, *range(1158, 1162), 1184, 1927, 4031, *range(2000, 3000))
 
 
 class _Catalog(Catalog):

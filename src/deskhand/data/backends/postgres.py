@@ -39,14 +39,14 @@ _TROUBLES: dict[str, Trouble] = {
     "25006": "read_only",
     "42501": "denied",
     "57014": "time_limit",
-    "23": "constraint",
-    "P0": "constraint",
-    "21": "bad_value",
-    "22": "bad_value",
-    "42": "bad_query",
-    "0A": "bad_query",
-    "54": "bad_query",
+    **dict.fromkeys(("21", "22", "2F", "38", "39"), "bad_value"),
+    **dict.fromkeys(("0A", "20", "3F", "42", "54", "55"), "bad_query"),
+    **dict.fromkeys(("08", "24", "25", "26", "28", "34", "3B", "3D", "40"), "down"),
+    **dict.fromkeys(("53", "57", "58", "72", "F0", "HV", "XX"), "down"),
 }
+"""By state or by class. The rest are constraints, check options, and the states that a trigger
+chooses for itself."""
+_ON_A_STANDBY = "cannot use serializable mode in a hot standby"
 _BAD_SETTING = re.compile(
     r"invalid connection option|bad value for|connection is bad: invalid|could not match"
 )
@@ -145,7 +145,9 @@ class Postgres(Backend):
         if state is not None:
             # The detail and the hint are left out: they quote whole rows.
             cause = getattr(error, "diag").message_primary or type(error).__name__  # noqa: B009
-            return _TROUBLES.get(state) or _TROUBLES.get(state[:2], "down"), cause
+            if cause == _ON_A_STANDBY:
+                return "read_only", cause
+            return _TROUBLES.get(state) or _TROUBLES.get(state[:2], "constraint"), cause
         if _BAD_SETTING.match(str(error)):
             return "down", "a setting in its url is not valid"
         if type(error).__name__ in ("DataError", "ProgrammingError"):

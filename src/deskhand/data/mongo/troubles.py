@@ -21,6 +21,8 @@ _BY_CODE: dict[int, tuple[Trouble, str]] = {
     10334: ("bad_query", "a document would be larger than 16 MB"),
     11000: ("constraint", "another document has the same value in a unique index"),
 }
+_ATLAS = 8000
+_IN_ATLAS_WORDS = {"bad auth": _BY_CODE[18], "user is not allowed to do action": _BY_CODE[13]}
 _PREAMBLE = re.compile(r".*:: caused by :: ", re.DOTALL)
 _LONGEST_CAUSE = 300
 
@@ -50,4 +52,7 @@ def _of_the_server(error: errors.OperationFailure) -> tuple[Trouble, str]:
     if error.has_error_label("TransientTransactionError"):
         return "conflict", ""
     cause = _PREAMBLE.sub("", (error.details or {}).get("errmsg", ""))
+    for start, meaning in _IN_ATLAS_WORDS.items():
+        if error.code == _ATLAS and cause.startswith(start):
+            return meaning
     return "bad_value", cause[:_LONGEST_CAUSE].rstrip(". ")
