@@ -160,6 +160,12 @@ def test_a_call_from_an_unfinished_reply_is_never_returned(server, cut, waits):
     assert [call.arguments for call in ask(server, ASKED).calls] == ['{"sql": "b"}']
 
 
+def test_a_server_may_forbid_a_retry(anthropic):
+    anthropic.will(Raw("{}", status=500, headers={"x-should-retry": "false"}))
+    assert "HTTP 500" in failure(anthropic).message
+    assert len(anthropic.requests) == 1
+
+
 def test_a_stream_that_ends_within_an_event_is_cut_off(server):
     body = events(*server.opening(Reply("It was all well."))).body
     server.will(Raw(body[:-12], "text/event-stream"))

@@ -71,7 +71,8 @@ def explain(error: Exception, http: RecordingClient) -> ModelError:
     ):
         return _cut_off(endpoint) if http.reply_began else _unreachable(endpoint)
     if isinstance(error, library.ModelAPIError) and (known := _reported(error, endpoint)):
-        return known
+        is_final = isinstance(error, library.ModelHTTPError) and error.provider_retry_hint is False
+        return known.as_final() if is_final and isinstance(known, Transient) else known
     if http.reply_began:
         return _cut_off(endpoint) if http.ended_within_an_event else _unreadable(endpoint)
     return not_sent(error, endpoint)
