@@ -23,7 +23,7 @@ from deskhand.data.backends.strict import CONNECT_SECONDS, StrictBackend, first_
 from deskhand.data.shape import Column, Shape
 from deskhand.data.sql.binding import Bound
 from deskhand.data.sql.mysql import language
-from deskhand.data.troubles import with_detail
+from deskhand.data.troubles import raised_by_a_trigger, with_detail
 
 # The server's own mode could change how quotes are read, or store a value that was cut short.
 _MODE = (
@@ -73,10 +73,11 @@ _TROUBLES: dict[int, Trouble] = {
     **dict.fromkeys((1205,), "locked"),
     **dict.fromkeys((1290, 1792, 1836, 1036), "read_only"),
     **dict.fromkeys((1969, 3024, 1317), "time_limit"),
-    **dict.fromkeys((1048, 1364, 1644, 3819, 4025, 1406, 1264, 1265), "constraint"),
+    **dict.fromkeys((1048, 1364, 3819, 4025, 1406, 1264, 1265), "constraint"),
     **dict.fromkeys((1052, 1060, 1111, 1221, 1222, 1235, 1241, 1267, 1582), "bad_query"),
 }
 _DENIED, _DUPLICATE = (1142, 1143, 1227, 1370), (1062, 1586)
+_SIGNALLED = 1644
 _BAD_VALUE = (1139, 1292, 1365, 1366, 1367, 1411, 1690, 3141)
 _CONNECTION_LOST = (0, 1053, 1152, 1153, *range(1158, 1162), 1184, 1927, 4031, *range(2000, 3000))
 
@@ -215,6 +216,8 @@ class MySQL(StrictBackend):
             return "down", "its certificate is not trusted"
         if number in _REWORDED:
             return _REWORDED[number]
+        if number == _SIGNALLED:
+            return raised_by_a_trigger(message)
         if number in _TROUBLES:
             return _TROUBLES[number], message
         if number in _DENIED:

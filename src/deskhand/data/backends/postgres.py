@@ -19,6 +19,7 @@ from deskhand.data.sql.binding import Bound
 from deskhand.data.sql.dialects import GatePostgres
 from deskhand.data.sql.functions import POSTGRES_FUNCTIONS, POSTGRES_FUNCTIONS_THAT_CANNOT_FAIL
 from deskhand.data.sql.language import Language
+from deskhand.data.troubles import raised_by_a_trigger
 from deskhand.runs.state import IDLE_SECONDS
 
 _CONNECT_SECONDS = 10
@@ -32,6 +33,8 @@ _NULL_TYPES = {
     "file": "BYTEA",
 }
 _TAKE_ANY_TYPE = ("concat", "concat_ws", "format", "count", "to_json", "to_jsonb")
+_RAISE = "exec_stmt_raise"
+"""Where PL/pgSQL raises an error, whatever code its author gives it."""
 _TROUBLES: dict[str, Trouble] = {
     "40001": "conflict",
     "40P01": "conflict",
@@ -144,10 +147,15 @@ class Postgres(Backend):
         state = getattr(error, "sqlstate", None)
         if state is not None:
             # The detail and the hint are left out: they quote whole rows.
-            cause = getattr(error, "diag").message_primary or type(error).__name__  # noqa: B009
+            diag = getattr(error, "diag")  # noqa: B009
+            cause = diag.message_primary or type(error).__name__
             if cause == _ON_A_STANDBY:
                 return "read_only", cause
-            return _TROUBLES.get(state) or _TROUBLES.get(state[:2], "constraint"), cause
+            trouble = _TROUBLES.get(state) or _TROUBLES.get(state[:2], "constraint")
+            is_raised = state.startswith(("P0", "38")) or diag.source_function == _RAISE
+            if is_raised and trouble != "conflict":
+                return raised_by_a_trigger(cause)
+            return trouble, cause
         if _BAD_SETTING.match(str(error)):
             return "down", "a setting in its url is not valid"
         if type(error).__name__ in ("DataError", "ProgrammingError"):

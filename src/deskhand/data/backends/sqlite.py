@@ -29,8 +29,10 @@ from deskhand.data.sql.functions import (
 from deskhand.data.sql.language import Language
 from deskhand.data.sql.moments import compare_as_moments, moment_text
 from deskhand.data.sql.value_types import ColumnOf
+from deskhand.data.troubles import raised_by_a_trigger
 
 _LONGEST_VALUE_BYTES = 200_000_000
+_BROKEN_KEY = "FOREIGN KEY constraint failed"
 _INSTRUCTIONS_BETWEEN_CLOCK_CHECKS = 20_000
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
 _LARGEST_EXACT_FLOAT = 2**53
@@ -145,7 +147,11 @@ class SQLite(Backend):
         return exp.select(column).where(visible_when, copy=False).subquery(copy=False)
 
     def diagnose(self, error: BaseException) -> tuple[Trouble, str]:
-        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+        extended = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)
+        # A foreign key with RESTRICT fails as a trigger does.
+        if extended == sqlite3.SQLITE_CONSTRAINT_TRIGGER and str(error) != _BROKEN_KEY:
+            return raised_by_a_trigger(str(error))
+        code = extended & 0xFF
         if code == sqlite3.SQLITE_CANTOPEN and not self.file.exists():
             return "down", f"the file {self.file.name} does not exist"
         return _TROUBLES.get(code, "down"), str(error)
