@@ -4,6 +4,7 @@ from urllib.parse import quote
 import pytest
 import sqlalchemy as sa
 
+from deskhand.core.environment import Secrets
 from tests.llm.hosted.servers import Call, CompatibleServer, Failure, Reply
 
 KEY = "sk-test-0123456789abcdef"
@@ -71,3 +72,13 @@ def test_even_a_short_password_is_kept_out_of_errors(office, postgres_server, mo
     errors.append(desk.call("One").error["message"])
     assert len(errors) == 3
     assert [error for error in errors if "hunter2" in error] == []
+
+
+@pytest.mark.parametrize("size", [1, 5, 1000])
+def test_a_secret_is_masked_however_a_stream_cuts_it(size):
+    secrets, shown, held = Secrets([KEY, f"{KEY}-2", PASSWORD]), "", ""
+    text = f"sk-{KEY}, {KEY}-2 and {quote(PASSWORD, safe='')} are no sk-test"
+    for start in range(0, len(text), size):
+        piece, held = secrets.mask_so_far(held + text[start : start + size])
+        shown += piece
+    assert (shown, held) == ("sk-[secret], [secret] and [secret] are no ", "sk-test")

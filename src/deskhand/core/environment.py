@@ -1,10 +1,12 @@
 """`${env:NAME}` in connection settings, and keeping secrets out of whatever is stored."""
 
+import html
+import json
 import os
 import re
 from collections.abc import Iterable
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import quote, quote_plus, unquote
 
 from deskhand.core.errors import DefinitionError
 
@@ -48,9 +50,23 @@ def state_secrets() -> list[str]:
     return [*written, *map(unquote, written)]
 
 
+def _spellings_of(secret: str) -> set[str]:
+    """Whatever quotes a secret may have escaped it for an address, a page or JSON."""
+    return {
+        secret,
+        quote(secret, errors="replace"),
+        quote(secret, safe="", errors="replace"),
+        quote_plus(secret, errors="replace"),
+        html.escape(secret),
+        json.dumps(secret)[1:-1],
+        secret.replace("/", "\\/"),
+    }
+
+
 class Secrets:
     def __init__(self, values: Iterable[str]) -> None:
-        self._values = sorted(set(values), key=len, reverse=True)
+        spelt = {spelling for each in values for spelling in _spellings_of(each)}
+        self._values = sorted(spelt, key=len, reverse=True)
         self._long = [each for each in self._values if len(each) >= _SHORTEST_MASKED_IN_DATA]
 
     def mask_message(self, message: str) -> str:
@@ -72,3 +88,15 @@ class Secrets:
             for secret in self._long:
                 value = value.replace(secret, _MASK)
         return value
+
+    def mask_so_far(self, text: str) -> tuple[str, str]:
+        """Of a text that goes on: what can be shown now, and the end, which may begin a secret."""
+        shown, at = [], 0
+        while at < len(text):
+            left = len(text) - at
+            if any(len(each) > left and each.startswith(text[at:]) for each in self._long):
+                break
+            secret = next((each for each in self._long if text.startswith(each, at)), None)
+            shown.append(_MASK if secret else text[at])
+            at += len(secret) if secret else 1
+        return "".join(shown), text[at:]

@@ -19,6 +19,24 @@ from deskhand.runs.lanes import is_in_a_chat
 T = TypeVar("T")
 
 
+class _Speech:
+    """Passes a reply on as it is written. Its server knows a key, and may repeat it in pieces."""
+
+    def __init__(self, step: Context) -> None:
+        self._step, self._secrets, self._held = step, step.workspace.secrets(), ""
+
+    def hear(self, text: str) -> None:
+        shown, self._held = self._secrets.mask_so_far(self._held + text)
+        self._say(shown)
+
+    def end(self) -> None:
+        self._say(self._secrets.mask(self._held))
+
+    def _say(self, text: str) -> None:
+        if text:
+            self._step.emit("text", {"text": text})
+
+
 @dataclass(frozen=True)
 class Asker:
     """One model, as one step of a run uses it."""
@@ -35,13 +53,14 @@ class Asker:
         """With `spoken`, the reply's text is for the user, who gets it as it is written."""
 
         async def complete(step: Context) -> Json:
-            def on_text(text: str) -> None:
-                if spoken:
-                    step.emit("text", {"text": text})
 
             in_a_chat = {"is_for_a_chat": is_in_a_chat(step.run_id, step.conversation)}
             asked = request.model_copy(update=in_a_chat)
+            speech = _Speech(step) if spoken else None
+            on_text = speech.hear if speech else lambda text: None
             reply = await self.meter.ask(step, self.client, asked, on_text)
+            if speech:
+                speech.end()
             return reply.model_dump(exclude_none=True)
 
         shown = request.model_dump(exclude_defaults=True) | {"decoding": self.decoding}

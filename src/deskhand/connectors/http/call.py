@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from deskhand.connectors.http.addresses import checked_url
-from deskhand.connectors.http.connection import Connection, spellings_of
+from deskhand.connectors.http.connection import Connection, without_schemes
 from deskhand.connectors.http.failures import Failure
 from deskhand.connectors.http.pages import Pages
 from deskhand.connectors.http.paging import Paging
@@ -116,4 +116,4 @@ class Call:
     def _secrets(self) -> Secrets:
         """The run masks only what today's definitions read, and this one may be gone."""
         tokens = self.context.services[Tokens].known()
-        return Secrets([*self.connection.secrets(), *spellings_of(tokens)])
+        return Secrets([*self.connection.secrets(), *without_schemes(tokens)])

@@ -1,12 +1,10 @@
 """The keys that say how a web service is reached."""
 
-import html
-import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
-from urllib.parse import parse_qsl, quote, quote_plus
+from urllib.parse import parse_qsl
 
 from pydantic import Field
 
@@ -53,7 +51,7 @@ class Connection(Settings):
         if self.auth and self.auth.type in ("basic", "oauth"):
             with suppress(DefinitionError):
                 values.append(self.auth.basic_pair())
-        return spellings_of(values)
+        return without_schemes(values)
 
     def check_connection(self, url: str | None, scope: Scope, report: Report) -> None:
         if url is not None:
@@ -83,21 +81,9 @@ class Connection(Settings):
                     yield ((key,) if key == "url" else (key, name)), value
 
 
-def spellings_of(secrets: Iterable[str]) -> list[str]:
-    """A service may quote a secret as it was sent, without its scheme, or escaped for its reply."""
-    bare = [re.sub(r"(?i)^(bearer|basic|token) +", "", each) for each in secrets]
-    return [
-        spelling
-        for each in filter(None, bare)
-        for spelling in (
-            each,
-            quote(each, safe="", errors="replace"),
-            quote_plus(each, errors="replace"),
-            html.escape(each),
-            json.dumps(each)[1:-1],
-            each.replace("/", "\\/"),
-        )
-    ]
+def without_schemes(secrets: Iterable[str]) -> list[str]:
+    """A service may quote a token without its "Bearer"."""
+    return [re.sub(r"(?i)^(bearer|basic|token) +", "", each) for each in secrets]
 
 
 def _check_url(template: str) -> None:
