@@ -125,7 +125,9 @@ class _Chores:
             return False
         result = admin.services[RunLog].result(self._runs_under_way[name])
         if result.error:
-            logger.warning("The run %s failed: %s", result.run, result.error["message"])
+            # It ran as admin, so its message may quote any row.
+            told = "The run %s failed (%s). `deskhand trace` says why."
+            logger.warning(told, result.run, result.error["code"])
         if result.status != "running":
             del self._runs_under_way[name]
         return result.status == "running"

@@ -48,7 +48,7 @@ def stretch_after(state: State, cursor: int, scan: Scan, condition: str) -> Stre
             crossings.setdefault(key_text(scan, each.row), []).append(each)
     except QueryError as error:
         # An old row may no longer fit the table. The polling still finds what meets the condition.
-        logger.warning("Some changes to %s could not be judged: %s", scan.view.name, error.message)
+        logger.warning("Some changes to %s could not be judged (%s).", scan.view.name, error.code)
     is_the_last = len(made) < _CHANGES_A_LOOK
     return Stretch(crossings, end if is_the_last else made[-1].id, is_the_last)
 

@@ -37,7 +37,7 @@ class Standing:
         if self.read().trouble != trouble:
             self._change(trouble=trouble)
             if trouble:
-                self.tell("cannot do its work, and keeps trying", trouble)
+                self.tell("cannot do its work, and keeps trying")
 
     def is_stopped(self) -> bool:
         """Stops it first, where it has fired too often."""
@@ -46,24 +46,23 @@ class Standing:
             return bool(row.stopped)
         cause = f"It has fired over {most:,} times in an hour, so it may be setting itself off."
         self._change(stopped=cause)
-        self.tell("has been stopped", cause, once_for=row.resumed_at or "the first time")
+        self.tell("has been stopped", once_for=row.resumed_at or "the first time")
         return True
 
     def resume(self) -> None:
         self.read()
         self._change(stopped=None, resumed_at=timestamp())
 
-    def tell(self, news: str, cause: str, *, run: str = "", once_for: str = "") -> None:
-        """At most once an hour. The cause may quote data, so it goes only to the log."""
+    def tell(self, news: str, *, run: str = "", once_for: str = "") -> None:
+        """At most once an hour. It leaves out the cause, which may quote a row."""
         name = self._trigger.name
         key = digest([name, news, once_for or f"{self._admin.now:%F %H}"])[:16]
         with self._state.transaction() as connection:
             if connection.execute(notifications.select().filter_by(id=key)).first():
                 return
-        text = f"The trigger {name} {news}."
-        logger.warning("%s %s", text, cause)
-        told = [ADMIN, self._trigger.as_]
-        post(self._state, key, run, f"{text} `deskhand triggers {name}` says why.", told, [])
+        text = f"The trigger {name} {news}. `deskhand triggers {name}` says why."
+        logger.warning("%s", text)
+        post(self._state, key, run, text, [ADMIN, self._trigger.as_], [])
 
     def _fired_lately(self, resumed_at: str | None) -> int:
         """A bulk load is no loop, so what one look finds counts only up to a point."""

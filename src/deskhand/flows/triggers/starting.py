@@ -110,7 +110,7 @@ def _handed_to(user: Caller, data: Json) -> Json:
 def _settle(trigger: "Trigger", admin: Caller, firing: Any, status: str, why: str | None) -> None:
     """The telling comes first, so that a crash cannot lose it."""
     if why:
-        Standing(trigger, admin).tell(_NEWS[status], why, run=firing.origin["run"] or "")
+        Standing(trigger, admin).tell(_NEWS[status], run=firing.origin["run"] or "")
     own = firings.update().filter_by(id=firing.id, run=firing.run, status=DUE)
     with admin.services[State].transaction() as connection:
         connection.execute(own, {"status": status, "reason": why})
