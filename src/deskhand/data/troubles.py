@@ -17,9 +17,9 @@ def with_detail(cause: str, detail: str) -> str:
     return f"{cause}{_DETAIL}{detail}"
 
 
-def raised_by_a_trigger(message: str) -> tuple[Trouble, str]:
+def raised_by_a_trigger(message: str) -> str:
     """Its author words the message, and may put any row or field of the database in it."""
-    return "constraint", with_detail("one of its own triggers or functions objected", message)
+    return with_detail("one of its own triggers or functions objected", message)
 
 
 def explained(

@@ -53,7 +53,6 @@ class Asker:
         """With `spoken`, the reply's text is for the user, who gets it as it is written."""
 
         async def complete(step: Context) -> Json:
-
             in_a_chat = {"is_for_a_chat": is_in_a_chat(step.run_id, step.conversation)}
             asked = request.model_copy(update=in_a_chat)
             speech = _Speech(step) if spoken else None

@@ -217,7 +217,7 @@ class MySQL(StrictBackend):
         if number in _REWORDED:
             return _REWORDED[number]
         if number == _SIGNALLED:
-            return raised_by_a_trigger(message)
+            return "constraint", raised_by_a_trigger(message)
         if number in _TROUBLES:
             return _TROUBLES[number], message
         if number in _DENIED:

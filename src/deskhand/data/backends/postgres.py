@@ -152,9 +152,9 @@ class Postgres(Backend):
             if cause == _ON_A_STANDBY:
                 return "read_only", cause
             trouble = _TROUBLES.get(state) or _TROUBLES.get(state[:2], "constraint")
-            is_raised = state.startswith(("P0", "38")) or diag.source_function == _RAISE
-            if is_raised and trouble != "conflict":
-                return raised_by_a_trigger(cause)
+            if state.startswith(("P0", "38")) or diag.source_function == _RAISE:
+                is_misleading = trouble in ("down", "denied")
+                return "constraint" if is_misleading else trouble, raised_by_a_trigger(cause)
             return trouble, cause
         if _BAD_SETTING.match(str(error)):
             return "down", "a setting in its url is not valid"

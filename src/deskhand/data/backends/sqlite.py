@@ -150,7 +150,7 @@ class SQLite(Backend):
         extended = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)
         # A foreign key with RESTRICT fails as a trigger does.
         if extended == sqlite3.SQLITE_CONSTRAINT_TRIGGER and str(error) != _BROKEN_KEY:
-            return raised_by_a_trigger(str(error))
+            return "constraint", raised_by_a_trigger(str(error))
         code = extended & 0xFF
         if code == sqlite3.SQLITE_CANTOPEN and not self.file.exists():
             return "down", f"the file {self.file.name} does not exist"
