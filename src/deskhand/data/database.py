@@ -89,6 +89,13 @@ class Database:
         if reason := why_read_only(self.source):
             raise SourceError(f"Nothing was written. {reason}", code="source_read_only")
         self.require_unsealed()
+        setting, given = self.backend.read_only_setting, self.backend.settings.url.query
+        if setting and str(given.get(setting[0])).lower() == setting[1]:
+            raise SourceError(
+                f"The database '{self.source.name}' is read-only, so nothing was written. To allow "
+                f"writes, take {'='.join(setting)} out of the source's url.",
+                code="source_read_only",
+            )
 
     def require_unsealed(self) -> None:
         if self.is_sealed:

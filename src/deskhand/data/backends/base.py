@@ -45,6 +45,8 @@ class Backend(ABC):
     has_savepoints: ClassVar[bool] = True
     writes: ClassVar[bool] = True
     """False where a change and its ledger row cannot be relied on to commit together."""
+    read_only_setting: ClassVar[tuple[str, str] | None] = None
+    """The name and value with which a url opens the database for reading alone."""
     own_keys: ClassVar[tuple[str, ...]] = ()
     """Which it has of the keys of a source that only some products have."""
     other_errors: tuple[type[Exception], ...] = ()

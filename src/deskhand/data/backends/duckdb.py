@@ -30,10 +30,6 @@ _NAME_ONLY_THE_CALLERS_OWN = ("Ambiguous reference", "No function matches", 'col
 _BAD_QUERY = ("Binder", "Catalog", "Parser", "Syntax", "NotImplemented", "InvalidType", "Sequence")
 
 
-class _ReadOnly(Exception):
-    pass
-
-
 class _Catalog(InformationSchema):
     table_comment, column_comment = "table_comment", "column_comment"
 
@@ -65,6 +61,7 @@ class DuckDB(StrictBackend):
     returning = (exp.Insert,)
     has_savepoints = False
     length_of_bytes = "octet_length"
+    read_only_setting = ("access_mode", "read_only")
 
     def create_engine(self) -> sa.Engine:
         written = self.settings.url.database
@@ -73,20 +70,17 @@ class DuckDB(StrictBackend):
                 "A DuckDB source needs a file, as in duckdb:///company.duckdb.",
                 code="invalid_source",
             )
-        given = self.url_settings({"access_mode": "read_only|read_write"})
-        self._is_read_only = given.get("access_mode", "").lower() == "read_only"
+        self.url_settings({"access_mode": "read_only|read_write"})
         driver = self.driver("duckdb", "duckdb")
         self.file = (self.settings.folder / Path(written).expanduser()).resolve()
         self.catalog, self._shared = _Catalog(self.file), SharedFile.at(self.file)
-        self.other_errors = (driver.Error, InUse, _ReadOnly)
+        self.other_errors = (driver.Error, InUse)
         return plain_engine(
             driver, self._shared.connection, "numeric_dollar", poolclass=sa.NullPool
         )
 
     @contextmanager
     def connect(self, engine: sa.Engine, *, writing: bool) -> Iterator[sa.Connection]:
-        if writing and self._is_read_only:
-            raise _ReadOnly
         held = self._shared.held(writing=writing, seconds=self.settings.lock_timeout)
         with held, engine.connect() as connection:
             yield connection
@@ -107,7 +101,7 @@ class DuckDB(StrictBackend):
         message = first_line(str(error)).split(" Error: ", 1)[-1]
         if isinstance(error, InUse):
             return "locked", ""
-        if isinstance(error, _ReadOnly) or "read-only" in message or "Permission denied" in message:
+        if "read-only" in message or "Permission denied" in message:
             return "read_only", ""
         if kind == "Interrupt":
             return "time_limit", ""

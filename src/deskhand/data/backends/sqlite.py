@@ -64,6 +64,7 @@ class SQLite(Backend):
         names_results_by_text=True,
     )
     row_identity = "_rowid_"
+    read_only_setting = ("mode", "ro")
 
     def create_engine(self) -> sa.Engine:
         if self.settings.url.database in (None, "", ":memory:"):
