@@ -1,6 +1,8 @@
 """The table in a business database that says which steps have written there."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
@@ -56,14 +58,34 @@ class Ledger:
         if self._exists():
             return
         self._session.backend.wait_to_create_tables(self._connection)
+        with self._creating() as create:
+            self._connection.execute(create)
+
+    def rehearse(self) -> None:
+        """Raise what a write would meet here. It adds no row, and the caller must roll back."""
+        if self._connection.dialect.name == "mysql" and not self._exists():
+            # A CREATE would commit. To prepare one takes the same right.
+            with self._creating() as create:
+                self._connection.exec_driver_sql("PREPARE ledger FROM %s", (self._text(create),))
+            self._connection.exec_driver_sql("DEALLOCATE PREPARE ledger")
+            return
+        self.create_if_missing()
+        nothing = sa.select(self._table).where(sa.false())
+        self._connection.execute(self._table.insert().from_select(self._table.c.keys(), nothing))
+
+    def _text(self, create: sa.schema.CreateTable) -> str:
+        return " ".join(str(create.compile(self._connection)).split())
+
+    @contextmanager
+    def _creating(self) -> Iterator[sa.schema.CreateTable]:
         create = sa.schema.CreateTable(self._table, if_not_exists=True)
         try:
             with self._session.database.explaining():
-                self._connection.execute(create)
+                yield create
         except SourceError as error:
             if error.code != "source_denied":
                 raise
-            statement = " ".join(str(create.compile(self._connection)).split())
+            statement = self._text(create)
             raise SourceError(
                 f"Writes need the table {LEDGER}, which Deskhand may not create, so nothing was "
                 f"written. Create it, and grant SELECT and INSERT on it: {statement}",

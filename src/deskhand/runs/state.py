@@ -70,6 +70,17 @@ class State:
         with self.explaining(), self.engine.begin() as connection:
             yield connection
 
+    @contextmanager
+    def as_found(self) -> Iterator[sa.Connection]:
+        """A connection before any migration. On SQLite it would make a file that is missing."""
+        with self.explaining():
+            engine = _create_engine(self.url)
+            try:
+                with engine.connect() as connection:
+                    yield connection
+            finally:
+                engine.dispose()
+
     def insert_once(self, table: sa.Table) -> Any:
         """An INSERT that leaves an existing row as it is, which a replay needs."""
         return _insert_once(self.url.get_backend_name(), table)

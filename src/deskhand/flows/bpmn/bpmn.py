@@ -27,7 +27,7 @@ from deskhand.flows.foresight import Foresight
 from deskhand.flows.rights import insist_on_rights
 from deskhand.flows.step import Step
 
-_NO_ENGINE = 'BPMN needs SpiffWorkflow. In Deskhand\'s folder, run: pip install ".[bpmn]"'
+NO_ENGINE = 'BPMN needs SpiffWorkflow. In Deskhand\'s folder, run: pip install ".[bpmn]"'
 
 
 class Bpmn(Drawn, WithInputs):
@@ -100,7 +100,7 @@ class Bpmn(Drawn, WithInputs):
 
     def check_live(self, caller: Caller, report: Report) -> None:
         if find_spec("SpiffWorkflow") is None:
-            report.error(_NO_ENGINE)
+            report.error(NO_ENGINE)
         with suppress(DefinitionError):
             self._check_nodes(self._plan(caller.workspace), caller, report)
 
@@ -116,7 +116,7 @@ class Bpmn(Drawn, WithInputs):
 
     async def _run(self, context: Context, given: Json) -> Json:
         if find_spec("SpiffWorkflow") is None:
-            raise DefinitionError(_NO_ENGINE)
+            raise DefinitionError(NO_ENGINE)
         from deskhand.flows.bpmn.running import run_process
 
         async def look_ahead(note: Context) -> Json:

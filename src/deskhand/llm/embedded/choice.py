@@ -8,7 +8,7 @@ from deskhand.core.errors import ModelError
 from deskhand.llm.embedded.cache import cache_folder
 from deskhand.llm.embedded.download import progress_console
 from deskhand.llm.embedded.engine import Engine, engine_for
-from deskhand.llm.embedded.weights import DEFAULTS, Published
+from deskhand.llm.embedded.weights import CHOSEN, DEFAULTS, Published, remembered_default
 from deskhand.llm.messages import Message, ModelRequest
 
 _SELF_CHECK = ModelRequest(
@@ -31,12 +31,10 @@ _SELF_CHECK = ModelRequest(
 
 def default_model(window: int) -> Published:
     """The first of the list that downloads, and makes one simple decision rightly."""
-    remembered = cache_folder("models") / "chosen.txt"
+    remembered = cache_folder("models") / CHOSEN
     with FileLock(f"{remembered}.lock"):
-        name = remembered.read_text().strip() if remembered.exists() else None
-        for candidate in DEFAULTS:
-            if candidate.repository == name and candidate.path.exists():
-                return candidate
+        if chosen := remembered_default():
+            return chosen
         chosen = _first_that_works(window)
         remembered.write_text(chosen.repository)
         return chosen

@@ -20,6 +20,7 @@ DEFAULT_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 
 _MODEL = "onnx/model.onnx"
 _TOKENIZER = "tokenizer.json"
+FILES = (_TOKENIZER, _MODEL)
 _WITHOUT_THE_HUB = (
     f", or use an `embedded` model whose `id` is a folder with {_TOKENIZER} and model.onnx"
 )
@@ -59,8 +60,7 @@ class FromTheHub(LocalEmbedder):
         return f"embedded:{self._repository}"
 
     def _files(self) -> tuple[Path, Path]:
-        files = [_TOKENIZER, _MODEL]
-        tokenizer, model = fetched(self._repository, files, "embedding model", _WITHOUT_THE_HUB)
+        tokenizer, model = fetched(self._repository, FILES, "embedding model", _WITHOUT_THE_HUB)
         return model, tokenizer
 
 

@@ -18,6 +18,10 @@ from deskhand.llm.embedded.roberta import MAX_TOKENS, Roberta
 
 RANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 READER = "deepset/tinyroberta-squad2"
+FILES = {
+    RANKER: ("tokenizer.json", "onnx/model.onnx"),
+    READER: ("tokenizer.json", "model.safetensors"),
+}
 
 _READERS_WEIGHT = 0.5
 _LONGEST_QUESTION = _LONGEST_HEADING = 64
@@ -48,7 +52,7 @@ def _models() -> tuple["_Ranker", "_Reader"]:
 
 class _Ranker:
     def __init__(self) -> None:
-        tokenizer, model = fetched(RANKER, ["tokenizer.json", "onnx/model.onnx"], "ranking model")
+        tokenizer, model = fetched(RANKER, FILES[RANKER], "ranking model")
         settings = Tokenizer.from_file(tokenizer)
         settings.truncation = Truncation(max_length=MAX_TOKENS)
         self._tokenizer, self._session = settings.compile(), onnx_session(model)
@@ -62,7 +66,7 @@ class _Ranker:
 
 class _Reader:
     def __init__(self) -> None:
-        tokenizer, model = fetched(READER, ["tokenizer.json", "model.safetensors"], "reading model")
+        tokenizer, model = fetched(READER, FILES[READER], "reading model")
         self._tokenizer, self._model = Tokenizer.from_file(tokenizer).compile(), Roberta(model)
 
     def logits(self, question: str, heading: str, sentences: Sequence[str]) -> list[float]:

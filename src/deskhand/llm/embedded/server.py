@@ -57,6 +57,19 @@ class LlamaServer:
         del self._server
 
 
+def llama_cpp() -> Any:
+    try:
+        import xllamacpp
+    except ImportError as error:
+        # Its wheel leaves OpenMP to the system, and a small image has none.
+        is_openmp = "libgomp" in str(error)
+        advice = (
+            "Install OpenMP, which is libgomp1 on Debian" if is_openmp else "Reinstall xllamacpp"
+        )
+        raise ModelError(f"llama.cpp cannot be loaded: {error}. {advice}.") from None
+    return xllamacpp
+
+
 @contextmanager
 def _as_model_error() -> Iterator[None]:
     try:
@@ -72,8 +85,7 @@ def _checked(body: Json) -> Json:
 
 
 def _start(file: Path, window: int, saved_states: Path, key: str) -> Any:
-    import xllamacpp
-
+    xllamacpp = llama_cpp()
     with file.open("rb") as opened:
         if opened.read(4) != b"GGUF":
             raise ModelError(f"{file} is not a GGUF file. Name a model that llama.cpp can run.")

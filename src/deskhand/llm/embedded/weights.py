@@ -8,9 +8,10 @@ from pathlib import Path
 from filelock import FileLock
 
 from deskhand.core.errors import ModelError
-from deskhand.llm.embedded.cache import cache_folder
+from deskhand.llm.embedded.cache import cache_folder, cache_root
 from deskhand.llm.embedded.download import download, progress_console
 
+CHOSEN = "chosen.txt"
 _ON_THE_HUB = re.compile(r"(\w[\w.-]*/\w[\w.-]*)/((?:\w[\w.-]*/)*\w[\w.-]*\.gguf)")
 
 
@@ -23,14 +24,16 @@ class Published:
 
     @property
     def path(self) -> Path:
-        return cache_folder("models") / self.repository / self.file
+        return cache_root() / "models" / self.repository / self.file
 
     @property
     def is_half_fetched(self) -> bool:
         return any(part.stat().st_size for part in self.path.parent.rglob("*.part"))
 
     def fetch(self) -> Path:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
+        (cache_folder("models") / self.repository / self.file).parent.mkdir(
+            parents=True, exist_ok=True
+        )
         with FileLock(f"{self.path}.lock"):
             if not self.path.exists():
                 progress_console.print(f"Fetching {self.repository}. This happens once.")
@@ -58,7 +61,13 @@ DEFAULTS = (
 )
 
 
-def named_file(model_id: str, workspace: Path) -> Path:
+def remembered_default() -> Published | None:
+    note = cache_root() / "models" / CHOSEN
+    name = note.read_text().strip() if note.exists() else None
+    return next((e for e in DEFAULTS if e.repository == name and e.path.exists()), None)
+
+
+def place_of(model_id: str, workspace: Path) -> Path | Published:
     local = workspace / Path(model_id).expanduser()
     if local.is_file():
         return local
@@ -67,7 +76,13 @@ def named_file(model_id: str, workspace: Path) -> Path:
             f"There is no model file {local}. Give the path of a GGUF file, or "
             "owner/repository/file.gguf for one on huggingface.co."
         )
+    return Published(on_the_hub[1], on_the_hub[2])
+
+
+def named_file(model_id: str, workspace: Path) -> Path:
+    if isinstance(place := place_of(model_id, workspace), Path):
+        return place
     try:
-        return Published(on_the_hub[1], on_the_hub[2]).fetch()
+        return place.fetch()
     except ModelError as error:
         raise ModelError(f"{model_id} is no file here, and {error.message}.") from None

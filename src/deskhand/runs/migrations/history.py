@@ -18,7 +18,7 @@ _one_at_a_time = threading.Lock()
 
 def migrate(engine: sa.Engine) -> None:
     with engine.connect() as connection:
-        if _version(connection) == VERSIONS[-1]:
+        if version_of(connection) == VERSIONS[-1]:
             return
     if engine.dialect.name == "sqlite":
         with FileLock(f"{engine.url.database}.lock"), engine.connect() as connection:
@@ -31,7 +31,7 @@ def migrate(engine: sa.Engine) -> None:
             _upgrade(connection)
 
 
-def _version(connection: sa.Connection) -> str | None:
+def version_of(connection: sa.Connection) -> str | None:
     if not sa.inspect(connection).has_table(VERSION_TABLE):
         return None
     version: str | None = connection.scalar(sa.text(f"SELECT version_num FROM {VERSION_TABLE}"))

@@ -1,0 +1,1 @@
+"""Looks over an installation and its workspace, and changes nothing."""
