@@ -8,7 +8,8 @@ CONSOLE := src/deskhand/server/console/built/index.html
 # Many tests start a process, and each would compile the source anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: setup console test test-console test-model lint demo reference lock stop-services $(SERVICES)
+.PHONY: setup console test test-console test-model test-install lint demo reference lock
+.PHONY: stop-services $(SERVICES)
 
 setup: .venv/ready console
 
@@ -39,6 +40,10 @@ test-console: setup
 # The embedded chat model needs every core, so its tests run alone.
 test-model: setup
 	$(BIN)/pytest -m embedded
+
+# It installs the last commit twice, each time in a new environment.
+test-install: .venv/ready
+	.ci/installed
 
 # Each installs and starts a server that the tests then use. Without one, its tests are skipped.
 $(SERVICES): setup
