@@ -7,6 +7,8 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
+BUILT = "src/deskhand/server/console/built"
+
 
 class BuildConsole(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
@@ -14,7 +16,10 @@ class BuildConsole(BuildHookInterface):
         if version == "editable":
             return
         if (npm := shutil.which("npm")) is None:
-            self.app.display_warning("Node.js is not installed, so this Deskhand has no console.")
+            if not Path(self.root, BUILT).exists():
+                self.app.display_warning(
+                    "Node.js is not installed, so this Deskhand has no console."
+                )
             return
         for command in (["ci", "--silent"], ["run", "--silent", "build"]):
             subprocess.run([npm, *command], cwd=Path(self.root, "console"), check=True)
