@@ -82,6 +82,9 @@ def test_a_user_who_cannot_keep_the_ledger_is_led_to_one(doctor, office, request
             office.connect(type("Clerk", (), {"url": url.render_as_string(False)}), "item")
             assert doctor() == 1
             said = doctor.about("db")
+            if is_maria:
+                db.run(f"GRANT SELECT ON {db.name}.* TO {account}")
+                assert (doctor(), doctor.about("db")) == (1, said)
             # Without IF NOT EXISTS, this also shows that the first look made no ledger.
             db.run(said[said.index("CREATE TABLE") :].replace("IF NOT EXISTS", ""))
 

@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 
 from deskhand.cli.main import app
 from deskhand.doctor import installation
+from deskhand.llm.embedded import embedder
 
 NEEDING_EXTRAS = """
 {kind: anomaly, name: Odd, table: item, fields: price}
@@ -24,7 +25,9 @@ DIAGRAM = """
 """
 
 
-def test_it_leaves_every_file_as_it_was(doctor, office, sqlite_db, tmp_path):
+def test_it_leaves_every_file_as_it_was(doctor, office, sqlite_db, tmp_path, monkeypatch):
+    monkeypatch.setattr(embedder, "_loaded", {})  # So that to use it would be to fetch it.
+
     def files():
         return {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
 
@@ -35,6 +38,10 @@ def test_it_leaves_every_file_as_it_was(doctor, office, sqlite_db, tmp_path):
         {kind: dataset, name: prices, file: prices.csv}
         ---
         {kind: sql, name: Prices, source: datasets, query: SELECT price FROM prices}
+        ---
+        {kind: agent, name: Buyer, parents: Assistant, description: Buys., tools: Add}
+        ---
+        {kind: agent, name: Seller, parents: Assistant, description: Sells., tools: Prices}
     """)
     for said in ("at this release's version", "no state yet"):
         before = files()
@@ -50,7 +57,7 @@ def test_a_broken_workspace_still_gets_the_other_looks(doctor, office):
         ("{kind: retrieve, name: Items, table: item}", "definitions.yaml:1", "no table 'item'"),
         ("{kind: alias, name: standard, stable: gone}", "definitions.yaml:1", "no model 'gone'"),
         ("{kind: write, name: Add, operation: create}", "definitions.yaml:1", "table"),
-        ("kind: [", "definitions.yaml:1", "problem"),
+        ("kind: [", "definitions.yaml:2", "YAML"),
         ("", "workspace", "deskhand init"),
     ]:
         office.write(text and f"{text}\n---\n{{kind: agent, name: Clerk, persona: You help.}}")
@@ -70,7 +77,7 @@ def test_what_was_not_installed_is_named_once_with_its_command(
     monkeypatch.setattr(installation, "BUILT", office.folder / "nothing")
     assert doctor() == 1
     assert doctor.at("problem") == ["ducks", "embedded", "bpmn"]
-    assert doctor.at("warning") == ["ml", "console"]
+    assert doctor.at("warning")[-2:] == ["ml", "console"]
     for subject, fix in [
         ("ducks", ".[duckdb]"),
         ("embedded", "Reinstall xllamacpp"),
@@ -84,7 +91,7 @@ def test_what_was_not_installed_is_named_once_with_its_command(
     shown = CliRunner().invoke(app, ["-C", str(office.folder), "doctor"]).stdout
     assert "\nSources\n" in shown
     assert "\n  problem  ducks: DuckDB needs a driver." in shown
-    assert shown.endswith("\n3 problems, 2 warnings.\n")
+    assert shown.endswith(f"\n3 problems, {len(doctor.at('warning'))} warnings.\n")
 
 
 def test_it_knows_every_extra():

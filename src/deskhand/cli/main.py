@@ -16,6 +16,7 @@ from deskhand.cli import (
     artifacts,
     calling,
     checking,
+    doctor,
     evaluating,
     history,
     importing,
@@ -45,6 +46,7 @@ app = typer.Typer(
 )
 app.command()(init.init)
 app.command()(checking.check)
+app.command()(doctor.doctor)
 app.command()(checking.schema)
 app.command("import")(importing.import_file)
 app.command()(calling.actions)

@@ -55,20 +55,20 @@ class Ledger:
         """In the write's own transaction, so that a refused write leaves no trace.
 
         MySQL commits at a CREATE, so this comes before anything else."""
-        if self._exists():
-            return
-        self._session.backend.wait_to_create_tables(self._connection)
+        # MySQL refuses even the look to a user with no right on that name.
         with self._creating() as create:
-            self._connection.execute(create)
+            if not self._exists():
+                self._session.backend.wait_to_create_tables(self._connection)
+                self._connection.execute(create)
 
     def rehearse(self) -> None:
         """Raise what a write would meet here. It adds no row, and the caller must roll back."""
-        if self._connection.dialect.name == "mysql" and not self._exists():
-            # A CREATE would commit. To prepare one takes the same right.
-            with self._creating() as create:
+        with self._creating() as create:
+            if self._connection.dialect.name == "mysql" and not self._exists():
+                # A CREATE would commit. To prepare one takes the same right.
                 self._connection.exec_driver_sql("PREPARE ledger FROM %s", (self._text(create),))
-            self._connection.exec_driver_sql("DEALLOCATE PREPARE ledger")
-            return
+                self._connection.exec_driver_sql("DEALLOCATE PREPARE ledger")
+                return
         self.create_if_missing()
         nothing = sa.select(self._table).where(sa.false())
         self._connection.execute(self._table.insert().from_select(self._table.c.keys(), nothing))

@@ -1,26 +1,19 @@
 """Takes every look, in the order in which the findings are shown."""
 
-import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from dataclasses import replace
-from datetime import UTC, datetime
 from pathlib import Path
 
-import sqlalchemy as sa
-
 from deskhand.calls.checks import check_live
-from deskhand.core.context import Caller, Services, Visitor
+from deskhand.core.context import Caller
 from deskhand.core.environment import Secrets, state_secrets
 from deskhand.core.errors import DeskhandError
 from deskhand.core.loader import in_file_order, live_problems, read_workspace
-from deskhand.core.principal import ADMIN, Principal
 from deskhand.core.problems import Problem
 from deskhand.core.workspace import Workspace
-from deskhand.data.database import Databases
-from deskhand.data.source import Source
 from deskhand.doctor import installation, models, sources, state
 from deskhand.doctor.finding import Finding, guarded
+from deskhand.doctor.visiting import visiting
 from deskhand.llm.model import Model
 from deskhand.runs.result import expected
 
@@ -30,7 +23,7 @@ WORKSPACE = "workspace"
 def examine(folder: Path, *, ask_models: bool = False) -> list[Finding]:
     folder = folder.expanduser().resolve()
     workspace, problems, unread = _read(folder)
-    with _visiting(workspace) as admin:
+    with visiting(workspace) as admin:
         others = [
             *sources.findings(admin),
             *guarded(models.AREA, "models", models.findings(workspace, ask=ask_models)),
@@ -63,27 +56,6 @@ def _checked(admin: Caller, problems: list[Problem], others: list[Finding]) -> I
             )
     if all(problem.advice for problem in found):
         yield Finding(WORKSPACE, "ok", admin.workspace.folder.name, "The definitions are valid.")
-
-
-@contextmanager
-def _visiting(workspace: Workspace) -> Iterator[Caller]:
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        closing(Services(_Untouched(workspace.folder, Path(scratch)))) as services,
-    ):
-        yield Visitor(workspace, Principal(ADMIN), datetime.now(UTC), services)
-
-
-class _Untouched(Databases):
-    """To read a dataset is to copy it, so the copies go elsewhere than the state's folder."""
-
-    def __init__(self, folder: Path, scratch: Path) -> None:
-        super().__init__(folder)
-        self._copies = sa.URL.create("sqlite", database=str(scratch / "datasets.db"))
-
-    def stand_in(self, source: Source) -> Source:
-        url = self._copies.render_as_string()
-        return source.model_copy(update={"url": url}) if source.holds_files else source
 
 
 def _secrets_of(workspace: Workspace) -> Secrets:

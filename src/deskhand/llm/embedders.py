@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
+from deskhand.core.context import Services
 from deskhand.core.errors import DefinitionError
 from deskhand.core.problems import Report
 from deskhand.core.workspace import Workspace
@@ -28,6 +29,10 @@ class Embedder(Protocol):
 class Embedders:
     def __init__(self) -> None:
         self._made: dict[tuple[Model, Path], Embedder] = {}
+
+    @classmethod
+    def for_services(cls, services: Services) -> "Embedders":
+        return cls()
 
     def of(self, workspace: Workspace, model: str | None = None) -> Embedder:
         """The embedder of a `model` definition, or else the embedded MiniLM."""

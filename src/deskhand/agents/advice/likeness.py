@@ -7,8 +7,7 @@ import numpy as np
 
 from deskhand.core.errors import ModelError, shortened
 from deskhand.core.words import words
-from deskhand.core.workspace import Workspace
-from deskhand.llm.embedders import Embedder, Embedders
+from deskhand.llm.embedders import Embedder
 from deskhand.llm.vectors import Vectors, unit_rows
 
 ALIKE_FROM = 0.8
@@ -37,8 +36,8 @@ class Clash:
 
 
 class Likeness:
-    def __init__(self, workspace: Workspace) -> None:
-        self._embedder: Embedder | None = Embedders().of(workspace)
+    def __init__(self, embedder: Embedder) -> None:
+        self._embedder: Embedder | None = embedder
 
     def clashes(self, choices: Sequence[Choice]) -> list[Clash]:
         """The worst first, and for each choice at most one with an earlier choice."""

@@ -11,7 +11,7 @@ from deskhand.agents.tools import AGENT
 from deskhand.core.context import Caller, Services
 from deskhand.core.errors import DeskhandError
 from deskhand.core.problems import Report
-from deskhand.core.workspace import Workspace
+from deskhand.llm.embedders import Embedders
 
 if TYPE_CHECKING:
     from deskhand.agents.agent import Agent
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def advise_on(agent: Member, caller: Caller, report: Report) -> None:
     """Advice on its siblings or its actions goes to their own files, once for the whole check."""
     check = caller.services[_Check]
-    overview, likeness = check.of(caller.workspace, report)
+    overview, likeness = check.of(caller, report)
     reach.advise(agent, overview, report)
     gaps.advise_on_agent(agent, overview, report)
     for parent in agent.parents:
@@ -53,8 +53,10 @@ class _Check:
     def for_services(cls, services: Services) -> Self:
         return cls()
 
-    def of(self, workspace: Workspace, report: Report) -> tuple[Overview, Likeness]:
-        self._made = self._made or (Overview(workspace, report.problems), Likeness(workspace))
+    def of(self, caller: Caller, report: Report) -> tuple[Overview, Likeness]:
+        if self._made is None:
+            embedder = caller.services[Embedders].of(caller.workspace)
+            self._made = Overview(caller.workspace, report.problems), Likeness(embedder)
         return self._made
 
     def is_first(self, subject: str, name: str) -> bool:
