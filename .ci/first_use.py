@@ -25,8 +25,9 @@ def printed_by(*words):
 
 def it_is_installed_with_nothing_heavy():
     assert Path(deskhand.__file__).is_relative_to(sys.prefix), deskhand.__file__
-    heavy = [*NEVER_NEEDED, *(module for modules in EXTRAS.values() for module in modules)]
-    assert not (found := list(filter(find_spec, heavy))), found
+    heavy = {*NEVER_NEEDED, *(module for modules in EXTRAS.values() for module in modules)}
+    # DBOS itself depends on PostgreSQL's driver.
+    assert not (found := list(filter(find_spec, heavy - {"psycopg"}))), found
 
 
 def the_demo_is_written_and_valid():
