@@ -38,7 +38,7 @@ def findings(workspace: Workspace) -> Iterator[Finding]:
             if not is_a_file:
                 postgres_state.require_rights(connection, migrating=version != VERSIONS[-1])
             yield _of_version(version, "SQLite" if is_a_file else "PostgreSQL")
-            if not is_a_file and (workspace.all(Embedding) or workspace.all(Documents)):
+            if not is_a_file and any(isinstance(e, Embedding | Documents) for e in workspace):
                 yield postgres_state.of_pgvector(connection)
             if version == VERSIONS[-1]:
                 yield _of_workers(connection)
