@@ -25,6 +25,8 @@ from deskhand.core.settings import as_list
 from deskhand.core.types import object_schema
 from deskhand.core.values import Json, plain
 from deskhand.data.database import Databases
+from deskhand.housekeeping.ages import checked_age
+from deskhand.housekeeping.automatic import Retention
 from deskhand.llm.embedders import Embedders
 from deskhand.llm.messages import Client
 from deskhand.llm.models import Models
@@ -222,7 +224,9 @@ class Deskhand:
 
     def catch_up(self) -> None:
         """Be a worker until nothing is due, queued or under way."""
-        catch_up(self._runner, partial(self._visitor, ADMIN))
+        admin, retention = partial(self._visitor, ADMIN), Retention.from_the_environment()
+        catch_up(self._runner, admin)
+        retention.apply(admin)
 
     def token(self, user: str, *, name: str = "", expires: Duration | None = None) -> str:
         """A new API token for a user. Only its hash is kept."""
@@ -337,6 +341,42 @@ class Deskhand:
         """Finish the runs of processes that have been silent for so many seconds."""
         return self._runner.recover(silent_for)
 
+    @staticmethod
+    def backup(folder: str | Path, file: str | Path) -> Json:
+        """Save a workspace's state to a new file, also while it is in use."""
+        from deskhand.housekeeping.copying import back_up
+
+        return back_up(_absolute(folder), _absolute(file))
+
+    @staticmethod
+    def restore(folder: str | Path, file: str | Path, *, replace: bool = False) -> Json:
+        """Load a backup into a state that nothing uses, whole or not at all."""
+        from deskhand.housekeeping.copying import restore
+
+        return restore(_absolute(folder), _absolute(file), replace=replace)
+
+    @staticmethod
+    def move_state(folder: str | Path, *, replace: bool = False) -> Json:
+        """Move the embedded state to the PostgreSQL database in DESKHAND_STATE_URL."""
+        from deskhand.housekeeping.copying import move_to_postgres
+
+        return move_to_postgres(_absolute(folder), replace=replace)
+
+    def prune(self, older_than: Duration, *, failed_older_than: Duration | None = None) -> Json:
+        """Remove what is older and no longer needed. Failed runs stay unless they get an age."""
+        from deskhand.housekeeping.retention import prune
+
+        age, failed_age = checked_age(older_than, "older_than"), None
+        if failed_older_than is not None:
+            failed_age = checked_age(failed_older_than, "failed_older_than")
+        return prune(self._visitor(ADMIN), age, failed_age)
+
+    def erase(self, user: str) -> Json:
+        """Erase a user's conversations, but for those whose runs are `unfinished`."""
+        from deskhand.housekeeping.erasure import erase
+
+        return erase(self._visitor(ADMIN), user)
+
     def close(self) -> None:
         self._runner.close()
         self._services.close()
@@ -377,4 +417,10 @@ def visitor_of(desk: Deskhand, user: str) -> Visitor:
 
 
 def work_for(desk: Deskhand, until: threading.Event, on_start: Callable[[], None]) -> None:
-    work(desk._runner, partial(desk._visitor, ADMIN), until, on_start)
+    admin = partial(desk._visitor, ADMIN)
+    with Retention.from_the_environment().applied_meanwhile(admin):
+        work(desk._runner, admin, until, on_start)
+
+
+def _absolute(path: str | Path) -> Path:
+    return Path(path).expanduser().resolve()

@@ -19,6 +19,7 @@ from deskhand.cli import (
     doctor,
     evaluating,
     history,
+    housekeeping,
     importing,
     init,
     mcp,
@@ -81,6 +82,11 @@ app.command()(recording.to_case)
 app.command()(recording.to_example)
 app.command()(usage.usage)
 app.command()(history.recover)
+app.command()(housekeeping.backup)
+app.command()(housekeeping.restore)
+app.command()(housekeeping.move_state)
+app.command()(housekeeping.prune)
+app.command()(housekeeping.erase)
 
 
 def _print_version(wanted: bool) -> None:

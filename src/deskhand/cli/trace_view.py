@@ -48,7 +48,7 @@ def _label(step: Json, full: bool) -> Text:
     name = output.get("model") if step["kind"] == MODEL and output.get("model") else step["name"]
     label = Text(printable(f"{step['kind']} {name}"), style="cyan")
     label.append(f"  {_measures(step)}", style="dim")
-    for title, text in (_whole(step) if full else _in_brief(step)).items():
+    for title, text in (_whole if full or "values_withheld" in step else _in_brief)(step).items():
         label.append(printable(f"\n{title}: {text}"), style="default")
     if step["error"]:
         label.append(printable(f"\nerror: {step['error']['message']}"), style="red")
@@ -59,7 +59,7 @@ def _measures(step: Json) -> str:
     is_open = step["seconds"] is None or step["status"] == "waiting"
     measures = [step["status"] if is_open else f"{step['seconds']:.2f} s"]
     if step["input_tokens"] is not None:
-        cached = step["output"].get("cached_tokens", 0)
+        cached = (step["output"] or {}).get("cached_tokens", 0)
         measures.append(f"{step['input_tokens']:,} tokens in ({cached:,} cached)")
         measures.append(f"{step['output_tokens']:,} out")
     elif (usage := step.get("usage")) and usage["model_calls"]:

@@ -1,7 +1,7 @@
 """The table in a business database that says which steps have written there."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -50,6 +50,17 @@ class Ledger:
         row = {"run": run, "step": step, "written_at": timestamp(), "result": to_text(result)}
         self._session.backend.start_clock(self._connection)
         self._connection.execute(self._table.insert(), row)
+
+    def forget(self, runs: Collection[str]) -> int:
+        """For runs that can never be taken up again. It gives the number of rows."""
+        if not self._exists():
+            return 0
+        theirs = self._table.c.run.in_(runs)
+        self._session.backend.start_clock(self._connection)
+        # Not every driver says how many rows it has deleted.
+        count = self._connection.scalar(sa.select(sa.func.count(self._table.c.run)).where(theirs))
+        self._connection.execute(self._table.delete().where(theirs))
+        return int(count or 0)
 
     def create_if_missing(self) -> None:
         """In the write's own transaction, so that a refused write leaves no trace.

@@ -37,7 +37,7 @@ logger = logging.getLogger("deskhand")
 Execute = Callable[[Json], None]
 
 
-class _JsonSerializer(Serializer):
+class JsonSerializer(Serializer):
     def serialize(self, data: Any) -> str:
         return json.dumps(data, default=repr)
 
@@ -224,7 +224,7 @@ def _start_dbos(state: State, worker_id: str, queues: list[str]) -> None:
             "system_database_url": state.url.render_as_string(hide_password=False),
             "application_version": _APPLICATION_VERSION,
             "executor_id": worker_id,
-            "serializer": _JsonSerializer(),
+            "serializer": JsonSerializer(),
             "use_listen_notify": False,
             # Stopping DBOS waits out one sleep of this listener, which is a second unless said.
             "notification_listener_polling_interval_sec": 0.05,

@@ -12,6 +12,8 @@ from deskhand.core.values import Json, plain
 from deskhand.runs.state import State, metadata, timestamp
 
 MAX_KEY_CHARACTERS = 255
+SPENT = ""
+"""The fingerprint of a key that outlives its request, so that a late repeat starts nothing."""
 
 request_keys = sa.Table(
     "deskhand_request_keys",
@@ -38,6 +40,9 @@ def first_plan(state: State, user: str, key: str, asked: Any, make: Callable[[],
         with state.transaction() as connection:
             connection.execute(state.insert_once(request_keys), planned)
             first = connection.execute(kept).one()
+    if first.fingerprint == SPENT:
+        cause = "This idempotency key was used for a request whose record has been removed."
+        raise InputError(cause, code="key_reused")
     if first.fingerprint != row["fingerprint"]:
         cause = "This idempotency key was used for another request. Give each request its own."
         raise InputError(cause, code="key_reused")

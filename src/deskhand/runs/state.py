@@ -16,6 +16,7 @@ from deskhand.core.errors import DeskhandError
 from deskhand.runs.migrations.history import migrate
 
 STATE_FOLDER = ".deskhand"
+MOVED_MARK = "moved"
 IDLE_SECONDS = 15
 """After this, PostgreSQL ends a frozen process's transaction, and so frees its locks."""
 # Lost connections, conflicts, lack of resources, a shutdown, an idle transaction, a standby.
@@ -58,12 +59,20 @@ class State:
     @cached_property
     def engine(self) -> sa.Engine:
         with self.explaining():
-            if not self._named:
-                self._folder.mkdir(mode=0o700, exist_ok=True)
-                (self._folder / ".gitignore").write_text("*\n")
-            engine = _create_engine(self.url)
+            engine = self.unmigrated_engine()
             migrate(engine)
         return engine
+
+    def unmigrated_engine(self) -> sa.Engine:
+        if not self._named:
+            if (mark := self._folder / MOVED_MARK).exists():
+                raise StateError(
+                    f"This state has been moved to PostgreSQL: set {STATE_URL}. To go back to the "
+                    f"state as it was before the move, delete {mark}."
+                )
+            self._folder.mkdir(mode=0o700, exist_ok=True)
+            (self._folder / ".gitignore").write_text("*\n")
+        return _create_engine(self.url)
 
     @contextmanager
     def transaction(self) -> Iterator[sa.Connection]:
@@ -112,7 +121,7 @@ class State:
         if self._named:
             return f"The database in {STATE_URL} cannot be used: {cause}"
         if type(error) is sa.exc.DatabaseError or "no such" in cause:
-            advice = "It is damaged: restore it, or move it away to start with no history."
+            advice = "It is damaged: move it away, and restore a backup or start with no history."
         else:
             advice = f"Make sure that the folder can be written to, or set {STATE_URL}."
         return f"The state in {self._folder} cannot be used: {cause}. {advice}"

@@ -59,7 +59,9 @@ class Traces:
         return summary if self._sees_values(run) else _without_values(summary)
 
     def _sees_values(self, run: Any) -> bool:
-        return run.user_name == self._reader.name or self._reader.may("read_trace_data")
+        is_erased = run.input is None
+        is_own = run.user_name == self._reader.name
+        return not is_erased and (is_own or self._reader.may("read_trace_data"))
 
 
 def _without_values(entry: Json) -> Json:

@@ -44,6 +44,8 @@ class Uploads:
         row = {"id": upload, "user_name": user, "name": name, "content": content}
         with self._state.transaction() as connection:
             connection.execute(self._state.insert_once(uploads), row | {"uploaded_at": timestamp()})
+            # Its age for retention counts from the last time that it was handed in.
+            connection.execute(uploads.update().filter_by(id=upload), {"uploaded_at": timestamp()})
         return File(name, content, {"upload": upload})
 
     def page(self, user: str, page: Page) -> Json:

@@ -1,7 +1,9 @@
 """The collection in a business database that says which steps have written there."""
 
 import json
+from collections.abc import Collection
 
+from bson import MaxKey
 from pymongo.read_concern import ReadConcern
 
 from deskhand.core.errors import QueryError, SourceError
@@ -36,6 +38,14 @@ class DocumentLedger:
                 "result": text[start : start + _CHARACTERS_A_DOCUMENT],
             }
             self._connection.ledger.insert_one(document, session=self._connection.session)
+
+    def forget(self, runs: Collection[str]) -> int:
+        """By ranges of whole keys, since no index serves a part of one."""
+        ranges = [
+            {ID: {"$gt": {"run": run}, "$lt": {"run": run, "step": MaxKey()}}} for run in runs
+        ]
+        ledger, session = self._connection.ledger, self._connection.session
+        return ledger.delete_many({"$or": ranges}, session=session).deleted_count
 
     def create_if_missing(self) -> None:
         """Taking the transaction's turn has made it."""

@@ -27,6 +27,8 @@ class PastRun:
         """All that is recorded comes from the trace, so it tells the maker nothing new."""
         maker.principal.insist_on("edit_definitions")
         trace = Traces(maker.services[State], maker.principal).trace(run)
+        if trace.get("values_withheld") and maker.principal.may("read_trace_data"):
+            raise InputError(f"What the run {run} held has been erased.", code="unknown_run")
         if trace.get("values_withheld"):
             raise Refused(
                 f"The run {run} is {trace['user']}'s, and holds their data. {maker.principal.name} "

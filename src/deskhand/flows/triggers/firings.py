@@ -20,6 +20,8 @@ FAILURES = (REFUSED, STOPPED, "failed", "rejected", "cancelled")
 WITH_RUNS = firings.outerjoin(runs, runs.c.id == firings.c.run)
 OUTCOME = sa.func.coalesce(runs.c.status, firings.c.status).label("outcome")
 """The run's status, once there is a run."""
+IS_EMPTIED = firings.c.about == ""
+"""Retention has left only its id, by which the same delivery is still known."""
 
 
 @dataclass(frozen=True)

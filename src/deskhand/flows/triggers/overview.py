@@ -11,7 +11,15 @@ from deskhand.core.errors import DefinitionError, InputError, Refused, shortened
 from deskhand.core.origin import Origin
 from deskhand.core.values import Json
 from deskhand.flows.triggers import cron
-from deskhand.flows.triggers.firings import DUE, FAILURES, OUTCOME, WITH_RUNS, count_due, reason_of
+from deskhand.flows.triggers.firings import (
+    DUE,
+    FAILURES,
+    IS_EMPTIED,
+    OUTCOME,
+    WITH_RUNS,
+    count_due,
+    reason_of,
+)
 from deskhand.flows.triggers.standing import Standing
 from deskhand.flows.triggers.tables import firings
 from deskhand.flows.triggers.trigger import Trigger
@@ -82,7 +90,7 @@ class Overview:
         return "failing" if standing.trouble else "on", standing.trouble
 
     def _history(self, trigger: Trigger, most: int) -> Json:
-        own = _LISTED.where(firings.c.trigger_name == trigger.name)
+        own = _LISTED.where(firings.c.trigger_name == trigger.name, ~IS_EMPTIED)
         failed = own.where(OUTCOME.in_(FAILURES))
         newest = (firings.c.found_at.desc(), firings.c.position.desc())
         with self._state.transaction() as connection:

@@ -149,7 +149,9 @@ class _Look:
                 yield key_text(self.scan, row), row
 
     def _traced(self, crossing: Crossing, row: Json) -> Occurrence:
-        return self._occurrence(["change", crossing.change], row, self._cause(crossing.run))
+        """A restored state gives numbers again, whose runs the ledger would take for repeats."""
+        identity = ["change", crossing.run, crossing.change]
+        return self._occurrence(identity, row, self._cause(crossing.run))
 
     def _occurrence(self, identity: list[Any], row: Json, cause: Origin) -> Occurrence:
         key = ", ".join(shortened(row[name]) for name in self.scan.key)

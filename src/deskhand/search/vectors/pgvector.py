@@ -23,17 +23,21 @@ _PUT = sa.text("""
 def prepare(state: State) -> bool:
     """Whether the server has the extension, or lets this user add it."""
     with state.transaction() as connection:
-        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_PREPARING_LOCK)))
-        if sa.inspect(connection).has_table("deskhand_pgvectors"):
-            return True
-        try:
-            with connection.begin_nested():
-                connection.exec_driver_sql("CREATE EXTENSION IF NOT EXISTS vector")
-                connection.exec_driver_sql(_CREATE)
-        except sa.exc.DBAPIError as error:
-            if error.connection_invalidated:
-                raise
-            return False
+        return prepare_within(connection)
+
+
+def prepare_within(connection: sa.Connection) -> bool:
+    connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_PREPARING_LOCK)))
+    if sa.inspect(connection).has_table("deskhand_pgvectors"):
+        return True
+    try:
+        with connection.begin_nested():
+            connection.exec_driver_sql("CREATE EXTENSION IF NOT EXISTS vector")
+            connection.exec_driver_sql(_CREATE)
+    except sa.exc.DBAPIError as error:
+        if error.connection_invalidated:
+            raise
+        return False
     return True
 
 

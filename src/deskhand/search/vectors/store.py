@@ -20,7 +20,7 @@ from deskhand.search.vectors.tables import collections, vectors
 SWEEP_AFTER = 10_000
 """So many removed entries are remembered. A process that missed more reads everything again."""
 _KEYS_IN_A_STATEMENT = 5_000
-_PLAIN, _PGVECTOR = "plain", "pgvector"
+PLAIN, PGVECTOR = "plain", "pgvector"
 
 
 class VectorStore:
@@ -61,12 +61,12 @@ class Collection:
         latest = {key: (digest, np.asarray(vector, "<f4")) for key, digest, vector in entries}
         if not latest:
             return
-        store = _PGVECTOR if self._store.has_pgvector else _PLAIN
+        store = PGVECTOR if self._store.has_pgvector else PLAIN
         new = {"name": self._name, "store": store, "version": 0, "swept": 0, "removed": 0}
         with self._state.transaction() as connection:
             while (head := self._advance(connection)) is None:
                 connection.execute(self._state.insert_once(collections), new)
-            mark, is_plain = {"collection": head.id, "version": head.version}, head.store == _PLAIN
+            mark, is_plain = {"collection": head.id, "version": head.version}, head.store == PLAIN
             rows = [
                 {"key": key, "digest": digest, "vector": vector.tobytes() if is_plain else None}
                 for key, (digest, vector) in latest.items()
@@ -84,7 +84,7 @@ class Collection:
             update = vectors.update().values(version=head.version, digest=None, vector=None)
             one = (vectors.c.collection == head.id) & (vectors.c.key == sa.bindparam("gone"))
             connection.execute(update.where(one), [{"gone": key} for key in keys])
-            if head.store == _PGVECTOR:
+            if head.store == PGVECTOR:
                 pgvector.remove(connection, head.id, keys)
             if head.removed > SWEEP_AFTER:
                 _sweep(connection, head)
@@ -114,14 +114,14 @@ class Collection:
         vector = np.asarray(vector, np.float32)
         with self._state.transaction() as connection:
             head = connection.execute(collections.select().where(self._is_named)).first()
-            if head is not None and head.store == _PGVECTOR:
+            if head is not None and head.store == PGVECTOR:
                 return pgvector.nearest(connection, head.id, vector, limit, among)
         return self._mirror.nearest(self._state, head, vector, limit, among)
 
     def drop(self) -> None:
         with self._state.transaction() as connection:
             if head := self._advance(connection):
-                if head.store == _PGVECTOR:
+                if head.store == PGVECTOR:
                     pgvector.remove(connection, head.id, None)
                 connection.execute(vectors.delete().where(vectors.c.collection == head.id))
                 connection.execute(collections.delete().where(self._is_named))

@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, ConfigDict, Field
 
+from deskhand.agents.chat_threads import Said
 from deskhand.core.errors import InputError, shortened
 from deskhand.core.scalars import SCALARS
 from deskhand.core.values import Json
 from deskhand.runs.result import Result
 from deskhand.server.bodies import Body
-from deskhand.server.chat.threads import Said
 
 MAX_MESSAGES = 10_000
 

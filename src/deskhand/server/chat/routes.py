@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import Header, Request, Response
 from starlette.concurrency import run_in_threadpool
 
+from deskhand.agents.chat_threads import Threads
 from deskhand.agents.front_desk import agents_for
 from deskhand.core.context import Visitor
 from deskhand.core.errors import InputError, shortened, suggestion
@@ -14,7 +15,6 @@ from deskhand.server.api.parameters import Key
 from deskhand.server.bodies import new_router
 from deskhand.server.chat.protocol import ChatRequest, Completion, model_entry
 from deskhand.server.chat.streaming import StreamedTurn
-from deskhand.server.chat.threads import Threads
 from deskhand.server.chat.turns import ChatTurn, Taken
 from deskhand.server.replies import Reply
 from deskhand.server.site import Asker, TheSite

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from deskhand.agents.chat_threads import Said, Threads
 from deskhand.agents.conversations import Conversations, new_conversation_id
 from deskhand.agents.front_desk import checked_message, reads_as_an_answer
 from deskhand.app import Deskhand
@@ -16,7 +17,6 @@ from deskhand.runs.state import State
 from deskhand.runs.typed_answers import YES_ALONE, answer_in, is_yes_with_a_condition
 from deskhand.runs.watchers import Listener
 from deskhand.server.chat.markdown import literal, message_of
-from deskhand.server.chat.threads import Said, Threads
 
 _MOST_EXCHANGES_TAKEN_OVER = 50
 _OF_A_WRONG_ANSWER = ("invalid_input", "forbidden", "not_waiting", "expired")

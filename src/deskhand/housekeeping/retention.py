@@ -1,0 +1,101 @@
+"""Removes what is old and no longer needed. Each stage leaves a state that is whole."""
+
+import threading
+from datetime import timedelta
+
+import sqlalchemy as sa
+
+from deskhand.agents.chat_threads import threads
+from deskhand.agents.conversations import conversations
+from deskhand.core.context import Caller
+from deskhand.core.values import Json
+from deskhand.data.change_feed import changes, latest
+from deskhand.flows.notifiers.outbox import deliveries
+from deskhand.flows.triggers.tables import watches
+from deskhand.housekeeping import belongings
+from deskhand.housekeeping.ages import Ages
+from deskhand.housekeeping.old_firings import remove_old_firings
+from deskhand.housekeeping.old_runs import OldRuns
+from deskhand.housekeeping.sweep import Sweep
+from deskhand.housekeeping.unused_uploads import remove_unused_uploads
+from deskhand.runs.log import RunLog
+from deskhand.runs.notifications import notifications
+from deskhand.runs.request_keys import request_keys
+from deskhand.runs.segments import SegmentRecords
+from deskhand.runs.state import State
+from deskhand.runs.tables import events, runs, workers
+from deskhand.runs.uploads import uploads
+from deskhand.search.catalog import indexes
+
+
+def prune(
+    admin: Caller, age: timedelta, failed_age: timedelta | None, stop: threading.Event | None = None
+) -> Json:
+    sweep, ages = Sweep(admin.services[State], stop), Ages.at(admin.now, age, failed_age)
+    admin.services[RunLog].expire()
+    # Before the runs, since a firing's outcome is its run's.
+    remove_old_firings(sweep, ages)
+    OldRuns(admin, sweep, ages).remove()
+    _remove_conversations(sweep, ages)
+    _remove_changes(sweep)
+    _remove_notifications(sweep, ages)
+    _remove_events(sweep, ages)
+    _remove_segments(sweep, ages)
+    belongings.empty_request_keys(sweep, ages.is_old(request_keys.c.made_at))
+    remove_unused_uploads(sweep, ages.is_old(uploads.c.uploaded_at))
+    sweep.delete("workers", workers.c.id, ages.is_old(workers.c.seen_at))
+    return {"removed": sweep.removed(), "notes": sweep.notes}
+
+
+def _remove_conversations(sweep: Sweep, ages: Ages) -> None:
+    has_runs = sa.exists().where(runs.c.conversation == conversations.c.id)
+    tests = (ages.is_old(conversations.c.used_at), ~has_runs)
+    for ids in sweep.keys(conversations.c.id, *tests):
+        with sweep.state.transaction() as connection:
+            sweep.counts["conversations"] += belongings.delete_conversations(
+                connection, ids, *tests
+            )
+    belongings.delete_stray_threads(sweep, ages.is_old(threads.c.made_at))
+
+
+def _remove_changes(sweep: Sweep) -> None:
+    """A change has its run's age. A load has no run, and is older than the changes after it.
+    The newest stays, since cursors are set by it."""
+    has_no_run = ~sa.exists().where(runs.c.id == changes.c.run)
+    newest_old = sa.select(sa.func.max(changes.c.id)).where(changes.c.path != "", has_no_run)
+    if (last := sweep.rows(newest_old)[0][0]) is None:
+        return
+    of_indexes = sweep.values(sa.select(indexes.c.feed_cursor)) - {None}
+    of_triggers = sweep.values(sa.select(watches.c.cursor))
+    of_tables = [int(each) for each in of_triggers if each and each.isdecimal()]
+    last = min(last, latest(sweep.state) - 1, *of_indexes, *of_tables)
+    sweep.delete("changes", changes.c.id, changes.c.id <= last, has_no_run)
+
+
+def _remove_notifications(sweep: Sweep, ages: Ages) -> None:
+    has_a_run = sa.exists().where(runs.c.id == notifications.c.run)
+    unsent = sa.select(deliveries.c.notification).where(deliveries.c.due_at.is_not(None))
+    tests = (ages.is_old(notifications.c.made_at), ~has_a_run, notifications.c.id.not_in(unsent))
+    for ids in sweep.keys(notifications.c.id, *tests):
+        with sweep.state.transaction() as connection:
+            belongings.delete_notifications(connection, ids)
+        sweep.counts["notifications"] += len(set(ids))
+
+
+def _remove_events(sweep: Sweep, ages: Ages) -> None:
+    """A run may yet wait for any event that was sent after it began."""
+    may_go_on = runs.c.status.in_(("running", "waiting", "failed"))
+    first = sweep.rows(sa.select(sa.func.min(runs.c.started_at)).where(may_go_on))[0][0]
+    before_all = events.c.sent_at < first if first else sa.true()
+    sweep.delete("events", events.c.id, ages.is_old(events.c.sent_at), before_all)
+
+
+def _remove_segments(sweep: Sweep, ages: Ages) -> None:
+    records = SegmentRecords(sweep.state)
+    with sweep.state.transaction() as connection:
+        if not records.exist(connection):
+            return
+    for rows in sweep.batches(records.finished_before(ages.moment), records.id):
+        with sweep.state.transaction() as connection:
+            records.delete(connection, [segment for (segment,) in rows])
+        sweep.counts["segments"] += len(rows)
