@@ -67,7 +67,8 @@ def test_a_state_moves_to_postgresql_and_back_and_all_its_runs_go_on(
     with connected(f"sqlite:///{embedded}/state.db") as connection:
         for statement in ("DELETE FROM deskhand_workers", *ODD_ROWS.split(";")):
             connection.exec_driver_sql(statement)
-    assert Deskhand.backup(folder, before := tmp_path / "before.gz")["in_flight"] == 2
+    before, after = tmp_path / "before.gz", tmp_path / "after"
+    assert Deskhand.backup(folder, before)["in_flight"] == 2
     assert stat.S_IMODE(before.stat().st_mode) == 0o600
     assert token.encode() not in gzip.decompress(before.read_bytes())
 
@@ -78,7 +79,7 @@ def test_a_state_moves_to_postgresql_and_back_and_all_its_runs_go_on(
     monkeypatch.setenv("DESKHAND_STATE_URL", postgres_db.url)
     assert code_of(Deskhand.move_state, folder, replace=True) == "invalid_input"
     assert postgres_db.rows("SELECT count(*) FROM deskhand_pgvectors") == [(2,)]
-    assert Deskhand.backup(folder, after := tmp_path / "after")["in_flight"] == 2
+    assert Deskhand.backup(folder, after)["in_flight"] == 2
     assert rows_in(after) == rows_in(before)
 
     def carry_on():

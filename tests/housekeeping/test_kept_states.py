@@ -6,7 +6,8 @@ from tests.support.directory import keys, synced
 
 
 def test_a_kept_state_is_answered_predicts_and_searches(office, state_url):
-    assert (kept := sorted(HERE.glob("*.jsonl")))
+    kept = sorted(HERE.glob("*.jsonl"))
+    assert kept
     for file in kept:
         (office.folder / "company.db").unlink(missing_ok=True)
         db = furnish(office.folder)
