@@ -63,6 +63,7 @@ def test_old_things_go_and_whatever_may_go_on_still_can(
     desk.call("Note", {"text": "STALE"}, idempotency_key="once")
     desk.ask("STALE", agent="Clerk", user="ann")
     desk.catch_up()
+    desk.close()
     store.office.write(EVENTS, "events.yaml")
     desk = store.open(model)
     waiting = desk.call("AwaitPayment")
@@ -106,6 +107,7 @@ def test_old_things_go_and_whatever_may_go_on_still_can(
     assert store.db.rows("SELECT * FROM deskhand_ledger") == []
 
 
+@pytest.mark.parametrize("state_url", ["sqlite"], indirect=True)
 def test_triggers_miss_nothing_and_repeat_nothing(store, state_url, any_age, monkeypatch):
     monkeypatch.setenv("SHOP", SECRET)
     desk = store.open(

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from deskhand.agents.chat_threads import threads
 from deskhand.agents.conversations import conversations, exchanges
 from deskhand.flows.notifiers.outbox import deliveries
-from deskhand.housekeeping.sweep import Sweep
+from deskhand.housekeeping.sweep import Row, Sweep
 from deskhand.runs.artifacts import artifacts
 from deskhand.runs.feedback import feedback
 from deskhand.runs.notifications import notifications, reads
@@ -23,7 +23,7 @@ _NAMED_IN_A_PLAN = {
 }
 
 
-def delete_those_of_runs(connection: sa.Connection, found: Sequence[sa.Row[Any]]) -> None:
+def delete_those_of_runs(connection: sa.Connection, found: Sequence[Row]) -> None:
     """Each run comes with its user and its conversation, which lead to the tables' indexes."""
     ids = [each.id for each in found]
     for table in (pauses, shared, feedback):

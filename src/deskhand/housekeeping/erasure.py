@@ -6,7 +6,6 @@ begin such a run again finds that it has ended.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import sqlalchemy as sa
 
@@ -18,7 +17,7 @@ from deskhand.core.errors import DeskhandError, InputError, Refused, shortened
 from deskhand.core.origin import Origin
 from deskhand.core.values import Json
 from deskhand.housekeeping import belongings
-from deskhand.housekeeping.sweep import ROWS_A_BATCH, Sweep
+from deskhand.housekeeping.sweep import ROWS_A_BATCH, Row, Sweep
 from deskhand.housekeeping.unused_uploads import remove_unused_uploads
 from deskhand.runs.log import RunLog
 from deskhand.runs.notifications import notifications
@@ -31,7 +30,7 @@ from deskhand.runs.uploads import uploads
 ERASED = DeskhandError("This run's conversation has been erased.", code="erased")
 _UNFINISHED = ("running", "waiting")
 
-Runs = list[sa.Row[Any]]
+Runs = list[Row]
 
 
 def erase(admin: Caller, user: str) -> Json:

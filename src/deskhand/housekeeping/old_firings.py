@@ -1,7 +1,6 @@
 """Removes old firings. Those of files and webhooks leave their ids, to know a repeat by."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import sqlalchemy as sa
 
@@ -10,7 +9,7 @@ from deskhand.flows.triggers.firings import DUE, IS_EMPTIED, OUTCOME, REFUSED, S
 from deskhand.flows.triggers.inputs import BODY
 from deskhand.flows.triggers.tables import deliveries, firings
 from deskhand.housekeeping.ages import Ages
-from deskhand.housekeeping.sweep import Sweep
+from deskhand.housekeeping.sweep import Row, Sweep
 from deskhand.runs.tables import runs
 
 IS_UNSETTLED = (firings.c.status == DUE) | firings.c.id.in_(
@@ -30,7 +29,7 @@ def remove_old_firings(sweep: Sweep, ages: Ages) -> None:
         sweep.counts["firings"] += len(rows)
 
 
-def _remove(connection: sa.Connection, rows: Sequence[sa.Row[Any]]) -> None:
+def _remove(connection: sa.Connection, rows: Sequence[Row]) -> None:
     filed = deliveries.c.firing.in_([each.id for each in rows]) & deliveries.c.reason.is_not(None)
     connection.execute(deliveries.delete().where(filed))
     for each in rows:
@@ -44,7 +43,7 @@ def _remove(connection: sa.Connection, rows: Sequence[sa.Row[Any]]) -> None:
         connection.execute(firings.update().where(*own).values(about="", data=sa.null(), **ending))
 
 
-def _may_come_again(firing: sa.Row[Any]) -> bool:
+def _may_come_again(firing: Row) -> bool:
     """A cursor keeps a tick or a row from being found twice. Nothing keeps a sender from it."""
     has_run = firing.outcome not in (REFUSED, STOPPED)
     return has_run and not {FILE, BODY}.isdisjoint(firing.data or ())

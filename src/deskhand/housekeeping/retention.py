@@ -22,10 +22,12 @@ from deskhand.runs.log import RunLog
 from deskhand.runs.notifications import notifications
 from deskhand.runs.request_keys import request_keys
 from deskhand.runs.segments import SegmentRecords
-from deskhand.runs.state import State
+from deskhand.runs.state import State, timestamp
 from deskhand.runs.tables import events, runs, workers
 from deskhand.runs.uploads import uploads
 from deskhand.search.catalog import indexes
+
+_SECONDS_A_DAY = 86_400
 
 
 def prune(
@@ -43,7 +45,7 @@ def prune(
     _remove_segments(sweep, ages)
     belongings.empty_request_keys(sweep, ages.is_old(request_keys.c.made_at))
     remove_unused_uploads(sweep, ages.is_old(uploads.c.uploaded_at))
-    sweep.delete("workers", workers.c.id, ages.is_old(workers.c.seen_at))
+    sweep.delete("workers", workers.c.id, workers.c.seen_at < timestamp(-_SECONDS_A_DAY))
     return {"removed": sweep.removed(), "notes": sweep.notes}
 
 

@@ -9,6 +9,8 @@ import sqlalchemy as sa
 
 from deskhand.runs.state import State
 
+Row = sa.Row[*tuple[Any, ...]]
+Query = sa.Select[*tuple[Any, ...]]
 ROWS_A_BATCH = 200
 # On SQLite, other writers get their turn in this pause.
 _PAUSE_SECONDS = 0.02
@@ -20,9 +22,7 @@ class Sweep:
         self.counts: Counter[str] = Counter()
         self.notes: list[str] = []
 
-    def batches(
-        self, query: sa.Select[Any], key: sa.ColumnElement[Any]
-    ) -> Iterator[Sequence[sa.Row[Any]]]:
+    def batches(self, query: Query, key: sa.ColumnElement[Any]) -> Iterator[Sequence[Row]]:
         """`key` is the query's first column. Rows that are left in place are not met again."""
         rest = query
         while not self.stop.is_set():
@@ -43,11 +43,11 @@ class Sweep:
                 deleted = connection.execute(key.table.delete().where(key.in_(keys), *tests))
                 self.counts[what] += deleted.rowcount
 
-    def rows(self, query: sa.Select[Any]) -> Sequence[sa.Row[Any]]:
+    def rows(self, query: Query) -> Sequence[Row]:
         with self.state.transaction() as connection:
             return connection.execute(query).all()
 
-    def values(self, query: sa.Select[Any]) -> set[Any]:
+    def values(self, query: Query) -> set[Any]:
         return {row[0] for row in self.rows(query)}
 
     def removed(self) -> dict[str, int]:
