@@ -30,6 +30,7 @@ def entries_of(state: State, connection: sa.Connection) -> Iterator[Entry]:
     """The connection's transaction must see one moment."""
     if (version := version_of(connection)) is None:
         raise no_state()
+    allow_idling(connection)
     yield {"version": version, "made_at": timestamp()}
     for table in stored_tables(connection):
         if table.name != workers.name:
@@ -37,6 +38,12 @@ def entries_of(state: State, connection: sa.Connection) -> Iterator[Entry]:
             yield from _rows_of(connection, table)
     for each in SegmentRecords(state).in_flight(connection):
         yield {"in_flight": asdict(each)}
+
+
+def allow_idling(connection: sa.Connection) -> None:
+    """The server must not take a wait for a slow disk for a frozen worker."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
 
 
 def no_state() -> InputError:

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from deskhand.core.errors import Refused
 from deskhand.core.values import Json
-from deskhand.housekeeping.dumping import Entry
+from deskhand.housekeeping.dumping import Entry, allow_idling
 from deskhand.housekeeping.tables import stored_tables
 from deskhand.runs.heartbeat import DEAD_AFTER_SECONDS
 from deskhand.runs.migrations.history import (
@@ -37,6 +37,7 @@ def load(state: State, engine: sa.Engine, entries: Iterator[Entry], *, replace: 
     records.create_tables()
     with changing_the_schema(engine) as connection:
         _insist_on_room(connection, replace=replace)
+        allow_idling(connection)
         _clear(connection, records)
         upgrade(connection, heading["version"])
         rows, in_flight = _fill(connection, entries)

@@ -13,6 +13,7 @@ import sqlalchemy as sa
 
 from deskhand.core.values import Json
 from deskhand.runs.state import State
+from deskhand.runs.tables import runs
 
 _RECOVERY_QUEUE = "_dbos_internal_queue"
 _UNFINISHED = ("PENDING", "ENQUEUED", "DELAYED", "SUSPENDED")
@@ -51,6 +52,9 @@ class SegmentRecords:
         # Another application may use DBOS on the same database.
         self._is_ours = self._status.c.name.startswith("deskhand.")
         self.id = self._status.c.workflow_uuid
+        # DBOS may have given one up, and no worker have ended its run yet.
+        running = sa.select(runs.c.segment).where(runs.c.status == "running", runs.c.segment > "")
+        self._is_in_flight = self._status.c.status.in_(_UNFINISHED) | self.id.in_(running)
 
     def create_tables(self) -> None:
         from dbos import DBOS
@@ -68,7 +72,7 @@ class SegmentRecords:
         is_old = self._status.c.updated_at < sa.literal(
             int(moment.timestamp() * 1000), sa.BigInteger
         )
-        return self.ids().where(self._status.c.status.not_in(_UNFINISHED), is_old)
+        return self.ids().where(~self._is_in_flight, is_old)
 
     def in_flight(self, connection: sa.Connection) -> Iterator[InFlight]:
         """Those that are queued or under way, the oldest first."""
@@ -77,7 +81,7 @@ class SegmentRecords:
         status, given = self._status, self._table("workflow_input", "inputs")
         query = sa.select(given.c.inputs, *(status.c[name] for name in _ABOUT))
         query = query.where(given.c.workflow_uuid == self.id, self._is_ours)
-        query = query.where(status.c.status.in_(_UNFINISHED)).order_by(status.c.created_at, self.id)
+        query = query.where(self._is_in_flight).order_by(status.c.created_at, self.id)
         for inputs, *about in connection.execute(query.execution_options(yield_per=100)):
             yield InFlight(json.loads(inputs)["args"][0], *about)
 
