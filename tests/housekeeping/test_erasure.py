@@ -8,6 +8,7 @@ from tests.support.serving import Served
 from tests.support.workspaces import failure_of
 
 
+@pytest.mark.parametrize("state_url", ["sqlite"], indirect=True)
 def test_no_word_of_an_erased_conversation_stays_and_the_rest_does(store, state_url, tmp_path):
     model = ScriptedModel(
         *(call("Later", {"text": "PRIVATE"}) + call("Note", {"text": "kept"}), say("PRIVATE")),

@@ -49,6 +49,7 @@ def paper(tmp_path, name, content):
     return {"paper": tmp_path / name}
 
 
+@pytest.mark.parametrize("state_url", ["postgres"], indirect=True)
 def test_old_things_go_and_whatever_may_go_on_still_can(
     store, state_url, tmp_path, any_age, monkeypatch
 ):
