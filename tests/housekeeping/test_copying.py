@@ -76,6 +76,7 @@ def test_a_state_moves_to_postgresql_and_back_and_all_its_runs_go_on(
     moved = office.command("move-state", DESKHAND_STATE_URL=postgres_db.url)
     assert "2 runs in flight" in moved.stdout, moved.stderr
     assert "has been moved to PostgreSQL" in failure_of(office.open().call("Notes"))[1]
+    assert "has been moved" in office.command("doctor", "--json").stdout
     monkeypatch.setenv("DESKHAND_STATE_URL", postgres_db.url)
     assert code_of(Deskhand.move_state, folder, replace=True) == "invalid_input"
     assert postgres_db.rows("SELECT count(*) FROM deskhand_pgvectors") == [(2,)]

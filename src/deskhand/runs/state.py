@@ -43,6 +43,11 @@ class State:
     @cached_property
     def url(self) -> sa.URL:
         if not self._named:
+            if (mark := self._folder / MOVED_MARK).exists():
+                raise StateError(
+                    f"This state has been moved to PostgreSQL: set {STATE_URL}. To go back to the "
+                    f"state as it was before the move, delete {mark}."
+                )
             return sa.URL.create("sqlite", database=str(self._folder / "state.db"))
         try:
             url = sa.make_url(self._named)
@@ -65,11 +70,6 @@ class State:
 
     def unmigrated_engine(self) -> sa.Engine:
         if not self._named:
-            if (mark := self._folder / MOVED_MARK).exists():
-                raise StateError(
-                    f"This state has been moved to PostgreSQL: set {STATE_URL}. To go back to the "
-                    f"state as it was before the move, delete {mark}."
-                )
             self._folder.mkdir(mode=0o700, exist_ok=True)
             (self._folder / ".gitignore").write_text("*\n")
         return _create_engine(self.url)
