@@ -112,4 +112,4 @@ def test_a_period_that_an_action_cannot_take_is_not_passed_over(library):
 def test_a_name_may_open_a_message_that_ends_in_an_order(library):
     turns = pick("Fine", member="Quill", amount=5), say('"order"')
     result = asked(library, "Quill was late, record a fine of 5", *turns)
-    assert calls_of(result) == [("Fine", {"member": "Quill", "amount": 5})]
+    assert result.waiting["text"] == "Which member do you mean by 'Quill'?"

@@ -16,8 +16,10 @@ from deskhand.cli import (
     artifacts,
     calling,
     checking,
+    doctor,
     evaluating,
     history,
+    housekeeping,
     importing,
     init,
     mcp,
@@ -45,6 +47,7 @@ app = typer.Typer(
 )
 app.command()(init.init)
 app.command()(checking.check)
+app.command()(doctor.doctor)
 app.command()(checking.schema)
 app.command("import")(importing.import_file)
 app.command()(calling.actions)
@@ -79,6 +82,11 @@ app.command()(recording.to_case)
 app.command()(recording.to_example)
 app.command()(usage.usage)
 app.command()(history.recover)
+app.command()(housekeeping.backup)
+app.command()(housekeeping.restore)
+app.command()(housekeeping.move_state)
+app.command()(housekeeping.prune)
+app.command()(housekeeping.erase)
 
 
 def _print_version(wanted: bool) -> None:

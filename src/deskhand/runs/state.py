@@ -16,6 +16,11 @@ from deskhand.core.errors import DeskhandError
 from deskhand.runs.migrations.history import migrate
 
 STATE_FOLDER = ".deskhand"
+MOVED_MARK = "moved"
+IDLE_SECONDS = 15
+"""After this, PostgreSQL ends a frozen process's transaction, and so frees its locks."""
+# Lost connections, conflicts, lack of resources, a shutdown, an idle transaction, a standby.
+_PASSING_TROUBLES = ("08", "40", "53", "57P", "25P03", "25006")
 
 metadata = sa.MetaData()
 """Each package declares its own tables here, and adds a version under `migrations/`."""
@@ -23,6 +28,10 @@ metadata = sa.MetaData()
 
 class StateError(DeskhandError):
     code = "state_unavailable"
+
+
+class StateAway(StateError):
+    """It says nothing of the run that meets it, which is carried on as after a crash."""
 
 
 class State:
@@ -34,6 +43,11 @@ class State:
     @cached_property
     def url(self) -> sa.URL:
         if not self._named:
+            if (mark := self._folder / MOVED_MARK).exists():
+                raise StateError(
+                    f"This state has been moved to PostgreSQL: set {STATE_URL}. To go back to the "
+                    f"state as it was before the move, delete {mark}."
+                )
             return sa.URL.create("sqlite", database=str(self._folder / "state.db"))
         try:
             url = sa.make_url(self._named)
@@ -50,17 +64,31 @@ class State:
     @cached_property
     def engine(self) -> sa.Engine:
         with self.explaining():
-            if not self._named:
-                self._folder.mkdir(mode=0o700, exist_ok=True)
-                (self._folder / ".gitignore").write_text("*\n")
-            engine = _create_engine(self.url)
+            engine = self.unmigrated_engine()
             migrate(engine)
         return engine
+
+    def unmigrated_engine(self) -> sa.Engine:
+        if not self._named:
+            self._folder.mkdir(mode=0o700, exist_ok=True)
+            (self._folder / ".gitignore").write_text("*\n")
+        return _create_engine(self.url)
 
     @contextmanager
     def transaction(self) -> Iterator[sa.Connection]:
         with self.explaining(), self.engine.begin() as connection:
             yield connection
+
+    @contextmanager
+    def as_found(self) -> Iterator[sa.Connection]:
+        """A connection before any migration. On SQLite it would make a file that is missing."""
+        with self.explaining():
+            engine = _create_engine(self.url)
+            try:
+                with engine.connect() as connection:
+                    yield connection
+            finally:
+                engine.dispose()
 
     def insert_once(self, table: sa.Table) -> Any:
         """An INSERT that leaves an existing row as it is, which a replay needs."""
@@ -86,14 +114,14 @@ class State:
                 "State on PostgreSQL needs a driver. Install Deskhand's `postgres` extra."
             ) from None
         except (sa.exc.DBAPIError, sa.exc.TimeoutError, OSError) as error:
-            raise StateError(self._explained(error)) from error
+            raise (StateAway if _may_pass(error) else StateError)(self._explained(error)) from error
 
     def _explained(self, error: Exception) -> str:
         cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
         if self._named:
             return f"The database in {STATE_URL} cannot be used: {cause}"
         if type(error) is sa.exc.DatabaseError or "no such" in cause:
-            advice = "It is damaged: restore it, or move it away to start with no history."
+            advice = "It is damaged: move it away, and restore a backup or start with no history."
         else:
             advice = f"Make sure that the folder can be written to, or set {STATE_URL}."
         return f"The state in {self._folder} cannot be used: {cause}. {advice}"
@@ -109,9 +137,25 @@ def _insert_once(backend: str, table: sa.Table) -> Any:
     return (sqlite if backend == "sqlite" else postgresql).insert(table).on_conflict_do_nothing()
 
 
+def _may_pass(error: Exception) -> bool:
+    cause = getattr(error, "orig", None)
+    if name := getattr(cause, "sqlite_errorname", None):
+        return bool(name.startswith(("SQLITE_BUSY", "SQLITE_FULL")))
+    if code := getattr(cause, "sqlstate", None):
+        return bool(code.startswith(_PASSING_TROUBLES))
+    return isinstance(error, sa.exc.OperationalError | sa.exc.TimeoutError)
+
+
+def _limit_idling(connection: Any, _record: Any) -> None:
+    connection.execute(f"SET idle_in_transaction_session_timeout = '{IDLE_SECONDS}s'")
+    connection.commit()
+
+
 def _create_engine(url: sa.URL) -> sa.Engine:
     if url.get_backend_name() != "sqlite":
-        return sa.create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 10})
+        engine = sa.create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 10})
+        sa.event.listen(engine, "connect", _limit_idling)
+        return engine
     engine = sa.create_engine(url, connect_args={"timeout": 30, "isolation_level": "IMMEDIATE"})
 
     @sa.event.listens_for(engine, "connect")

@@ -19,6 +19,8 @@ from deskhand.data.sql.binding import Bound
 from deskhand.data.sql.dialects import GatePostgres
 from deskhand.data.sql.functions import POSTGRES_FUNCTIONS, POSTGRES_FUNCTIONS_THAT_CANNOT_FAIL
 from deskhand.data.sql.language import Language
+from deskhand.data.troubles import raised_by_a_trigger
+from deskhand.runs.state import IDLE_SECONDS
 
 _CONNECT_SECONDS = 10
 _CREATE_TABLES_LOCK = 0x6C656467
@@ -31,6 +33,8 @@ _NULL_TYPES = {
     "file": "BYTEA",
 }
 _TAKE_ANY_TYPE = ("concat", "concat_ws", "format", "count", "to_json", "to_jsonb")
+_RAISE = "exec_stmt_raise"
+"""Where PL/pgSQL raises an error, whatever code its author gives it."""
 _TROUBLES: dict[str, Trouble] = {
     "40001": "conflict",
     "40P01": "conflict",
@@ -38,14 +42,14 @@ _TROUBLES: dict[str, Trouble] = {
     "25006": "read_only",
     "42501": "denied",
     "57014": "time_limit",
-    "23": "constraint",
-    "P0": "constraint",
-    "21": "bad_value",
-    "22": "bad_value",
-    "42": "bad_query",
-    "0A": "bad_query",
-    "54": "bad_query",
+    **dict.fromkeys(("21", "22", "2F", "38", "39"), "bad_value"),
+    **dict.fromkeys(("0A", "20", "3F", "42", "54", "55"), "bad_query"),
+    **dict.fromkeys(("08", "24", "25", "26", "28", "34", "3B", "3D", "40"), "down"),
+    **dict.fromkeys(("53", "57", "58", "72", "F0", "HV", "XX"), "down"),
 }
+"""By state or by class. The rest are constraints, check options, and the states that a trigger
+chooses for itself."""
+_ON_A_STANDBY = "cannot use serializable mode in a hot standby"
 _BAD_SETTING = re.compile(
     r"invalid connection option|bad value for|connection is bad: invalid|could not match"
 )
@@ -108,6 +112,8 @@ class Postgres(Backend):
             "standard_conforming_strings": "on",
             "cursor_tuple_fraction": "1",
         }
+        if writing:
+            settings["idle_in_transaction_session_timeout"] = f"{IDLE_SECONDS}s"
         calls = ", ".join(["set_config(%s, %s, true)"] * len(settings))
         connection.exec_driver_sql(f"SELECT {calls}", sum(settings.items(), ()))
 
@@ -141,8 +147,15 @@ class Postgres(Backend):
         state = getattr(error, "sqlstate", None)
         if state is not None:
             # The detail and the hint are left out: they quote whole rows.
-            cause = getattr(error, "diag").message_primary or type(error).__name__  # noqa: B009
-            return _TROUBLES.get(state) or _TROUBLES.get(state[:2], "down"), cause
+            diag = getattr(error, "diag")  # noqa: B009
+            cause = diag.message_primary or type(error).__name__
+            if cause == _ON_A_STANDBY:
+                return "read_only", cause
+            trouble = _TROUBLES.get(state) or _TROUBLES.get(state[:2], "constraint")
+            if state.startswith(("P0", "38")) or diag.source_function == _RAISE:
+                is_misleading = trouble in ("down", "denied")
+                return "constraint" if is_misleading else trouble, raised_by_a_trigger(cause)
+            return trouble, cause
         if _BAD_SETTING.match(str(error)):
             return "down", "a setting in its url is not valid"
         if type(error).__name__ in ("DataError", "ProgrammingError"):

@@ -14,6 +14,7 @@ from deskhand.llm.embedded.cache import cache_folder
 from deskhand.llm.embedded.own_build import PROGRAM_VARIABLE
 from deskhand.llm.embedded.prefixes import Prefixes
 from deskhand.llm.embedded.server import LlamaServer
+from deskhand.llm.embedded.turns import Turns
 from deskhand.llm.messages import ModelReply, ModelRequest, WastedReply
 
 LONGEST_REPLY = 300
@@ -24,7 +25,7 @@ _SLOT = re.compile(r"@@(\d+)@@")
 
 class Engine:
     def __init__(self, file: Path, window: int) -> None:
-        self._lock = threading.Lock()
+        self._turns, self._lock = Turns(), threading.Lock()
         saved_states = cache_folder("prefixes")
         self._server = LlamaServer(file, window, saved_states, os.environ.get(PROGRAM_VARIABLE, ""))
         self._prefixes = Prefixes(self._server, saved_states, file)
@@ -39,7 +40,7 @@ class Engine:
         on_text: Callable[[str], None] = lambda _: None,
         most_tokens: int = LONGEST_REPLY,
     ) -> ModelReply:
-        with self._lock:
+        with self._turns.taken(for_a_chat=request.is_for_a_chat), self._lock:
             prompt, tokens, fixed = self._prompt(request)
             room = self._room_after(tokens)
             read_for_prefix = self._prefixes.load(tokens[:fixed])

@@ -71,6 +71,19 @@ class LlamaServer:
         del self._server
 
 
+def llama_cpp() -> Any:
+    try:
+        import xllamacpp
+    except ImportError as error:
+        # Its wheel leaves OpenMP to the system, and a small image has none.
+        is_openmp = "libgomp" in str(error)
+        advice = (
+            "Install OpenMP, which is libgomp1 on Debian" if is_openmp else "Reinstall xllamacpp"
+        )
+        raise ModelError(f"llama.cpp cannot be loaded: {error}. {advice}.") from None
+    return xllamacpp
+
+
 @contextmanager
 def _as_model_error() -> Iterator[None]:
     try:
@@ -104,8 +117,7 @@ def _flags(file: Path, window: int, saved_states: Path) -> dict[str, object]:
 
 
 def _in_this_process(file: Path, window: int, saved_states: Path, key: str) -> Any:
-    import xllamacpp
-
+    xllamacpp = llama_cpp()
     settings = xllamacpp.CommonParams()
     settings.model.path = str(file)
     settings.n_ctx, settings.n_parallel = window, 1
