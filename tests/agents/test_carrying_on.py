@@ -33,7 +33,7 @@ where: member_id = :member
 ---
 {kind: agent, name: Desk, tools: [Members, ListLoans, ShowLoan, ListFines, Fine, Data]}
 ---
-{kind: agent, name: Cashier, tools: [ListFines]}
+{kind: agent, name: Cashier, tools: [ListFines, Fine]}
 """
 ADA = {"member": "Ada Quill"}
 
@@ -48,8 +48,8 @@ def calls_of(result):
     return [(each["action"], each["input"]) for each in result.output["calls"]]
 
 
-def offered(library):
-    choices = library.script.requests[0].reply_schema["anyOf"]
+def offered(library, request=0):
+    choices = library.script.requests[request].reply_schema["anyOf"]
     return [each["properties"]["action"]["const"] for each in choices]
 
 
@@ -57,7 +57,19 @@ def offered(library):
 def test_a_correction_goes_back_to_the_same_action(library, message):
     first = asked(library, "members in Oslo", pick("Members", town="Oslo"))
     result = asked(library, message, pick("Members", town="Bergen"), after=first)
-    assert (offered(library), calls_of(result)) == (["Members"], [("Members", {"town": "Bergen"})])
+    assert set(offered(library)) - {"none"} == {"Members"}
+    assert calls_of(result) == [("Members", {"town": "Bergen"})]
+
+
+@pytest.mark.parametrize("message", ["sorry, make it 12", "make it 12", "I meant 12 for Ada Quill"])
+def test_a_correction_of_a_write_is_not_written_as_well(library, message):
+    first = asked(library, "Fine Ada Quill 5", pick("Fine", **ADA, amount=5), agent="Cashier")
+    result = asked(library, message, pick("Fine", **ADA, amount=12), after=first, agent="Cashier")
+    assert (len(first.receipts), result.receipts) == (1, [])
+
+
+def test_a_long_run_of_corrections_is_read(library):
+    assert calls_of(asked(library, "try " * 4000, pick("none"), agent="Cashier")) == []
 
 
 def test_thanks_are_no_value(library):
@@ -77,6 +89,7 @@ def test_narrowing_keeps_the_earlier_filters(library):
 def test_two_lists_are_two_calls(library, message):
     result = asked(library, message, pick("ListLoans", **ADA), pick("ListFines", **ADA))
     assert calls_of(result) == [("ListLoans", ADA), ("ListFines", ADA)]
+    assert "Fine" not in offered(library, 1)
 
 
 def test_it_means_the_latest_of_a_list_that_begins_with_the_newest(library):
@@ -91,6 +104,11 @@ def test_it_means_the_latest_of_a_list_that_begins_with_the_newest(library):
 def test_a_record_that_is_left_unnamed_is_asked_for(library, message, action):
     result = asked(library, message, pick(action))
     assert (offered(library), result.waiting["type"]) == ([action], "question")
+
+
+def test_a_record_in_a_request_about_something_else_is_not_asked_for(library):
+    asked(library, "members with a loan", pick("Data.query"), say("SELECT id FROM members"))
+    assert "Data.query" in offered(library)
 
 
 def test_a_period_is_no_filter_of_another_sort(library):

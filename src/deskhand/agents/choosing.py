@@ -18,7 +18,7 @@ from deskhand.agents.fit import (
 from deskhand.agents.judging import calls_for_a_change
 from deskhand.agents.leading import child_for
 from deskhand.agents.menu import on_the_menu
-from deskhand.agents.narrowing import likely_tools
+from deskhand.agents.narrowing import is_for_values_of, likely_tools
 from deskhand.agents.picking import Choice, pick, stated
 from deskhand.agents.queries import closest_query, guide_for, query_under_way
 from deskhand.agents.reading import Reading, known_words
@@ -53,7 +53,7 @@ class Choosing:
         choice = await self._picked(tools)
         if choice and (choice.tool.kind == AGENT or _is_knowledge([choice.tool])):
             return choice
-        if choice and (choice.tool.unavailable or asking_for_the_record([choice.tool], self._task)):
+        if choice and (choice.tool.unavailable or choice.tool in self._would_ask):
             return choice
         if choice and choice.tool.writes:
             return choice if await self._has_consent(choice) else None
@@ -75,15 +75,20 @@ class Choosing:
     def _request(self) -> Request:
         return self._task.request
 
+    @property
+    def _would_ask(self) -> list[Action]:
+        return asking_for_the_record(self._menu, self._task)
+
     async def _picked(self, tools: Sequence[Action]) -> Choice | None:
         """A small model declines what is worded like no example, so some requests it may not."""
         if not tools:
             return None
         earlier, picking = self._task.earlier, partial(pick, self._model, self._agent, self._task)
         goes_on = earlier is not None and tools == [earlier.tool]
-        may_be_forced = tools[0].kind == AGENT or not tools[0].writes
-        would_ask = tools == asking_for_the_record(tools, self._task)
-        if choice := await picking(tools, must=would_ask or (goes_on and may_be_forced)):
+        may_be_forced = tools[0].kind == AGENT or is_for_values_of(tools[0], self._request)
+        if choice := await picking(
+            tools, must=tools == self._would_ask or (goes_on and may_be_forced)
+        ):
             return choice
         covering = [tool for tool in tools if covers(tool, self._request)]
         if any(tool.writes for tool in covering) and not await self._is_an_order():

@@ -21,7 +21,6 @@ _WITH_A_REGION = re.compile(r"[A-Z][\w ]{1,40}, [A-Z]\w{1,20}")
 _A_CODE = re.compile(r"[A-Z]{2,5}")
 _A_COUNT = re.compile(r"[0-9]{2,9}")
 _BEFORE_A_PLACE = ("to", "at", "in", "on", "from")
-_ONLY_VERBS = stems("show list find get check look view fetch")
 _LOWER_BOUND = {"since", "from", "start", "after", "first", "earliest", "min"}
 _UPPER_BOUND = {"until", "to", "end", "before", "last", "latest", "max"}
 
@@ -119,7 +118,7 @@ class _Grounding:
         if isinstance(value, str) and "," not in self._request.text:
             # A model that wanted to go on to an input which the grammar lacks leaves a comma.
             value = value.partition(",")[0]
-        if (declared.lookup or bound_side(name)) and self._numbers_another_thing(name, value):
+        if self._numbers_another_thing(name, declared, value):
             return ABSENT
         if declared.lookup and isinstance(value, str):
             return ABSENT if self._is_the_period(value) else self._as_typed(value)
@@ -127,12 +126,15 @@ class _Grounding:
             return value
         return self._whole_number(value) if declared.type == "integer" else ABSENT
 
-    def _numbers_another_thing(self, name: str, value: Any) -> bool:
+    def _numbers_another_thing(self, name: str, declared: Input, value: Any) -> bool:
         """To `ListLoans`, the 7 of "loan 7" is no member's number, and no least amount."""
+        if self._tool.writes or not (declared.lookup or bound_side(name)):
+            return False
         before = {noun for noun, word in pairwise(self._said) if word == str(value)}
-        own = stems(self._tool.name) - stems(name) - _ONLY_VERBS
+        listed = [each for each in name_words(self._tool.name)[-1:] if each.endswith("s")]
+        own = set(map(stem, listed)) - stems(f"{name} {declared.lookup or ''}")
         is_a_key = all(stem(noun) in own and not noun.endswith("s") for noun in before)
-        return bool(before) and is_a_key and str(value).isdigit() and not self._tool.writes
+        return bool(before) and is_a_key and str(value).isdigit()
 
     def _is_the_period(self, value: str) -> bool:
         parts, rest = set(words(value)), words(self._request.apart_from_period)
@@ -168,7 +170,7 @@ class _Grounding:
         name = whole if (set(words(whole)) - set(words(name))).isdisjoint(written) else name
         own = stems(" ".join([self._tool.name, *self._tool.inputs]))
         only_points = all(each in (*PRONOUNS, *FILLER) or stem(each) in own for each in words(name))
-        is_the_verb = words(name) == [self._request.opening_verb]
+        is_the_verb = self._request.is_command and words(name) == [self._request.opening_word]
         return (
             ABSENT if not words(name) or is_the_verb or (only_points and name.islower()) else name
         )

@@ -40,6 +40,8 @@ class _Child:
 async def child_for(caller: Caller, agent: AgentSetup, model: Asker, task: Task) -> Choice | None:
     """None where the request is for none of them."""
     likely, request = likely_tools(agent, task), task.request
+    if request.may_end_in_an_order and not request.is_command:
+        likely = await asyncio.to_thread(_able_to_write, caller, likely) or likely
     if request.is_command and not task.earlier and "?" not in request.text:
         left = [each for each in on_the_menu(agent) if each.name not in task.passed_back]
         able = await asyncio.to_thread(_able_to_write, caller, left)
@@ -72,9 +74,9 @@ def _with_those_better_placed(
     documents, although nothing is asked, those who know that word and a name beside it."""
     request = task.request
     beneath = [(each, tools_beneath(caller, each)) for each in likely]
-    if asking := [child for child, tools in beneath if asking_for_the_record(tools, task)]:
-        return asking
     reached = [tool for _, tools in beneath for tool in tools]
+    if asking := {tool.name for tool in asking_for_the_record(reached, task)}:
+        return [child for child, tools in beneath if asking & {tool.name for tool in tools}]
     if request.is_question or not (request.names and _are_documents(reached)):
         return likely
     others = [_knowing(caller, each, request) for each in on_the_menu(agent) if each not in likely]

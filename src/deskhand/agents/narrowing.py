@@ -26,7 +26,7 @@ def likely_tools(agent: AgentSetup, task: Task) -> list[Action]:
     if agent.only_leads:
         return _with_a_word_of_their_own(menu, request) or menu
     suiting = [tool for tool in menu if tool.kind == AGENT or _suits(tool, request)]
-    return asking_for_the_record(suiting, task) or _able_to_take_the_record(suiting, task)
+    return asking_for_the_record(menu, task) or _able_to_take_the_record(suiting, task)
 
 
 def stays_with(child: Action, agent: AgentSetup, part: Request) -> bool:
@@ -43,10 +43,14 @@ def stays_with(child: Action, agent: AgentSetup, part: Request) -> bool:
     return not others or child in others
 
 
+def is_for_values_of(read: Action, follow_up: Request) -> bool:
+    return not read.writes and follow_up.subject - follow_up.names <= option_words(read)
+
+
 def _goes_back_to(tool: Action, agent: AgentSetup, follow_up: Request) -> bool:
     if tool.kind == AGENT:
         return follow_up.withdraws or not follow_up.is_command
-    is_for_values = follow_up.subject - follow_up.names <= option_words(tool)
+    is_for_values = is_for_values_of(tool, follow_up)
     is_for_values |= not follow_up.is_question and is_all_strange(agent, follow_up)
     return is_for_values and bool(tool.inputs) and not tool.writes and not follow_up.is_command
 
@@ -73,7 +77,8 @@ def _suits(tool: Action, request: Request) -> bool:
         return True
     if not tool.writes:
         return not request.is_command
-    if is_ruled_out_by(request.opening_word, tool):
+    # A corrected write would be made beside the first one, and not in its place.
+    if request.corrects or is_ruled_out_by(request.opening_word, tool):
         return False
     taught_as_a_question = any(Request(e.ask, request.today).is_question for e in tool.examples)
     return not request.is_question or tool.may_answer or taught_as_a_question

@@ -57,6 +57,8 @@ def _two_lists(message: str, listed: Collection[str]) -> list[str]:
     things, opening = (found["one"], found["other"]), found["lead"] + (found["whose"] or "")
     are_listed = all(each.lower().rpartition(" ")[2] in listed for each in things)
     is_an_order = any(Request(each, date.min).is_command for each in things)
+    # As a question, neither part can be taken for a write.
+    opening = opening if QUESTION.match(opening) else f"show {found['whose'] or ''}"
     wanted = [f"{opening}{each}{found['rest']}" for each in things]
     return wanted if are_listed and not is_an_order else []
 

@@ -53,7 +53,8 @@ def records_of(call: Earlier, tool: Action) -> Json:
 def with_the_record_named(task: Task) -> str:
     """The whole question, for a model that writes a query and sees no earlier turn."""
     call, text = task.spoken_of, task.request.text
-    if call is None or not speaks_of_one_record(task.request):
+    stands_alone = is_personal(task.request) or not task.earlier
+    if call is None or not (speaks_of_one_record(task.request) and stands_alone):
         return task.whole_question
     pronoun = _PERSONAL if is_personal(task.request) else _A_THING
     named = [

@@ -31,8 +31,8 @@ _COMMAND = re.compile(
 _A_THING_OF = re.compile(r"(?:\w+ )?\w+s (?:by|of|for|from|in|on) ", re.IGNORECASE)
 _LEADS_ON = re.compile(
     r"^\W*(?:(?:sorry|oops|whoops|actually|no|wait|hang on|my bad|ok|okay|now|and|can you|please)"
-    r"\W+)*(?:i meant|i mean|make (?:it|that)|(?:that|it) should (?:be|have been)|try(?! to)"
-    r"|(?:narrow|filter|limit|restrict|cut|trim) (?:that|it|this|those|them|the list)(?: down)?"
+    r"\W+)*(?:i meant?\b|make (?:it|that)\b|(?:that|it) should (?:be|have been)|try\b(?! to)"
+    r"|(?:narrow|filter|limit|restrict|cut|trim) (?:that|it|this|those|them|the list)\b(?: down)?"
     r"|(?<=sorry, )|(?<=actually )|(?<=actually, )|(?<=oops, ))",
     re.IGNORECASE,
 )
@@ -97,9 +97,12 @@ class Request:
 
     @property
     def is_command(self) -> bool:
-        """The order may follow its reason, as in "Ada rang, put her down for Friday"."""
-        later = [] if self.is_question else re.split(r"[,;.] | - ", self.text)[1:]
-        return any(map(_COMMAND.match, [self.text, *later[-1:]]))
+        return bool(_COMMAND.match(self.text))
+
+    @property
+    def may_end_in_an_order(self) -> bool:
+        """It may follow its reason, as in "Ada rang, put her down for Friday"."""
+        return not self.is_question and bool(_COMMAND.match(re.split(r"[,;.] ", self.text)[-1]))
 
     @property
     def is_new(self) -> bool:
@@ -114,21 +117,22 @@ class Request:
         )
 
     @property
-    def opening_verb(self) -> str | None:
-        """The first word, where it gives an order."""
-        return self.opening_word if _COMMAND.match(self.text) else None
-
-    @property
     def withdraws(self) -> bool:
         """As a reply to a question, whether it gives no answer."""
         return bool(_WITHDRAWAL.match(self.text))
 
     @property
     def follows_up(self) -> bool:
+        return self.corrects or bool(_FOLLOW_UP.search(self.text))
+
+    @property
+    def corrects(self) -> bool:
+        """Whether it changes the request before it, as "sorry, I meant Oslo" does."""
         if (lead := _LEADS_ON.match(self.text)) is None:
-            return bool(_FOLLOW_UP.search(self.text))
+            return False
         rest = Request(self.text[lead.end() :], self.today)
-        return rest.is_fragment or rest.follows_up or lead[0].lower().endswith(_POINTS_BACK)
+        is_a_part = rest.is_fragment or lead[0].lower().endswith(_POINTS_BACK)
+        return is_a_part and {"all", "every"}.isdisjoint(words(rest.text))
 
     @property
     def is_fragment(self) -> bool:
@@ -251,12 +255,14 @@ class Request:
     @property
     def subject_of_a_write(self) -> set[str]:
         """To "pull up" a fine is to see it, but to "pull" it is not to make one."""
-        return self.subject | stems(self.apart_from_period) & _IDLE_ONLY_IN_A_READ
+        lead = _LEADS_ON.match(self.text)
+        cut_off = stems(lead[0] if lead else "") - _ASKING_WORDS
+        return self.subject | cut_off | stems(self.apart_from_period) & _IDLE_ONLY_IN_A_READ
 
     @cached_property
     def subject(self) -> set[str]:
         """The stems that say what it is about."""
         idle = {stem(word) for word in (*_ASKING_WORDS, *NUMBER_WORDS, *PRONOUNS)}
-        idle -= {self.opening_verb}
+        idle -= {self.opening_word} if self.is_command else set()
         said = stems(_LEADS_ON.sub("", self.apart_from_period))
         return {each for each in said - idle if each.isalpha() and each[1:]}

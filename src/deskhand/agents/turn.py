@@ -12,6 +12,7 @@ from deskhand.core.action import Action, Actions
 from deskhand.core.context import Context
 from deskhand.core.errors import DeskhandError
 from deskhand.core.values import Json, to_text
+from deskhand.core.words import name_words
 from deskhand.llm.brief import Brief
 from deskhand.llm.messages import Message, ToolCall
 
@@ -27,7 +28,7 @@ OUT_OF_SCOPE = "out_of_scope"
 RECORDS = "records"
 """In the `opaque` of an answer: the table of the fields that a workflow wants."""
 
-_THE_LATEST = re.compile(r"\b(latest|newest|most recent) \w*[^\Ws]\b", re.IGNORECASE)
+_THE_LATEST = re.compile(r"\b(latest|newest|most recent) (\w+)", re.IGNORECASE)
 _LATEST_FIRST = re.compile(r"\b(latest|newest|most recent) first\b", re.IGNORECASE)
 
 
@@ -111,7 +112,9 @@ def row_meant(request: str, tool: Action, result: Json) -> Json:
     rows = result.get("rows")
     if not (isinstance(rows, list) and rows and isinstance(rows[0], dict)):
         return {}
-    is_on_top = _THE_LATEST.search(request) and _LATEST_FIRST.search(tool.description)
+    latest = _THE_LATEST.search(request)
+    wants_one = latest and [f"{latest[2].lower()}s"] == name_words(tool.name)[-1:]
+    is_on_top = wants_one and _LATEST_FIRST.search(tool.description)
     return dict(rows[0]) if len(rows) == 1 or is_on_top else {}
 
 

@@ -1,7 +1,7 @@
 """A request about one record that it does not name, as "when did they last call?" is."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from deskhand.agents.reading import known_words
 from deskhand.agents.request import Request
@@ -17,17 +17,18 @@ _ABOUT_MANY = re.compile(
 )
 
 
-def asking_for_the_record(tools: Iterable[Action], task: Task) -> list[Action]:
+def asking_for_the_record(tools: Sequence[Action], task: Task) -> list[Action]:
     """The reads that would ask which one is meant. A query would guess, or give all of them."""
     request = task.request
-    has_one = task.spoken_of or task.earlier or request.names or request.figures
+    has_one = task.spoken_of or task.earlier or request.names or request.figures or request.period
     if has_one or task.failures or request.is_command or _ABOUT_MANY.search(request.text):
         return []
+    known = {word for tool in tools for word in known_words(tool)} & request.subject
     reads = [tool for tool in tools if not (tool.writes or tool.guide or tool.answers_in_words)]
     return [
         tool
         for tool in reads
-        if request.subject & known_words(tool)
+        if set() < known <= known_words(tool)
         if any(_is_left_open(*each, request) for each in open_to_callers(tool.inputs).items())
     ]
 

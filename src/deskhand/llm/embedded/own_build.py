@@ -28,7 +28,7 @@ class OwnBuild:
         pairs = {**flags, "--host": host, "--port": port}.items()
         # In a session of its own, so that Ctrl-C lets a worker's runs end.
         self._keeper = subprocess.Popen(
-            [sys.executable, "-I", Path(__file__).with_name("keeper.py"), found]
+            [sys.executable, "-I", str(Path(__file__).with_name("keeper.py")), found]
             + [str(part) for pair in pairs for part in pair],
             env=os.environ | {"LLAMA_API_KEY": key},
             stdin=subprocess.PIPE,
