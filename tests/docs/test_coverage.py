@@ -21,6 +21,7 @@ LIMITS = {
     "Characters of SQL": "data.sql.language:MAX_SQL_LENGTH",
     "Values bound in a statement": "data.session:MAX_BOUND_VALUES",
     "Rows in one update or delete": "data.targets:MAX_ROWS_A_CHANGE",
+    "Seconds between two statements of a write on PostgreSQL": "runs.state:IDLE_SECONDS",
     "Levels of calls within calls": "runs.context:MAX_NESTING",
     "Rows that a workflow's step is repeated for": "flows.running:MAX_REPEATS",
     "Rows of those at work at once": "flows.step:MAX_TOGETHER",

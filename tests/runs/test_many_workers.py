@@ -14,7 +14,7 @@ from tests.runs.test_state import connected
 from tests.support.workspaces import failure_of
 
 DEFINITIONS = """
-{kind: python, name: Toss, function: "coins:toss"}
+{kind: python, name: Toss, function: "coins:toss", share: {tossed_first: is_first}}
 ---
 {kind: python, name: AddByToss, function: "coins:add_by_toss"}
 """
@@ -63,6 +63,7 @@ def test_a_frozen_process_that_wakes_writes_nothing_again(coins, postgres_db, mo
         frozen.send_signal(signal.SIGCONT)
         assert json.loads(frozen.communicate()[0]) == result.to_json()
     assert (result.status, written()) == ("done", ["once"])
+    assert postgres_db.rows("SELECT shared FROM deskhand_shared") == [({"value": False},)]
 
 
 def test_a_run_outlasts_a_restart_of_the_state(coins, postgres_db, monkeypatch, written, caplog):

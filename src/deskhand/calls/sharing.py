@@ -13,7 +13,6 @@ from deskhand.core.share import SHARED
 from deskhand.core.values import Json, plain
 from deskhand.core.words import as_spelt_in
 from deskhand.runs.shared_values import Shared, SharedValues
-from deskhand.runs.state import State
 
 logger = logging.getLogger("deskhand")
 
@@ -96,19 +95,16 @@ def _value(action: Action, name: str, field: str, output: Json) -> Any:
     return row.get(as_spelt_in(row, field))
 
 
-def _store(context: Context) -> SharedValues:
-    return SharedValues(context.services[State], context.run_id, context.conversation)
-
-
 async def _keep(context: Context, action: Action, values: Mapping[str, Shared]) -> None:
     for name, each in values.items():
         lasts = each.value is None or action.share[name].lasts == "conversation"
-        await asyncio.to_thread(_store(context).keep, context.path, name, each, outlasts_run=lasts)
+        keep = SharedValues(context).keep
+        await asyncio.to_thread(keep, context.path, name, each, outlasts_run=lasts)
 
 
 async def _read(context: Context, name: str) -> Shared:
     async def latest(step: Context) -> Json:
-        return asdict(await asyncio.to_thread(_store(step).latest, name))
+        return asdict(await asyncio.to_thread(SharedValues(step).latest, name))
 
     return Shared(**await context.step(NOTE, SHARED + name, {}, latest))
 

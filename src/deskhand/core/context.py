@@ -116,6 +116,10 @@ class Context(Caller, Protocol):
         """The step's id, which is the same each time that the run is replayed."""
 
     @property
+    def claim(self) -> str:
+        """The id of this execution of the run. A process that takes the run over has another."""
+
+    @property
     def resumed(self) -> bool:
         """Whether a process that has died since had begun this step."""
 

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from deskhand.agents.chat_threads import threads
 from deskhand.agents.conversations import conversations, exchanges
 from deskhand.flows.notifiers.outbox import deliveries
+from deskhand.housekeeping.ages import Ages
 from deskhand.housekeeping.sweep import Row, Sweep
 from deskhand.runs.artifacts import artifacts
 from deskhand.runs.feedback import feedback
@@ -48,15 +49,19 @@ def delete_notifications(connection: sa.Connection, ids: Collection[str]) -> Non
         connection.execute(table.delete().where(table.c.notification.in_(ids)))
 
 
-def empty_request_keys(sweep: Sweep, *tests: sa.ColumnElement[bool]) -> None:
-    """Of keys whose plan names something that is gone. To delete one would let a repeat write."""
+def empty_request_keys(
+    sweep: Sweep, *tests: sa.ColumnElement[bool], ages: Ages | None = None
+) -> None:
+    """Of keys whose plan names something that is gone, or with `ages` a run that may go. To delete
+    one would let a repeat write."""
     keys = request_keys.c
     query = sa.select(keys.id, keys.plan).where(keys.fingerprint != SPENT, *tests)
     for rows in sweep.batches(query, keys.id):
         spent: set[str] = set()
         for part, column in _NAMED_IN_A_PLAN.items():
             named = {key: plan[part] for key, plan in rows if plan.get(part)}
-            left = sweep.values(sa.select(column).where(column.in_(set(named.values()))))
+            stays = ~ages.is_over(runs) if ages and column is runs.c.id else sa.true()
+            left = sweep.values(sa.select(column).where(column.in_(set(named.values())), stays))
             spent |= {key for key, name in named.items() if name not in left}
         emptied = request_keys.update().values(fingerprint=SPENT, plan=sa.null())
         with sweep.state.transaction() as connection:

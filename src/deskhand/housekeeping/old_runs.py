@@ -21,6 +21,7 @@ from deskhand.llm.usage.tallies import tallies
 from deskhand.runs.segments import SegmentRecords
 from deskhand.runs.tables import runs, snapshots, steps
 
+_RUNS_A_QUERY = 5_000
 _LASTING_TROUBLES = ("source_denied", "source_read_only")
 
 
@@ -62,7 +63,17 @@ class OldRuns:
             sa.select(firings.c.run).where(IS_UNSETTLED),
         ]
         in_flight = {request["id"] for request in self._requests_in_flight()}
-        return in_flight.union(*map(self._sweep.values, queries))
+        return in_flight.union(self._causes_of_those_that_stay(), *map(self._sweep.values, queries))
+
+    def _causes_of_those_that_stay(self) -> set[str]:
+        """An erasure finds a queued run only through the one that queued it."""
+        causes = sa.select(runs.c.origin["run"].as_string()).distinct()
+        found = self._sweep.values(causes.where(~self._ages.is_over(runs))) - {None}
+        newest = list(found)
+        while batch := newest[:_RUNS_A_QUERY]:
+            more = self._sweep.values(causes.where(runs.c.id.in_(batch))) - found - {None}
+            found, newest = found | more, [*newest[_RUNS_A_QUERY:], *more]
+        return found
 
     def _requests_in_flight(self) -> list[dict[str, str]]:
         with self._sweep.state.transaction() as connection:

@@ -35,7 +35,8 @@ def prune(
 ) -> Json:
     sweep, ages = Sweep(admin.services[State], stop), Ages.at(admin.now, age, failed_age)
     admin.services[RunLog].expire()
-    # Before the runs, since a firing's outcome is its run's.
+    # Before the runs: a live key would begin its run anew, and a firing's outcome is its run's.
+    belongings.empty_request_keys(sweep, ages.is_old(request_keys.c.made_at), ages=ages)
     remove_old_firings(sweep, ages)
     OldRuns(admin, sweep, ages).remove()
     _remove_conversations(sweep, ages)
@@ -43,7 +44,6 @@ def prune(
     _remove_notifications(sweep, ages)
     _remove_events(sweep, ages)
     _remove_segments(sweep, ages)
-    belongings.empty_request_keys(sweep, ages.is_old(request_keys.c.made_at))
     remove_unused_uploads(sweep, ages.is_old(uploads.c.uploaded_at))
     sweep.delete("workers", workers.c.id, workers.c.seen_at < timestamp(-_SECONDS_A_DAY))
     return {"removed": sweep.removed(), "notes": sweep.notes}

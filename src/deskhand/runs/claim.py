@@ -8,7 +8,13 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import sqlalchemy as sa
+
+from deskhand.core.context import Context
 from deskhand.runs.state import StateAway
+from deskhand.runs.tables import runs
+
+_TAKEN_UP = "The run has been taken up anew, and goes on there."
 
 
 class Claim:
@@ -19,7 +25,7 @@ class Claim:
     def require(self, latest: str | None) -> None:
         self.is_void = self.is_void or latest != self.id
         if self.is_void:
-            raise StateAway("The run has been taken up anew, and goes on there.")
+            raise StateAway(_TAKEN_UP)
 
     @contextmanager
     def void_after_trouble(self) -> Iterator[None]:
@@ -29,3 +35,10 @@ class Claim:
         except StateAway:
             self.is_void = True
             raise
+
+
+def require_the_claim(connection: sa.Connection, step: Context) -> None:
+    """For what a step changes outside the journal. It holds until this transaction ends."""
+    own = runs.update().filter_by(id=step.run_id, claim=step.claim).values(claim=step.claim)
+    if not connection.execute(own).rowcount:
+        raise StateAway(_TAKEN_UP)

@@ -89,6 +89,7 @@ class StepContext:
         self.path = path
         self.resumed = resumed
         self.run_id = run.request.id
+        self.claim = run.claim.id
         self.conversation = self._frame.conversation
         self.texts = run.request.texts or {}
         self.origin = Origin(**run.request.origin or {})

@@ -26,7 +26,6 @@ from deskhand.runs.state import IDLE_SECONDS, State, StateAway, StateError
 _APPLICATION_VERSION = "1"
 _WAIT_FOR_OTHER_STATE_SECONDS = 600
 _POLL_SECONDS = 0.1
-_SECONDS_AFTER_TROUBLE = 0.5
 MOST_INTERRUPTIONS = 20
 
 # Without a handler DBOS adds one that holds on to today's sys.stderr, and fails once that closes.
@@ -128,10 +127,12 @@ class Host:
                 return self._execute(segment)
             except StateAway as trouble:
                 logger.warning("The run %s was interrupted: %s", segment["request"]["id"], trouble)
-            time.sleep(_SECONDS_AFTER_TROUBLE)
+            if (heartbeat := self._heartbeat) is None:
+                raise SystemExit
+            heartbeat.wait_for_the_state()
             # Within a workflow, DBOS would record this question as a step.
             owner = contextvars.Context().run(orphans.owner_of, segment["id"])
-            if self._heartbeat is None or owner != self._heartbeat.worker_id:
+            if owner != heartbeat.worker_id:
                 return None
         return self._execute(segment)
 
@@ -201,6 +202,7 @@ class Host:
             self.stop_if_idle()
 
     def _launch(self, state: State) -> Heartbeat:
+        state.require_not_moved()
         self._state, self._heartbeat = state, Heartbeat(state)
         try:
             with state.explaining():
@@ -236,7 +238,7 @@ def _start_dbos(state: State, worker_id: str, queues: list[str]) -> None:
     DBOS.launch()
 
 
-@DBOS.workflow(name="deskhand.run", max_recovery_attempts=MOST_INTERRUPTIONS)
+@DBOS.workflow(name=orphans.WORKFLOW, max_recovery_attempts=MOST_INTERRUPTIONS)
 def _run_workflow(segment: Json) -> None:
     host.execute(segment)
 

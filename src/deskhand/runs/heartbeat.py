@@ -14,6 +14,7 @@ from deskhand.runs.tables import workers
 
 BEAT_SECONDS = 5.0
 DEAD_AFTER_SECONDS = 20.0
+_SECONDS_BETWEEN_TRIES = 0.5
 
 
 class Heartbeat:
@@ -39,6 +40,13 @@ class Heartbeat:
             heard = connection.scalars(sa.select(workers.c.id).where(workers.c.seen_at > since))
             return {self.worker_id, *heard}
 
+    def wait_for_the_state(self) -> None:
+        """Until it takes a write again."""
+        while not self._stopped.wait(_SECONDS_BETWEEN_TRIES):
+            with suppress(StateError):
+                self._beat()
+                return
+
     def stop(self) -> None:
         self._stopped.set()
         self._thread.join()
@@ -53,6 +61,7 @@ class Heartbeat:
                 self._cut_off_at = time.monotonic()
 
     def _beat(self) -> None:
+        seen = {"seen_at": timestamp()}
         with self._state.transaction() as connection:
-            connection.execute(workers.delete().where(self._own))
-            connection.execute(workers.insert(), {"id": self.worker_id, "seen_at": timestamp()})
+            if not connection.execute(workers.update().where(self._own), seen).rowcount:
+                connection.execute(self._state.insert_once(workers), {"id": self.worker_id} | seen)

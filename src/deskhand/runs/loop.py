@@ -3,12 +3,13 @@
 import asyncio
 import concurrent.futures
 import contextvars
+import sys
 import threading
 from collections.abc import Coroutine
 from typing import Any
 
-# A Python action holds a thread while the calls that it makes take others.
-_MOST_THREADS = 512
+# A Python action holds a thread while its calls take others, so any cap could be a deadlock.
+_MOST_THREADS = sys.maxsize
 _STEP_THREADS = "deskhand-step"
 _GRACE_SECONDS = 1.0
 WAKE_SECONDS = 1.0

@@ -7,6 +7,7 @@ from dbos import DBOS, WorkflowStatus
 from deskhand.core.values import Json
 from deskhand.runs.lanes import LANES
 
+WORKFLOW = "deskhand.run"
 _HOPELESS = ["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
 
@@ -22,13 +23,12 @@ def needing_no_worker(*statuses: str, ids: list[str] | None = None) -> list[str]
 
 
 def owner_of(segment: str) -> str | None:
-    """It waits for as long as the state database is away."""
     return next((each.executor_id for each in _workflows("PENDING", ids=[segment])), None)
 
 
 def end_the_hopeless(give_up: Callable[[Json], None]) -> None:
     """DBOS hands these out no more, and so their runs would be under way for ever."""
-    for each in DBOS.list_workflows(status=_HOPELESS, load_output=False):
+    for each in DBOS.list_workflows(name=WORKFLOW, status=_HOPELESS, load_output=False):
         if each.input:
             give_up(each.input["args"][0])
         DBOS.delete_workflow(each.workflow_id)
@@ -36,5 +36,5 @@ def end_the_hopeless(give_up: Callable[[Json], None]) -> None:
 
 def _workflows(*statuses: str, ids: list[str] | None = None) -> list[WorkflowStatus]:
     return DBOS.list_workflows(
-        status=list(statuses), workflow_ids=ids, load_input=False, load_output=False
+        name=WORKFLOW, status=list(statuses), workflow_ids=ids, load_input=False, load_output=False
     )

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from deskhand.core.context import Context
+from deskhand.runs.claim import require_the_claim
 from deskhand.runs.state import State
 from deskhand.runs.tables import shared
 
@@ -15,8 +17,9 @@ class Shared:
 
 
 class SharedValues:
-    def __init__(self, state: State, run_id: str, conversation: str | None) -> None:
-        self._state, self._run_id, self._conversation = state, run_id, conversation
+    def __init__(self, step: Context) -> None:
+        self._step, self._state = step, step.services[State]
+        self._run_id, self._conversation = step.run_id, step.conversation
 
     def keep(self, path: str, name: str, given: Shared, *, outlasts_run: bool) -> None:
         """A step that is tried again replaces what it shared before."""
@@ -25,6 +28,7 @@ class SharedValues:
         row = {"shared": {"value": given.value}, "trouble": given.trouble}
         row["conversation"] = self._conversation if outlasts_run else None
         with self._state.transaction() as connection:
+            require_the_claim(connection, self._step)
             connection.execute(shared.delete().filter_by(**place))
             connection.execute(self._state.insert_once(shared), place | row)
 

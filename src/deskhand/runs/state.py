@@ -43,11 +43,7 @@ class State:
     @cached_property
     def url(self) -> sa.URL:
         if not self._named:
-            if (mark := self._folder / MOVED_MARK).exists():
-                raise StateError(
-                    f"This state has been moved to PostgreSQL: set {STATE_URL}. To go back to the "
-                    f"state as it was before the move, delete {mark}."
-                )
+            self.require_not_moved()
             return sa.URL.create("sqlite", database=str(self._folder / "state.db"))
         try:
             url = sa.make_url(self._named)
@@ -93,6 +89,13 @@ class State:
     def insert_once(self, table: sa.Table) -> Any:
         """An INSERT that leaves an existing row as it is, which a replay needs."""
         return _insert_once(self.url.get_backend_name(), table)
+
+    def require_not_moved(self) -> None:
+        if not self._named and (mark := self._folder / MOVED_MARK).exists():
+            raise StateError(
+                f"This state has been moved to PostgreSQL: set {STATE_URL}. To go back to the "
+                f"state as it was before the move, delete {mark}."
+            )
 
     def refuse_new_runs(self) -> None:
         self._is_closing = True

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from itertools import islice
 from typing import Any
 
 import sqlalchemy as sa
@@ -22,6 +23,7 @@ OUTCOME = sa.func.coalesce(runs.c.status, firings.c.status).label("outcome")
 """The run's status, once there is a run."""
 IS_EMPTIED = firings.c.about == ""
 """Retention has left only its id, by which the same delivery is still known."""
+_ROWS_A_BATCH = 1_000
 
 
 @dataclass(frozen=True)
@@ -44,10 +46,9 @@ def firing_id(trigger: str, occurrence: Occurrence) -> str:
 def record(
     connection: sa.Connection, caller: Caller, trigger: str, found: Sequence[Occurrence]
 ) -> None:
-    if not found:
-        return
+    """In batches, since PostgreSQL ends a transaction that hears nothing for long."""
     secrets, found_at = caller.workspace.secrets(), timestamp()
-    rows = [
+    rows = (
         {
             "id": firing_id(trigger, each),
             "run": firing_id(trigger, each),
@@ -61,8 +62,9 @@ def record(
             "origin": asdict(each.cause),
         }
         for position, each in enumerate(found)
-    ]
-    connection.execute(caller.services[State].insert_once(firings), rows)
+    )
+    while batch := [*islice(rows, _ROWS_A_BATCH)]:
+        connection.execute(caller.services[State].insert_once(firings), batch)
 
 
 def count_due(connection: sa.Connection, trigger: str) -> int:
