@@ -64,7 +64,7 @@ def test_a_correction_goes_back_to_the_same_action(library, message):
 @pytest.mark.parametrize("message", ["sorry, make it 12", "make it 12", "I meant 12 for Ada Quill"])
 def test_a_correction_of_a_write_is_not_written_as_well(library, message):
     first = asked(library, "Fine Ada Quill 5", pick("Fine", **ADA, amount=5), agent="Cashier")
-    result = asked(library, message, pick("Fine", **ADA, amount=12), after=first, agent="Cashier")
+    result = asked(library, message, after=first, agent="Cashier")
     assert (len(first.receipts), result.receipts) == (1, [])
 
 

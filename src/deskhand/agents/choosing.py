@@ -43,6 +43,8 @@ class Choosing:
         """None where no action answers the request."""
         if self._agent.only_leads:
             return await child_for(self._context, self._agent, self._model, self._task)
+        if self._corrects_a_write:
+            return None
         if query := query_under_way(self._task):
             return await self._composed(
                 *await closest_query(self._context, self._task, query, self._menu)
@@ -74,6 +76,11 @@ class Choosing:
     @property
     def _request(self) -> Request:
         return self._task.request
+
+    @property
+    def _corrects_a_write(self) -> bool:
+        before = self._task.earlier.tool if self._task.earlier else None
+        return bool(before and before.writes and before.kind != AGENT and self._request.corrects)
 
     @property
     def _would_ask(self) -> list[Action]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from deskhand.agents.reading import known_words
+from deskhand.agents.reading import known_words, wording_of
 from deskhand.agents.request import Request
 from deskhand.agents.task import Task
 from deskhand.core.action import Action
@@ -23,7 +23,8 @@ def asking_for_the_record(tools: Sequence[Action], task: Task) -> list[Action]:
     has_one = task.spoken_of or task.earlier or request.names or request.figures or request.period
     if has_one or task.failures or request.is_command or _ABOUT_MANY.search(request.text):
         return []
-    known = {word for tool in tools for word in known_words(tool)} & request.subject
+    known = stems(" ".join(map(wording_of, tools))) & request.subject
+    known &= {word for tool in tools for word in known_words(tool)}
     reads = [tool for tool in tools if not (tool.writes or tool.guide or tool.answers_in_words)]
     return [
         tool
