@@ -5,10 +5,14 @@ SERVICES := postgres mariadb mongodb trino
 
 CONSOLE := src/deskhand/server/console/built/index.html
 
+# Each tries the whole product: under kills, for leaks, with random requests, or by the manual.
+TRIALS := tests/benchmarks/test_crashes.py tests/flows/test_kills.py tests/benchmarks/test_leaks.py \
+	tests/server/test_openapi.py tests/examples/test_tour.py tests/docs/test_examples.py
+
 # Many tests start a process, and each would compile the source anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: setup console test test-console test-model test-install lint demo reference lock
+.PHONY: setup console test test-trials test-console test-model test-install lint demo reference lock
 .PHONY: stop-services $(SERVICES)
 
 setup: .venv/ready console
@@ -31,7 +35,11 @@ console/node_modules/.package-lock.json: console/package-lock.json
 
 # A third process fills the time in which the others wait for a server.
 test: setup
-	$(BIN)/pytest --numprocesses 3 --dist worksteal -m "not embedded and not console"
+	$(BIN)/pytest --numprocesses 3 --dist worksteal -m "not embedded and not console" \
+		$(addprefix --ignore ,$(TRIALS))
+
+test-trials: setup
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m "not embedded" $(TRIALS)
 
 # Playwright keeps an event loop running in the test's thread, which other tests need for theirs.
 test-console: setup
