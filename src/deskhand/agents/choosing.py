@@ -93,9 +93,8 @@ class Choosing:
         earlier, picking = self._task.earlier, partial(pick, self._model, self._agent, self._task)
         goes_on = earlier is not None and tools == [earlier.tool]
         may_be_forced = tools[0].kind == AGENT or is_for_values_of(tools[0], self._request)
-        if choice := await picking(
-            tools, must=tools == self._would_ask or (goes_on and may_be_forced)
-        ):
+        must = tools == self._would_ask or (goes_on and may_be_forced)
+        if choice := await picking(tools, must=must):
             return choice
         covering = [tool for tool in tools if covers(tool, self._request)]
         if any(tool.writes for tool in covering) and not await self._is_an_order():
@@ -158,9 +157,9 @@ class Choosing:
         """A follow-up that would only give the same rows again has not been understood."""
         reading, earlier = self._reading(read), self._task.earlier
         is_the_same = earlier and (earlier.tool, earlier.given) == (read.tool, read.given)
-        return not (read.tool.guide or (is_the_same and reading.unexplained)) and fits(
-            reading, guide
-        )
+        if read.tool.guide or (is_the_same and reading.unexplained):
+            return False
+        return fits(reading, guide)
 
     async def _in_stored_words(self, choice: Choice, guide: Guide | None) -> Choice:
         choice, request = await in_stored_words(self._model, choice, self._request, guide)
@@ -168,10 +167,8 @@ class Choosing:
         return choice
 
     def _named_outright(self) -> Iterator[Choice]:
-        goes_on = self._task.earlier or (
-            self._task.spoken_of and speaks_of_one_record(self._request)
-        )
-        for tool in () if goes_on else self._menu:
+        is_about_one = self._task.spoken_of and speaks_of_one_record(self._request)
+        for tool in () if self._task.earlier or is_about_one else self._menu:
             choice = stated(tool, {}, self._task)
             if is_named_outright(tool, self._request) and not missing_inputs(tool, choice.given):
                 yield choice
