@@ -116,17 +116,19 @@ def _only_gives_a_value(agent: AgentSetup, request: Request) -> bool:
     """As "in Oslo" does, with no word for what is wanted of Oslo."""
     if not request.is_fragment:
         return False
-    tools = agent.tools.values()
-    options = {word for tool in tools for word in tool.topics | option_words(tool)}
+    options = _options_of(agent)
     has_value = request.names or request.figures or request.period or request.subject & options
     return bool(has_value) and request.subject - request.names <= options
 
 
 def is_all_strange(agent: AgentSetup, request: Request) -> bool:
     """Whether no action knows a word of it, other than as an option."""
-    tools = agent.tools.values()
-    options = {word for tool in tools for word in tool.topics | option_words(tool)}
-    return all((request.subject - options).isdisjoint(known_words(tool)) for tool in tools)
+    rest = request.subject - _options_of(agent)
+    return all(rest.isdisjoint(known_words(tool)) for tool in agent.tools.values())
+
+
+def _options_of(agent: AgentSetup) -> set[str]:
+    return {word for tool in agent.tools.values() for word in tool.topics | option_words(tool)}
 
 
 def last_call(exchange: Exchange, agent: AgentSetup) -> Earlier | None:

@@ -28,6 +28,7 @@ from deskhand.runs.log import RunLog, RunRequest, Segment
 from deskhand.runs.loop import BackgroundLoop
 from deskhand.runs.pauses import Answer, Pauses, due_runs
 from deskhand.runs.result import Result
+from deskhand.runs.segments import run_of
 from deskhand.runs.state import State, StateAway, timestamp
 from deskhand.runs.stopping import interrupted_when
 from deskhand.runs.trial import Trial
@@ -142,7 +143,7 @@ class Runner:
 
     def recover(self, silent_for: float) -> list[Result]:
         segments = self._host.recover(self._state, self._execute, self._give_up, silent_for)
-        runs = dict.fromkeys(segment.partition(":")[0] for segment in segments)
+        runs = dict.fromkeys(map(run_of, segments))
         return [self._log.result(run) for run in runs]
 
     def close(self) -> None:
