@@ -1,5 +1,6 @@
 """Follows a page of the docs as a reader would, block by block, in the current folder."""
 
+import json
 import re
 import shlex
 import tomllib
@@ -14,6 +15,7 @@ from deskhand.core.kinds import kinds
 
 ROOT = Path(__file__).parents[2]
 README = ROOT / "README.md"
+TUTORIAL = ROOT / "docs" / "tutorial.md"
 PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
 
 _BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -44,13 +46,15 @@ def needs_a_model(words):
 
 
 def follow(page):
+    added = set()
     for language, block in blocks_of(page):
         if language == "console":
             for words, shown in commands_in(block):
-                assert not needs_a_model(words), "Only the README's commands get a real model."
+                assert page == TUTORIAL or not needs_a_model(words), "A guide gets no model."
                 expect(shown, printed_by(words))
         elif named := _FILE_NAME.match(block):
-            _add_file(named[1], block)
+            _add_file(named[1], block, replacing=named[1] in added)
+            added.add(named[1])
         else:
             assert language == "python", f"No test would run this block:\n{block}"
             exec(compile(block, page.name, "exec"), {})
@@ -62,6 +66,7 @@ def printed_by(words):
         Path(words[1]).unlink()
         return ""
     assert words[0] == "deskhand"
+    words = [_newest_run() if word == "RUN" else word for word in words]
     out, err = StringIO(), StringIO()
     with redirect_stdout(out), redirect_stderr(err), pytest.raises(SystemExit) as ended:
         app(words[1:])
@@ -78,8 +83,14 @@ def expect(shown, printed):
     assert re.fullmatch(pattern, trimmed), f"The page shows:\n{shown}\nIt printed:\n{trimmed}"
 
 
-def _add_file(name, content):
-    with Path(name).open("x", encoding="utf-8") as file:
+def _newest_run():
+    return json.loads(printed_by(["deskhand", "runs", "--json"]))["runs"][0]["run"]
+
+
+def _add_file(name, content, *, replacing):
+    """A page may replace a file of its own, and none of the demo's."""
+    Path(name).parent.mkdir(exist_ok=True)
+    with Path(name).open("w" if replacing else "x", encoding="utf-8") as file:
         file.write(content)
     if name == "pyproject.toml":
         _install(tomllib.loads(content)["project"]["entry-points"])

@@ -1,6 +1,7 @@
 """The examples in the README and the guides do what they show."""
 
 import re
+from contextlib import contextmanager
 
 import pytest
 
@@ -12,6 +13,7 @@ from tests.docs.reader import (
     PAGES,
     README,
     ROOT,
+    TUTORIAL,
     blocks_of,
     commands_in,
     expect,
@@ -23,7 +25,8 @@ from tests.docs.reader import (
 from tests.support.missing import do_without
 
 # The benchmarks' commands take minutes.
-GUIDES = [page for page in PAGES[1:] if blocks_of(page) and page.name != "benchmarks.md"]
+NO_GUIDES = (README, TUTORIAL, ROOT / "docs" / "benchmarks.md")
+GUIDES = [page for page in PAGES if blocks_of(page) and page not in NO_GUIDES]
 FIRST_ANSWER = [
     command
     for language, block in blocks_of(README)
@@ -52,12 +55,25 @@ def test_a_guide_can_be_followed_and_leaves_a_valid_workspace(page, in_the_demo)
     assert Deskhand.check(".") == []
 
 
-def test_the_readme_shows_what_the_right_decision_prints(tmp_path, monkeypatch):
-    decision = say('{"action": "ListCustomers", "input": {"city": "Leeds"}}')
+@contextmanager
+def deciding(decision, monkeypatch):
+    """Commands get a small model that is asked once, and gives this reply."""
     open_desk = Deskhand.open
-    monkeypatch.chdir(tmp_path)
-    with ScriptedModel(decision, decoding="constrained") as model:
+    with ScriptedModel(say(decision), decoding="constrained") as model:
         monkeypatch.setattr(Deskhand, "open", lambda folder: open_desk(folder, model=model))
+        yield
+
+
+def test_the_tutorial_can_be_followed_from_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with deciding('{"action": "ListRepairs", "input": {"status": "open"}}', monkeypatch):
+        follow(TUTORIAL)
+    assert Deskhand.check(".") == []
+
+
+def test_the_readme_shows_what_the_right_decision_prints(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with deciding('{"action": "ListCustomers", "input": {"city": "Leeds"}}', monkeypatch):
         for words, shown in FIRST_ANSWER:
             expect(shown, printed_by(words))
 
