@@ -81,7 +81,7 @@ def test_only_stated_values_are_used(garage, message, written, used):
     ],
 )
 def test_a_call_that_would_answer_another_question_gives_way_to_sql(garage, message, near_miss):
-    result, _ = talk(garage, message, near_miss, say("SELECT id FROM repairs WHERE id = 13;"))
+    result, _ = talk(garage, message, near_miss, say("SELECT max(id) AS id FROM repairs;"))
     assert [each["action"] for each in result.output["calls"]] == ["Books.query"]
     assert ids_in(result) == [13]
 
@@ -182,6 +182,12 @@ def test_hints_tell_nothing_of_hidden_rows(garage):
 def test_a_made_up_key_for_my_rows_is_dropped(garage):
     turns = pick("Books.query"), say("SELECT id FROM owners WHERE owners.id = 1")
     assert ids_in(talk(garage, "Which towns are my owners in?", *turns)[0]) == [1, 2]
+
+
+def test_a_made_up_key_does_not_show_somebody_elses_rows(garage):
+    turns = pick("Books.query"), say("SELECT id FROM repairs WHERE owner_id = 2")
+    answer = talk(garage, "Which towns had repairs for Holm?", *turns)[0].output
+    assert (answer["declined"], answer["tables"], answer["calls"]) == (True, [], [])
 
 
 def test_a_made_up_end_of_a_period_is_dropped(garage):

@@ -158,7 +158,7 @@ def test_a_name_that_is_not_stored_is_never_taken_for_another(library):
 
 
 def test_a_town_is_not_taken_for_one_that_only_begins_alike(library):
-    turns = pick("Residents", town="Oslo"), word("none"), say("SELECT id FROM members WHERE id = 0")
+    turns = pick("Residents", town="Oslo"), word("none"), say("SELECT id FROM members WHERE id < 0")
     result = asked(library, "Residents of Ostervale", *turns, agent="Registry")
     assert [each["action"] for each in result.output["calls"]] == ["Data.query"]
 
@@ -210,7 +210,7 @@ def test_a_child_that_takes_one_action_gets_one_part_at_a_time(library):
 
 
 def test_a_question_about_a_stored_name_is_not_turned_away_at_the_door(library):
-    turns = pick("none"), QUERY, say("SELECT town FROM members WHERE id = 1")
+    turns = pick("none"), QUERY, say("SELECT town FROM members WHERE name = 'Ada Quill'")
     result = asked(library, "Where does Ada Quill live?", *turns, agent="Assistant")
     assert rows_of(result) == [("Bergen",)]
 

@@ -44,6 +44,12 @@ def test_a_request_out_of_scope_is_declined_with_what_the_agent_can_do(library):
     assert answer["text"].endswith("- The books that a member has borrowed.\n- Fining a member.")
 
 
+def test_a_child_that_declined_is_never_said_to_have_done_it(library):
+    told = say("No.").expecting("has had this request already")
+    result = library.ask(None, WEATHER, call("Counter"), call("Counter"), told)
+    assert calls_in(result) == [("Counter", "failed")]
+
+
 def test_the_parent_tries_another_child_and_passes_the_scenario_up(library):
     result = library.ask(None, WEATHER, call("Counter"), call("Chat"), say("Perhaps."))
     assert (result.output["text"], result.output["out_of_scope"]) == ("Perhaps.", False)

@@ -71,7 +71,7 @@ class Choosing:
         return None if choice and reverses(self._reading(choice)) else choice
 
     async def composed(self, query: Action) -> Choice:
-        return await self._composed(query, await self._guide(query))
+        return await compose(self._model, self._agent, self._task, query, await self._guide(query))
 
     @property
     def _request(self) -> Request:
@@ -183,8 +183,9 @@ class Choosing:
     async def _guide(self, tool: Action) -> Guide:
         return await guide_for(self._context, self._task, tool)
 
-    async def _composed(self, tool: Action, guide: Guide) -> Choice:
-        return await compose(self._model, self._agent, self._task, tool, guide)
+    async def _composed(self, tool: Action, guide: Guide) -> Choice | None:
+        choice = await compose(self._model, self._agent, self._task, tool, guide)
+        return None if guide.guesses_a_record(choice.given[next(iter(tool.inputs))]) else choice
 
 
 def _is_knowledge(tools: Sequence[Action]) -> bool:

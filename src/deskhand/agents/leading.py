@@ -43,8 +43,7 @@ async def child_for(caller: Caller, agent: AgentSetup, model: Asker, task: Task)
     if request.may_end_in_an_order and not request.is_command:
         likely = await asyncio.to_thread(_able_to_write, caller, likely) or likely
     if request.is_command and not task.earlier and "?" not in request.text:
-        left = [each for each in on_the_menu(agent) if each.name not in task.passed_back]
-        able = await asyncio.to_thread(_able_to_write, caller, left)
+        able = await asyncio.to_thread(_able_to_write, caller, _not_yet_tried(agent, task))
         likely = [each for each in likely if each in able] or able or likely
     likely = await asyncio.to_thread(_with_those_better_placed, caller, agent, task, likely)
     if len(likely) == 1 and not task.passed_back:
@@ -67,6 +66,10 @@ async def child_for(caller: Caller, agent: AgentSetup, model: Asker, task: Task)
     return next((Choice(each, {}) for each in (child, *holders) if each), None)
 
 
+def _not_yet_tried(agent: AgentSetup, task: Task) -> list[Action]:
+    return [each for each in on_the_menu(agent) if each.name not in task.passed_back]
+
+
 def _with_those_better_placed(
     caller: Caller, agent: AgentSetup, task: Task, likely: list[Action]
 ) -> list[Action]:
@@ -79,7 +82,8 @@ def _with_those_better_placed(
         return [child for child, tools in beneath if asking & {tool.name for tool in tools}]
     if request.is_question or not (request.names and _are_documents(reached)):
         return likely
-    others = [_knowing(caller, each, request) for each in on_the_menu(agent) if each not in likely]
+    unlikely = [each for each in _not_yet_tried(agent, task) if each not in likely]
+    others = [_knowing(caller, each, request) for each in unlikely]
     return [each.action for each in others if each.own and each.names] or likely
 
 

@@ -17,16 +17,19 @@ _SAID = {
     "done": "That has been done already, and was not done again.",
     "rejected": "That has been declined already, and was not asked again.",
 }
+_HAD_IT = "That agent has had this request already, and was not asked again."
 
 
 class Repeated(InputError):
     code = "repeated"
 
     def __init__(self, earlier: Json) -> None:
-        super().__init__(_SAID[earlier["status"]])
         self.was_done = earlier["status"] == "done"
         self.outcome: Outcome | None = earlier.get("outcome")
         """None where a child made the call."""
+        # An agent that has answered may have declined, so nothing is said to be done.
+        is_an_agents = self.outcome is not None and self.outcome.is_delegated
+        super().__init__(_HAD_IT if is_an_agents else _SAID[earlier["status"]])
 
 
 _made: ContextVar[tuple[Json, ...]] = ContextVar("made", default=())

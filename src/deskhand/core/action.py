@@ -52,6 +52,8 @@ class Guide:
     """How every valid value begins."""
     mend: Callable[[str], str] = str
     """Corrects what the model wrote, where that needs no judgment."""
+    guesses_a_record: Callable[[str], bool] = lambda _: False
+    """Whether what the model wrote picks a record by a number that nobody gave."""
     doubts: Callable[[str], Sequence[Doubt]] = lambda _: ()
     """The filters of what the model wrote that look for a text which is not stored. It blocks."""
     values_for: Callable[[str, str], Sequence[str]] = lambda *_: ()

@@ -12,7 +12,7 @@ from deskhand.data.guide.field_values import FieldValues
 from deskhand.data.guide.schema_map import SchemaMap
 from deskhand.data.guide.schema_search import search_schema
 from deskhand.data.guide.sql_examples import sql_examples
-from deskhand.data.guide.sql_mending import mended
+from deskhand.data.guide.sql_mending import has_an_invented_key, mended
 from deskhand.data.guide.sql_notes import Notes
 from deskhand.data.guide.stored_mentions import Mention, stored_mentions
 
@@ -35,7 +35,7 @@ def sql_guide(gate: Gate, request: str, entries: Sequence[Touched] = ()) -> Guid
     mentions = stored_mentions(gate, schema, request)
     notes = Notes(schema, request, mentions, gate.scope.get("today"), defined)
     meanings = [f"{each.said}: {each.term.meaning}" for each in entries if each not in defined]
-    taught = [each.term.where or "" for each in defined]
+    stated = " ".join([request, *(each.term.where or "" for each in defined)])
     slips, values = stems(typed) - stems(request), FieldValues(gate, schema)
     return Guide(
         instructions,
@@ -43,7 +43,8 @@ def sql_guide(gate: Gate, request: str, entries: Sequence[Touched] = ()) -> Guid
         examples=tuple(sql_examples(schema)),
         notes="\n".join([*meanings, str(notes)]).strip(),
         opening="SELECT",
-        mend=partial(mended, schema, " ".join([request, *taught]), notes.period),
+        mend=partial(mended, schema, stated, notes.period),
+        guesses_a_record=partial(has_an_invented_key, schema, stated),
         doubts=values.doubts,
         values_for=values.for_input,
         vocabulary=whole.vocabulary | slips | stems(" ".join(each.said for each in defined)),

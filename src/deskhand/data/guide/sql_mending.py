@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from sqlglot import exp
@@ -47,6 +48,14 @@ def mended(schema: SchemaMap, request: str, period: Period | None, sql: str) -> 
     return sql if query == written else schema.written(query)
 
 
+def has_an_invented_key(schema: SchemaMap, request: str, sql: str) -> bool:
+    """One that is the only filter cannot be dropped, and would show somebody else's records."""
+    with suppress(QueryError):
+        tests = schema.language.query(sql).find_all(exp.EQ)
+        return any(_tests_an_invented_key(schema, request, test) for test in tests)
+    return False
+
+
 def _date_part(on_sqlite: bool, call: re.Match[str]) -> str:
     """It spells the year of a date as whichever database it knows best."""
     part, value = (call["called"] or call["extracted"] or call["code"]).lower(), call["value"]
@@ -62,16 +71,16 @@ def _drop_invented_keys(query: exp.Select, schema: SchemaMap, request: str) -> N
     has_a_real_filter = any(
         each.is_string for t in _tests_of(query) for each in t.iter_expressions()
     )
-    if not (is_about_my_rows or has_a_real_filter) or re.search(_A_NUMBER, request.lower()):
-        return
+    if is_about_my_rows or has_a_real_filter:
+        _drop_tests(query, partial(_tests_an_invented_key, schema, request))
+
+
+def _tests_an_invented_key(schema: SchemaMap, request: str, test: exp.Expr) -> bool:
+    if not (isinstance(test, exp.EQ) and test.right.is_int):
+        return False
     keys = {link.column.lower() for link in schema.links}
     keys |= {key.lower() for view in schema.views.values() for key in view.shape.key}
-    _drop_tests(
-        query,
-        lambda test: (
-            isinstance(test, exp.EQ) and test.right.is_int and test.left.name.lower() in keys
-        ),
-    )
+    return test.left.name.lower() in keys and not re.search(_A_NUMBER, request.lower())
 
 
 def _drop_invented_end(query: exp.Select, period: Period | None) -> None:
