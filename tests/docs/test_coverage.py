@@ -195,8 +195,8 @@ LIMITS = {
 
 def table_under(heading):
     section = text_of(ROOT / "docs" / "limits.md").split(f"\n## {heading}\n")[1].split("\n## ")[0]
-    rows = [line.split("|")[1:-1] for line in section.splitlines() if line.startswith("| ")]
-    return [[cell.strip() for cell in row] for row in rows[1:]]
+    rows = re.findall(r"(?m)^\| (.*)\|$(?!\n\|-)", section)  # Without the tables' headers.
+    return [[cell.strip() for cell in row.split("|")] for row in rows]
 
 
 def names_under(heading):

@@ -81,7 +81,7 @@ def recover(
     context: typer.Context,
     silent_for: Annotated[
         float | None,
-        typer.Option(min=0, metavar="SECONDS", help="How long it has been silent; 20 unless said."),
+        typer.Option(min=0, metavar="SECONDS", help="Since its last heartbeat. [default: 20]"),
     ] = None,
     as_json: AsJson = False,
 ) -> None:

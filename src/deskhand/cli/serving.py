@@ -29,7 +29,7 @@ def serve(
     ] = False,
     log_format: Annotated[LogFormat, typer.Option(help="The form of the log.")] = LogFormat.text,
 ) -> None:
-    """Serve the workspace over HTTP, MCP and Chat Completions, until stopped."""
+    """Serve the console, the HTTP API, MCP and Chat Completions, until stopped."""
     with Options.of(context, None, False).desk() as desk:
         from deskhand.runs.loop import WAKE_SECONDS
         from deskhand.server.operation.logs import configure_logging
