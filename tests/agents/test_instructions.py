@@ -34,6 +34,21 @@ variables:
 ---
 {kind: user, name: rex, roles: reader}
 ---
+{kind: type, name: Area, description: A part of the country., fields: {town: {}}}
+---
+kind: retrieve
+name: Neighbours
+table: members
+inputs: {area: {type: Area, description: Where to look.}}
+where: town = :area.town
+show: [name, note, phone: Number]
+outputs:
+  rows:
+    type: "object[]"
+    fields: {name: {}, note: {description: By the staff.}, Number: {description: A landline.}}
+---
+{kind: agent, name: Visitor, tools: Neighbours}
+---
 kind: glossary
 name: Words
 fiscal_year: April
@@ -161,3 +176,16 @@ def test_a_skills_file_is_read_as_it_was_saved_and_mistakes_are_named(library, o
     assert [
         (part, each) for part, each in zip(expected, found, strict=True) if part not in each
     ] == []
+
+
+def test_a_model_is_told_what_a_type_and_the_outputs_that_its_user_sees_mean(library):
+    library.ask("Visitor", "Hello", say("Hello."))
+    [tool] = library.script.requests[0].tools
+    area = tool.parameters["properties"]["area"]
+    assert area["description"] == "Where to look. A part of the country."
+    assert tool.description.splitlines()[1:] == [
+        "It returns rows (object[])",
+        "It returns rows.note (string): By the staff.",
+    ]
+    library.ask("Visitor", "Hello", say("Hello."), user="admin")
+    assert "rows.Number (string): A landline." in library.script.requests[0].tools[0].description

@@ -26,7 +26,7 @@ _ORIGIN = re.compile(r"(user|before|shared)\.\S.*")
 
 
 def expanded(inputs: Inputs, workspace: "Workspace") -> Inputs:
-    """The same declarations, each carrying the fields of the named type that it uses."""
+    """The same declarations, each with the fields and the description of its named type."""
     return {name: _expanded(each, workspace, (), count()) for name, each in inputs.items()}
 
 
@@ -47,7 +47,9 @@ def _expanded(
         key: _expanded(each, workspace, (*within, name), seen)
         for key, each in holder.fields.items()
     }
-    return declared.model_copy(update={"fields": fields})
+    is_said = holder.description in declared.description
+    about = declared.description if is_said else f"{declared.description} {holder.description}"
+    return declared.model_copy(update={"fields": fields, "description": about.strip()})
 
 
 def check_action(definition: "ActionDefinition", workspace: "Workspace", report: Report) -> None:

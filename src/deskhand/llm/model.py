@@ -144,5 +144,10 @@ class Model(Definition):
                     report.error(f"An openai-compatible model needs `{key}`.")
         if self.provider in ("azure", "bedrock") and not self.id:
             report.error(f"The provider {self.provider} has no presets, so its model needs `id`.")
+        if "${env:" in (self.id or ""):
+            report.at("id").error(
+                "An `id` is shown in traces, so it cannot come from ${env:NAME}. To choose a "
+                "model by the environment, set DESKHAND_MODEL."
+            )
         if self.region and self.provider != "bedrock":
             report.at("region").error("Only a bedrock model has a `region`.")

@@ -18,7 +18,7 @@ from deskhand.core.errors import DefinitionError, QueryError
 from deskhand.core.problems import Report
 from deskhand.core.scope import ABSENT, Scope
 from deskhand.core.settings import Many, Settings
-from deskhand.core.types import Input
+from deskhand.core.types import Input, Inputs
 from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
 from deskhand.data.gate import Gate
@@ -137,7 +137,7 @@ class Retrieve(WithInputs):
         return query
 
     def _tailor(self, caller: Caller, action: Action) -> Action | None:
-        """Without the inputs that filter on what this caller cannot see."""
+        """Without the inputs and outputs that rest on what this caller cannot see."""
         if not caller.principal.grants_on(self.table, "read"):
             return None
         gate = self._gate(caller)
@@ -159,7 +159,14 @@ class Retrieve(WithInputs):
             action,
             inputs={name: each for name, each in action.inputs.items() if name not in unusable},
             examples=tuple(each for each in action.examples if unusable.isdisjoint(each.input)),
+            outputs=_without(action.outputs, self._hidden_columns(gate)),
         )
+
+    def _hidden_columns(self, gate: Gate) -> set[str]:
+        view = gate.sight.view(self.table)
+        hidden = {name.casefold() for name in view.shape.columns if name not in view.shown_by}
+        labels = (each.label for each in self.show if each.field.casefold() in hidden)
+        return hidden | {label.casefold() for label in labels if label}
 
     def _columns(self, caller: Caller, given: Json) -> Columns:
         gate = self._gate(caller)
@@ -168,6 +175,14 @@ class Retrieve(WithInputs):
 
     def _gate(self, caller: Caller) -> Gate:
         return Gate(caller, caller.workspace.get(Table, self.table).source)
+
+
+def _without(outputs: Inputs, columns: set[str]) -> dict[str, Input]:
+    return {
+        name: each.model_copy(update={"fields": each.fields and _without(each.fields, columns)})
+        for name, each in outputs.items()
+        if name.casefold() not in columns
+    }
 
 
 def _needs_input_left_out(line: exp.Expr, scope: Scope) -> bool:

@@ -198,6 +198,7 @@ def test_check_names_what_is_missing_and_contacts_nothing(office, monkeypatch):
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("It connected."))
     for keys, told in [
         ("provider: bedrock", "needs `id`"),
+        ("provider: bedrock, id: '${env:MODEL:-any}'", "set DESKHAND_MODEL"),
         ("provider: azure, id: chat", "AZURE_OPENAI_ENDPOINT"),
         ("provider: openai, region: eu-west-1", "Only a bedrock model"),
         ("provider: bedrock, id: any, region: '${env:DESKHAND_UNSET}'", "DESKHAND_UNSET"),
