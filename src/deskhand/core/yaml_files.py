@@ -108,7 +108,7 @@ def read_bytes(path: Path) -> bytes:
 class _Composer(Composer):
     """Stops at the limit, since a file has room for five times as many values."""
 
-    def __init__(self, loader: YAML) -> None:
+    def __init__(self, loader: YAML | None = None) -> None:
         super().__init__(loader)
         self.warn_double_anchors = False  # YAML allows them, and the later one counts.
         self._allowance = Allowance()
