@@ -151,6 +151,7 @@ LIMITS = {
     "Bytes in a request's body": "server.guard:MAX_BODY_BYTES",
     "Bytes in the body of a request to sign in": "server.guard:MAX_OPEN_BODY_BYTES",
     "Runs that a server waits for at once": "server.site:MOST_AT_ONCE",
+    "Requests in line to be signed in": "server.guard:MOST_AT_THE_DOOR",
     "Entries in a page": "server.api.parameters:MOST_IN_A_PAGE",
     "Characters in an idempotency key": "runs.request_keys:MAX_KEY_CHARACTERS",
     "Characters in an upload's name": "server.api.files:MAX_NAME_CHARACTERS",

@@ -1,11 +1,13 @@
 import http.client
 import json
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 
 from deskhand.core.files import MAX_ATTACHMENT_BYTES
+from deskhand.server import backlog, guard
 from deskhand.server.guard import MAX_BODY_BYTES
 from tests.server.firm import Firm, until
 from tests.support.serving import refusal_of
@@ -111,6 +113,50 @@ def test_the_queue_is_limited_by_user_and_a_repeat_is_no_new_run(firm):
     assert firm.call("Customers", background=True, user="sam").status_code == 202
     assert firm("rita").post(f"/api/runs/{run}/cancel").json()["status"] == "cancelled"
     assert firm.call("Customers", background=True).status_code == 202
+
+
+def test_everyones_chats_and_jobs_have_a_limit_each(firm, monkeypatch):
+    firm.office.write("{kind: server, name: main, queued_jobs: 1, queued_chats: 1}", "server.yaml")
+
+    def say(user):
+        body = {"message": "Hello", "agent": "Clerk", "background": True}
+        return firm(user).post("/api/ask", json=body)
+
+    begun = [firm.call("Customers", background=True), say("rita")]
+    assert [each.status_code for each in begun] == [202, 202]
+    for key, reply in (
+        ("queued_jobs", firm.call("Customers", background=True, user="sam")),
+        ("queued_chats", say("sam")),
+        ("queued_chats", say("sam")),
+    ):
+        assert (*refusal_of(reply), reply.headers["retry-after"]) == (429, "too_many_runs", "1")
+        assert key in reply.json()["error"]["message"]
+    assert firm.desk.runs(user="sam") == firm.desk.conversations(user="sam") == []
+    firm.desk.cancel(begun[1].json()["run"])
+    monkeypatch.setattr(backlog, "_SECONDS_TAKEN_AS_FULL", 0)
+    assert say("sam").status_code == 202
+
+
+def test_requests_do_not_pile_up_before_sign_in(firm, monkeypatch):
+    rita, sam, identify = firm("rita"), firm("sam"), guard.identify
+    has_come, may_go_on = threading.Event(), threading.Event()
+
+    def slowly(*given):
+        has_come.set()
+        may_go_on.wait()
+        return identify(*given)
+
+    monkeypatch.setattr(guard, "identify", slowly)
+    monkeypatch.setattr(guard, "MOST_AT_THE_DOOR", 1)
+    with ThreadPoolExecutor(1) as pool:
+        first = pool.submit(rita.get, "/api/agents")
+        has_come.wait()
+        try:
+            second = sam.get("/api/agents", timeout=20)
+        finally:
+            may_go_on.set()
+    assert (*refusal_of(second), second.headers["retry-after"]) == (429, "too_many_requests", "1")
+    assert first.result().status_code == sam.get("/api/agents").status_code == 200
 
 
 def test_an_unexpected_error_is_logged_and_not_sent(firm, monkeypatch, caplog):

@@ -194,12 +194,8 @@ class _Request:
         context = self.context
         if context.conversation is None:
             return []
-        return [
-            each["run"]
-            for each in Inbox(context.services[State], context.principal).waiting()
-            if each["conversation"] == context.conversation
-            and each["waiting"].get("action") == self.action.name
-        ]
+        others = Inbox(context.services[State], context.principal).waiting_in(context.conversation)
+        return [each["run"] for each in others if each["waiting"].get("action") == self.action.name]
 
     def _is_needed(self, session: Session) -> bool:
         if self.rule.when is None:

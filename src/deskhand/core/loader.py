@@ -145,11 +145,17 @@ class LiveWorkspace:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._lock = threading.Lock()
+        self._looks_begun = 0
         self._stamps: Stamps
         self._load(self._read_stamps())
 
     def current(self) -> Workspace:
+        """Callers who have waited together share one look, which began after they all asked."""
+        begun_before = self._looks_begun
         with self._lock:
+            if self._looks_begun != begun_before:
+                return self._workspace
+            self._looks_begun += 1
             try:
                 self._follow_edits()
             except (DefinitionError, FileNotFoundError) as error:

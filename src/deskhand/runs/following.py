@@ -78,7 +78,14 @@ class Follower:
         return f"{self._number}-{self._serial}"
 
     def news(self) -> list[Told]:
-        stored = [Passing(n, 0, event) for n, event in self._journal.events_after(self._number)]
+        stored = self._journal.events_after(self._number)
+        return self._beside([Passing(number, 0, event) for number, event in stored])
+
+    def passing_news(self) -> list[Told]:
+        """Where the journal has nothing new. It does not block."""
+        return self._beside([])
+
+    def _beside(self, stored: list[Passing]) -> list[Told]:
         reached = stored[-1].after if stored else self._number
         passing = [e for e in self._passing.since(self._run, self._serial) if e.after <= reached]
         return [*map(self._told, sorted([*stored, *passing]))]

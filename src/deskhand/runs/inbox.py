@@ -5,6 +5,7 @@ the status, and no more. Whoever set off another's run, or got a message from it
 """
 
 import time
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -16,10 +17,12 @@ from deskhand.core.values import Json
 from deskhand.runs.answers import Said, checked_answer
 from deskhand.runs.log import EXPIRED, RunLog, RunRequest, unknown_run
 from deskhand.runs.notifications import Notifications
-from deskhand.runs.pauses import IS_OPEN, Answer, Pause, Pauses
+from deskhand.runs.paging import START, Place
+from deskhand.runs.pauses import Answer, Pause, Pauses
 from deskhand.runs.result import Result, public_error
 from deskhand.runs.state import State
-from deskhand.runs.tables import pauses, runs
+from deskhand.runs.tables import IS_OPEN, pauses, runs
+from deskhand.runs.waiting_list import WaitingList
 
 SECONDS_FOR_A_WRITE = 10
 SECONDS_FOR_ANOTHER_ANSWER = 30
@@ -56,15 +59,19 @@ class Inbox:
 
     def waiting(self) -> list[Json]:
         """One entry for each run, the longest wait first."""
+        return [entry for _, entry in self.waiting_after(START)]
+
+    def waiting_after(self, last: Place, asked: bool | None = None) -> Iterator[tuple[Place, Json]]:
+        """It reads only as far as it is followed. `asked` narrows as in `WaitingList.batches`."""
         self._log.expire()
-        about = (runs.c.action, runs.c.user_name, runs.c.conversation)
-        query = sa.select(pauses, *about).where(IS_OPEN, runs.c.status == "waiting")
-        with self._state.transaction() as connection:
-            rows = connection.execute(query.order_by(pauses.c.asked_at)).all()
-        by_run: dict[str, list[Any]] = {}
-        for row in rows:
-            by_run.setdefault(row.run, []).append(row)
-        return [entry for of_one_run in by_run.values() if (entry := self._entry(of_one_run))]
+        for places in WaitingList(self._state, self._user).batches(last, asked):
+            entries = self._entries(runs.c.id.in_([run for _, run in places]))
+            yield from ((place, entries[place[1]]) for place in places if place[1] in entries)
+
+    def waiting_in(self, conversation: str) -> list[Json]:
+        self._log.expire()
+        entries = self._entries(runs.c.conversation == conversation).values()
+        return [each for each in entries if each["conversation"] == conversation]
 
     def awaited(self, request: RunRequest, pause: str | None) -> Pause:
         """The pause that an answer from this user would settle."""
@@ -142,6 +149,17 @@ class Inbox:
         if pause.approvers is None:
             return self.owns(requester)
         return pause.approvers.include(self._user, requester)
+
+    def _entries(self, chosen: sa.ColumnElement[bool]) -> dict[str, Json]:
+        """By run. Given the status as a condition, SQLite would go through all that wait."""
+        about = (runs.c.action, runs.c.user_name, runs.c.conversation, runs.c.status)
+        query = sa.select(pauses, *about).where(IS_OPEN, chosen).order_by(pauses.c.asked_at)
+        with self._state.transaction() as connection:
+            rows = connection.execute(query).all()
+        by_run: dict[str, list[Any]] = {}
+        for row in (each for each in rows if each.status == "waiting"):
+            by_run.setdefault(row.run, []).append(row)
+        return {run: entry for run, its_own in by_run.items() if (entry := self._entry(its_own))}
 
     def _entry(self, rows: list[Any]) -> Json | None:
         run, is_owner = rows[0], self.owns(rows[0].user_name)

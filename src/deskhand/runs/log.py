@@ -9,6 +9,7 @@ from deskhand.core.errors import DeskhandError, InputError, shortened
 from deskhand.core.principal import ADMIN
 from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
+from deskhand.runs import waiting_list
 from deskhand.runs.claim import Claim
 from deskhand.runs.journal import Journal
 from deskhand.runs.lanes import ATTENDED, JOBS, is_in_a_chat
@@ -104,22 +105,29 @@ class RunLog:
                     return False
             claimed = runs.update().where(_running(segment))
             claimed = claimed.values(claim=claim.id if claim else runs.c.claim)
-            return bool(connection.execute(claimed).rowcount)
+            has_begun = bool(connection.execute(claimed).rowcount)
+            if has_begun and (segment.follows or segment.answer):
+                waiting_list.leave(connection, run_id)
+            return has_begun
 
     def end(
         self, segment: Segment, status: Status, claim: Claim | None = None, **outcome: Json
     ) -> None:
         ending = {"status": status, "ended_at": None if status == "waiting" else timestamp()}
-        pauses = Pauses(self._state, segment.request.id)
+        run_id, owner = segment.request.id, segment.request.user_name
+        pauses = Pauses(self._state, run_id)
         with self._state.transaction() as connection:
             asked = pauses.open_within(connection) if status == "waiting" else []
             expiries = filter(None, (each.waiting.get("expires_at") for each in asked))
             ending["expires_at"] = min(expiries, default=None)
             change = runs.update().where(_running(segment)).returning(runs.c.claim)
-            ended = connection.execute(change, ending | outcome).first()
-            if ended and claim:
+            if (ended := connection.execute(change, ending | outcome).first()) is None:
+                return
+            if claim:
                 claim.require(ended.claim)
-            if ended and (news := notices(segment, status, asked)):
+            pauses.wake_only_for(connection, asked)
+            waiting_list.enter(connection, run_id, owner, asked, ending["expires_at"])
+            if news := notices(segment, status, asked):
                 connection.execute(self._state.insert_once(notifications), news)
 
     def cancel(self, run_id: str, why: DeskhandError) -> bool:
@@ -131,19 +139,19 @@ class RunLog:
             status: Status = connection.scalar(sa.select(runs.c.status).filter_by(id=run_id))
         return status
 
-    def has_left(self, run_id: str, claim: Claim) -> bool:
-        """Whether the run has been cancelled, or has been taken up anew."""
-        query = sa.select(runs.c.status, runs.c.claim).filter_by(id=run_id)
+    def unfinished(self) -> int:
+        """How many runs are under way or queued."""
         with self._state.transaction() as connection:
-            status, latest = connection.execute(query).one()
-        return claim.is_void or status == "cancelled" or latest != claim.id
+            return connection.execute(sa.select(sa.func.count()).where(_IS_RUNNING)).scalar_one()
 
-    def unfinished(self, user: str = "") -> int:
-        """How many runs are under way or queued: a user's, or everyone's."""
-        whose = runs.c.user_name == user if user else sa.true()
-        query = sa.select(sa.func.count()).where(_IS_RUNNING, whose)
+    def backlog(self, user: str, lane: str) -> tuple[int, int]:
+        """Of those: how many are a user's, and how many are chats' messages, or else jobs."""
+        is_in_a_chat = sa.func.coalesce(runs.c.conversation, runs.c.id) != runs.c.id
+        tests = runs.c.user_name == user, is_in_a_chat if lane == ATTENDED else ~is_in_a_chat
+        query = sa.select(*(sa.func.count().filter(each) for each in tests)).where(_IS_RUNNING)
         with self._state.transaction() as connection:
-            return connection.execute(query).scalar_one()
+            of_the_user, in_the_lane = connection.execute(query).one()
+        return of_the_user, in_the_lane
 
     def progress(self) -> tuple[int, int]:
         """Figures that change whenever a run begins, or takes a step."""
@@ -191,6 +199,8 @@ class RunLog:
                 connection.rollback()
                 return False
             journal.cancel_open(connection, why.to_json())
+            Pauses(self._state, run_id).wake_only_for(connection, [])
+            waiting_list.leave(connection, run_id)
             if why is EXPIRED:
                 run = connection.execute(runs.select().filter_by(id=run_id)).one()
                 news = notices(Segment(run.segment, _request_of(run), None, True), why.code, [])

@@ -33,7 +33,9 @@ notifications = sa.Table(
     sa.Column("conversation", sa.Text),
     sa.Column("not_for", sa.Text),
     sa.Index("deskhand_notifications_by_recipient", "recipient", "made_at"),
+    sa.Index("deskhand_notifications_by_run", "run"),
     sa.Index("deskhand_notifications_by_time", "made_at"),
+    sa.Index("deskhand_notifications_by_type", "recipient", "type"),
 )
 
 reads = sa.Table(
@@ -50,7 +52,6 @@ LINK = sa.case(
 
 SECONDS_A_CHAT_IS_WATCHED = 60
 
-_CALLS_FOR_AN_ANSWER = ("approval", "task", "waiting")
 _SHOWN = ("id", "type", "text", "run", "conversation", "made_at")
 _ENDINGS = {
     "done": "is done",
@@ -146,7 +147,7 @@ class Notifications:
 
     def unread_news(self) -> int:
         """Without those that call for an answer, since the waiting list has them."""
-        is_news = notifications.c.type.not_in(_CALLS_FOR_AN_ANSWER)
+        is_news = notifications.c.type.in_(["message", *_ENDINGS])
         counted = sa.select(sa.func.count(notifications.c.id.distinct()))
         with self._state.transaction() as connection:
             return connection.scalar(counted.where(self._own, is_news, ~self._is_read)) or 0

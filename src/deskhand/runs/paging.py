@@ -1,9 +1,11 @@
 """A list in parts. A cursor names the last entry, so new entries shift no page."""
 
 import base64
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
+from operator import itemgetter
 from typing import Any
 
 import sqlalchemy as sa
@@ -14,6 +16,7 @@ from deskhand.runs.state import State
 
 Place = tuple[str, ...]
 """An entry's time, and its id."""
+START: Place = ("", "")
 
 
 @dataclass(frozen=True)
@@ -38,10 +41,10 @@ class Page:
             rows = connection.execute(query).all()
         return self._first_of(rows, lambda row: (row.page_time, row.page_id), shown)
 
-    def oldest_first(self, entries: Sequence[Json], place: Callable[[Json], Place]) -> Json:
-        after = self._place() if self.cursor else ()
-        later = sorted((each for each in entries if place(each) > after), key=place)
-        return self._first_of(later, place, dict)
+    def oldest_first(self, after: Callable[[Place], Iterable[tuple[Place, Json]]]) -> Json:
+        """`after` gives the entries that follow a place, in order, each with its own."""
+        later = after(self._place() if self.cursor else START)
+        return self._first_of([*islice(later, self.limit + 1)], itemgetter(0), itemgetter(1))
 
     def _first_of(
         self, rows: Sequence[Any], place: Callable[[Any], Place], shown: Callable[[Any], Json]

@@ -1,6 +1,7 @@
 """What runs wait for, and what they were answered. A waiting run is these rows, and no thread."""
 
 import uuid
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -8,14 +9,11 @@ import sqlalchemy as sa
 
 from deskhand.core.pause import Approvers, Waiting
 from deskhand.core.values import Json
-from deskhand.runs.events import for_the_pause
+from deskhand.runs.events import for_the_pause, lock_the_topic
 from deskhand.runs.state import State, timestamp
-from deskhand.runs.tables import events, pauses, runs
+from deskhand.runs.tables import IS_OPEN, events, pauses, runs
 
-# A replay may pass a pause by: another's answer settles it, or its branch now fails earlier.
-IS_OPEN = sa.and_(
-    pauses.c.run == runs.c.id, pauses.c.asked_in == runs.c.segment, pauses.c.answered_at.is_(None)
-)
+_WAKINGS_A_ROUND = 200
 
 
 @dataclass(frozen=True)
@@ -83,6 +81,12 @@ class Pauses:
         beneath = pauses.update().where(self._own, pauses.c.path.startswith(f"{path}."))
         connection.execute(beneath, {"asked_in": None})
 
+    def wake_only_for(self, connection: sa.Connection, still_open: Sequence[Pause]) -> None:
+        """Or each round of a worker would meet the others for ever."""
+        is_closed = pauses.c.id.not_in([each.id for each in still_open])
+        closed = pauses.update().where(self._own, pauses.c.due_at.is_not(None), is_closed)
+        connection.execute(closed, {"due_at": None})
+
     def open(self) -> list[Pause]:
         """What the run waits for: people before clocks, and then the oldest first."""
         return sorted(self._where(IS_OPEN), key=lambda each: not each.is_for_a_person)
@@ -128,8 +132,11 @@ class Pauses:
     ) -> None:
         segment = sa.select(runs.c.segment).where(runs.c.id == self._run_id).scalar_subquery()
         wake_at = min(filter(None, [waiting.until, deadline]), default=None)
+        if waiting.topic is not None:
+            lock_the_topic(connection, waiting.topic)
         connection.execute(self._state.insert_once(pauses), self._row(path, waiting))
-        connection.execute(self._at(path).values(asked_in=segment, waiting=shown, wake_at=wake_at))
+        asked = self._at(path).values(asked_in=segment, waiting=shown)
+        connection.execute(asked.values(wake_at=wake_at, due_at=wake_at))
 
     def _what_has_come(
         self, connection: sa.Connection, path: str, waiting: Waiting, deadline: str | None
@@ -171,9 +178,9 @@ class Pauses:
 
 
 def due_runs(state: State) -> list[tuple[str, str]]:
-    """The waiting runs whose time or event has come, each with its last segment."""
-    has_event = pauses.c.topic.is_not(None) & for_the_pause().correlate(pauses, runs).exists()
-    waiting = sa.select(runs.c.id, runs.c.segment).where(IS_OPEN, runs.c.status == "waiting")
-    due = sa.union(waiting.where(pauses.c.wake_at <= timestamp()), waiting.where(has_event))
+    """The first waiting runs whose time or event has come, each with its last segment."""
+    status = sa.select(runs.c.status).where(IS_OPEN).scalar_subquery()
+    due = sa.select(pauses.c.run, pauses.c.asked_in).order_by(pauses.c.due_at)
+    due = due.where(pauses.c.due_at <= timestamp(), status == "waiting").limit(_WAKINGS_A_ROUND)
     with state.transaction() as connection:
-        return [(run, segment) for run, segment in connection.execute(due)]
+        return [*dict.fromkeys((run, segment) for run, segment in connection.execute(due))]

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any
 from deskhand.core.clock_shift import ClockShift
 from deskhand.core.context import Services, Visitor
 from deskhand.core.durations import Duration, seconds_in
-from deskhand.core.environment import Secrets
 from deskhand.core.errors import DeskhandError, InputError, Refused
 from deskhand.core.loader import LiveWorkspace, restore_workspace
 from deskhand.core.pause import Paused
@@ -30,7 +29,7 @@ from deskhand.runs.pauses import Answer, Pauses, due_runs
 from deskhand.runs.result import Result
 from deskhand.runs.segments import run_of
 from deskhand.runs.state import State, StateAway, timestamp
-from deskhand.runs.stopping import interrupted_when
+from deskhand.runs.stopping import Interrupter
 from deskhand.runs.trial import Trial
 from deskhand.runs.watchers import Listener, Watchers
 
@@ -58,7 +57,7 @@ class Runner:
         self._dispatch, self._find_principal = dispatch, find_principal
         self._state, self._log = services[State], services[RunLog]
         self._listeners: dict[str, Listener | None] = {}
-        self._loop = BackgroundLoop()
+        self._loop, self._interrupter = BackgroundLoop(), Interrupter(self._state)
 
     def caller(self, user: str) -> Visitor:
         """A user, outside any run, with today's definitions."""
@@ -192,11 +191,13 @@ class Runner:
         self._log.end(segment, "cancelled")
 
     async def _carry_out(self, segment: Segment, claim: Claim, listeners: list[Listener]) -> None:
-        secrets, request = self._definitions.current().secrets(), segment.request
+        today, request = await asyncio.to_thread(self._definitions.current), segment.request
+        secrets = today.secrets()
         end = partial(self._log.end, segment, claim=claim)
         try:
-            context = StepContext(self._run_of(segment, claim, secrets, listeners))
-            async with interrupted_when(partial(self._log.has_left, request.id, claim)):
+            run = partial(self._run_of, today, segment, claim, listeners)
+            context = await asyncio.to_thread(lambda: StepContext(run()))
+            async with self._interrupter.watching(request.id, claim):
                 output = await context.call(request.action, request.input)
         except StateAway:
             raise
@@ -212,9 +213,9 @@ class Runner:
         return trial.principal(find) if trial else find(user)
 
     def _run_of(
-        self, segment: Segment, claim: Claim, secrets: Secrets, listeners: list[Listener]
+        self, today: Workspace, segment: Segment, claim: Claim, listeners: list[Listener]
     ) -> Run:
-        workspace, request = self._definitions.current(), segment.request
+        workspace, request = today, segment.request
         if workspace.hash != request.snapshot:
             workspace = restore_workspace(self._log.snapshot(request.snapshot), workspace)
         journal = Journal(self._state, request.id, claim)
@@ -225,7 +226,7 @@ class Runner:
             claim=claim,
             journal=journal,
             pauses=Pauses(self._state, request.id, request.expires),
-            secrets=secrets,
+            secrets=today.secrets(),
             dispatch=self._dispatch,
             read_principal=partial(self._principal, Trial.of(request.origin)),
             listeners=[

@@ -1,8 +1,6 @@
 """Where runs stand for one user: what they are asked, and what has been answered."""
 
-from typing import Any
-
-import sqlalchemy as sa
+from collections.abc import Iterator
 
 from deskhand.core.pause import Approvers
 from deskhand.core.principal import Principal
@@ -11,33 +9,28 @@ from deskhand.core.values import Json
 from deskhand.runs.inbox import Inbox
 from deskhand.runs.log import RunLog, RunRequest
 from deskhand.runs.notifications import Notifications
-from deskhand.runs.pauses import IS_OPEN, Pause, Pauses
-from deskhand.runs.state import State, timestamp
-from deskhand.runs.tables import pauses, runs
+from deskhand.runs.paging import Page, Place
+from deskhand.runs.pauses import Pause, Pauses
+from deskhand.runs.state import State
 
 _FOR_NAMED_PEOPLE = ("approval", "task")
 
 
-def is_for(user: str, entry: Json) -> bool:
-    """Of an entry of the waiting list. Admin may answer another's question, but is not asked it."""
+def waiting_page(state: State, user: Principal, page: Page, for_me: bool | None) -> Json:
+    """`for_me` keeps only the runs that need the user's answer, or only the others."""
+
+    def after(last: Place) -> Iterator[tuple[Place, Json]]:
+        for place, entry in Inbox(state, user).waiting_after(last, for_me):
+            if for_me in (None, _is_for(user.name, entry)):
+                yield place, entry
+
+    return page.oldest_first(after)
+
+
+def _is_for(user: str, entry: Json) -> bool:
+    """Admin may answer another's question, but is not asked it."""
     is_asked = entry["user"] == user or entry["waiting"]["type"] in _FOR_NAMED_PEOPLE
     return bool(entry["may_answer"] and is_asked)
-
-
-def to_answer(state: State, user: Principal) -> int:
-    """How many runs are `for` a user. It reads what is asked only of their own, so it is cheap."""
-    in_time = [at.is_(None) | (at > timestamp()) for at in (runs.c.expires_at, pauses.c.wake_at)]
-    own = sa.case((runs.c.user_name == user.name, pauses.c.waiting)).label("own")
-    query = sa.select(runs.c.id, runs.c.user_name, pauses.c.approvers, own)
-    query = query.where(IS_OPEN, runs.c.status == "waiting", pauses.c.topic.is_(None), *in_time)
-    with state.transaction() as connection:
-        return len({row.id for row in connection.execute(query) if _is_asked(user, row)})
-
-
-def _is_asked(user: Principal, row: Any) -> bool:
-    if row.approvers:
-        return Approvers(**row.approvers).include(user, row.user_name)
-    return row.own is not None and row.own["type"] in ("choice", "question")
 
 
 def standing_of(state: State, user: Principal, run: str) -> Json:

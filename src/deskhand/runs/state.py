@@ -19,6 +19,7 @@ STATE_FOLDER = ".deskhand"
 MOVED_MARK = "moved"
 IDLE_SECONDS = 15
 """After this, PostgreSQL ends a frozen process's transaction, and so frees its locks."""
+_CONNECTIONS = 15
 # Lost connections, conflicts, lack of resources, a shutdown, an idle transaction, a standby.
 _PASSING_TROUBLES = ("08", "40", "53", "57P", "25P03", "25006")
 
@@ -156,7 +157,9 @@ def _limit_idling(connection: Any, _record: Any) -> None:
 
 def _create_engine(url: sa.URL) -> sa.Engine:
     if url.get_backend_name() != "sqlite":
-        engine = sa.create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 10})
+        # An overflow would be closed after each use, and a new connection is a new process there.
+        pool = {"pool_size": _CONNECTIONS, "max_overflow": 0, "pool_pre_ping": True}
+        engine = sa.create_engine(url, connect_args={"connect_timeout": 10}, **pool)
         sa.event.listen(engine, "connect", _limit_idling)
         return engine
     engine = sa.create_engine(url, connect_args={"timeout": 30, "isolation_level": "IMMEDIATE"})

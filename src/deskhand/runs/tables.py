@@ -39,6 +39,7 @@ runs = sa.Table(
     sa.Column("events", sa.Integer),
     sa.Column("origin", sa.JSON),
     sa.Column("claim", sa.Text),
+    sa.Index("deskhand_runs_by_action", "action", "started_at"),
     sa.Index("deskhand_runs_by_conversation", "conversation", "started_at"),
     sa.Index("deskhand_runs_by_status", "status", "expires_at"),
     sa.Index("deskhand_runs_by_start", "started_at"),
@@ -87,8 +88,30 @@ pauses = sa.Table(
     sa.Column("wake_at", sa.Text),
     sa.Column("topic", sa.Text),
     sa.Column("event", sa.Text),
-    sa.Index("deskhand_pauses_by_time", "answered_at", "wake_at"),
-    sa.Index("deskhand_pauses_by_topic", "answered_at", "topic"),
+    # When a worker is to wake the run: at `wake_at`, or now that its event has come.
+    sa.Column("due_at", sa.Text),
+    sa.Index("deskhand_pauses_by_time", "due_at"),
+    sa.Index("deskhand_pauses_by_topic", "topic", "answered_at"),
+)
+
+# A replay may pass a pause by: another's answer settles it, or its branch now fails earlier.
+IS_OPEN = sa.and_(
+    pauses.c.run == runs.c.id, pauses.c.asked_in == runs.c.segment, pauses.c.answered_at.is_(None)
+)
+
+waiting_list = sa.Table(
+    "deskhand_waiting_list",
+    metadata,
+    sa.Column("run", sa.Text, primary_key=True),
+    sa.Column("pause", sa.Text, primary_key=True),
+    sa.Column("recipient", sa.Text, primary_key=True),
+    sa.Column("since", sa.Text, nullable=False),
+    # Empty for one who only sees the pause.
+    sa.Column("asked_until", sa.Text),
+    sa.Column("not_for", sa.Text),
+    sa.Index(
+        "deskhand_waiting_list_by_recipient", "recipient", "since", "run", "asked_until", "not_for"
+    ),
 )
 
 events = sa.Table(

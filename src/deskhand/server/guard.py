@@ -24,6 +24,7 @@ MAX_BODY_BYTES = 10_000_000
 MAX_OPEN_BODY_BYTES = 20_000
 MAX_HOOK_BYTES = 1_000_000
 DELIVERIES_A_MINUTE = 1_200
+MOST_AT_THE_DOOR = 256
 _ROOM_FOR_A_FORM = 10_000
 _HOOK = re.compile(rf"{HOOKS}/[^/]+")
 
@@ -41,6 +42,7 @@ class Guard:
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self._app, self._site = app, site
         self._rates = FixedWindowRateLimiter(Counts())
+        self._at_the_door = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -51,12 +53,23 @@ class Guard:
                 address = request.client.host if request.client else "unknown"
                 self._count(address, DELIVERIES_A_MINUTE, "deliveries")
             elif not is_open(scope["path"]):
-                await run_in_threadpool(self._admit, request)
+                await self._admit_in_turn(request)
             await self._app(scope, _limited(request, receive), sender)
         except Exception as failure:
             reply = error_reply(request, failure)
             if not sender.has_begun:
                 await reply(scope, receive, sender)
+
+    async def _admit_in_turn(self, request: Request) -> None:
+        """To refuse here takes no thread and no query, so it is quick however busy those are."""
+        if self._at_the_door >= MOST_AT_THE_DOOR:
+            cause = f"The server has {MOST_AT_THE_DOOR} requests in line. Try again in a moment."
+            raise Refused(cause, code="too_many_requests")
+        self._at_the_door += 1
+        try:
+            await run_in_threadpool(self._admit, request)
+        finally:
+            self._at_the_door -= 1
 
     def _admit(self, request: Request) -> None:
         request.state.asker = asker = identify(self._site, request)

@@ -17,6 +17,8 @@ from deskhand.core.workspace import Workspace
 REQUESTS_A_MINUTE = 6_000
 RUNS_AT_ONCE = 32
 QUEUED_RUNS = 1_000
+QUEUED_CHATS = 256
+QUEUED_JOBS = 10_000
 
 _ORIGIN = re.compile(r"(https?)://([a-z0-9-]+(?:\.[a-z0-9-]+)*)(?::([1-9][0-9]{0,4}))?/?")
 _USUAL_PORTS = {"http": "80", "https": "443"}
@@ -38,6 +40,12 @@ class Server(Definition):
     process."""
     queued_runs: int = Field(QUEUED_RUNS, gt=0)
     """The most unfinished runs that one user may have, when they start one in the background."""
+    queued_chats: int = Field(QUEUED_CHATS, gt=0)
+    """The most messages that may be unfinished, of all users in all processes, when one is sent in
+    the background. Raise it as you add workers."""
+    queued_jobs: int = Field(QUEUED_JOBS, gt=0)
+    """The same for all other runs. One that waits for an answer, a time or an event is not
+    counted."""
     embed_in: Many[str] = ()
     """The sites that may embed the chat and AI buttons, each as an origin such as
     `https://crm.example`. May use `${env:NAME}`."""

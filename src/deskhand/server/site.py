@@ -13,12 +13,16 @@ from deskhand.app import Deskhand, visitor_of
 from deskhand.core.context import Visitor
 from deskhand.core.errors import Refused
 from deskhand.core.principal import ADMIN
+from deskhand.runs.glances import Glances
+from deskhand.runs.state import State
+from deskhand.server.backlog import Backlog
 from deskhand.server.settings import Server
 
 T = TypeVar("T")
 
 MOST_AT_ONCE = 256
 """Of runs that are waited for, and of streams, for all users together."""
+_SECONDS_BETWEEN_GLANCES = 0.05
 
 
 class Seats:
@@ -54,8 +58,11 @@ class Site:
         self.services = visitor_of(desk, ADMIN).services
         self.stopping = stopping or threading.Event()
         self.runs, self.streams = Seats("runs under way"), Seats("streams open")
-        # Apart from the threads of other requests, which long runs would otherwise use up.
-        self._threads = anyio.CapacityLimiter(MOST_AT_ONCE)
+        self.backlog = Backlog()
+        self.glances = Glances(self.services[State], _SECONDS_BETWEEN_GLANCES)
+        # Apart from the threads of other requests, which long runs would otherwise use up. There
+        # is one for each seat, of a run or of a stream.
+        self._threads = anyio.CapacityLimiter(2 * MOST_AT_ONCE)
 
     def visitor(self, user: str = ADMIN) -> Visitor:
         """With today's definitions and rights. It blocks."""

@@ -35,6 +35,7 @@ case_events = sa.Table(
     sa.Column("data", sa.JSON),
     sa.Column("outcome", sa.JSON),
     sa.Index("deskhand_case_events_by_case", "case_id", "place"),
+    sa.Index("deskhand_case_events_by_run", "run"),
     sa.Index("deskhand_case_events_by_status", "status", "case_id"),
 )
 

@@ -42,11 +42,13 @@ class Outbox:
         self._state, self._notifier = state, notifier
         self._own = deliveries.c.notifier == notifier
 
-    def fill(self, types: Sequence[str], addresses: Callable[[Json], list[str]]) -> None:
+    def fill(
+        self, types: Sequence[str], addresses: Callable[[Json], list[str]], seconds_back: float
+    ) -> None:
         """A notification with no address gets a row too, so that it is looked at once."""
         is_seen = sa.exists().where(self._own, deliveries.c.notification == notifications.c.id)
         query = sa.select(notifications, LINK).where(
-            notifications.c.made_at > timestamp(-OLDEST_SECONDS),
+            notifications.c.made_at > timestamp(-seconds_back),
             notifications.c.type.in_(types) if types else sa.true(),
             ~is_seen,
         )

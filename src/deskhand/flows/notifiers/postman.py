@@ -16,11 +16,13 @@ from deskhand.core.retry_after import seconds_to_wait
 from deskhand.core.values import Json, to_text
 from deskhand.flows.notifiers.mail import TIMEOUT_SECONDS, addresses_for, send_mail
 from deskhand.flows.notifiers.notifier import Notifier, server_address
-from deskhand.flows.notifiers.outbox import MOST_TRIES, Declined, Outbox
+from deskhand.flows.notifiers.outbox import MOST_TRIES, OLDEST_SECONDS, Declined, Outbox
 from deskhand.flows.signatures import signed_headers
 from deskhand.runs.state import State
 
 _WITHOUT_A_URL = "http://127.0.0.1:8000"
+_RECENT_SECONDS = 120
+_SECONDS_BETWEEN_FULL_LOOKS = 600
 
 logger = logging.getLogger("deskhand")
 
@@ -29,6 +31,7 @@ class Postman:
     def __init__(self) -> None:
         self._threads: dict[str, ThreadPoolExecutor] = {}
         self._last: dict[str, Future[None]] = {}
+        self._next_full_look: dict[tuple[str, ...], float] = {}
         self._is_closing = False
 
     @classmethod
@@ -48,9 +51,8 @@ class Postman:
 
     def _round(self, notifier: Notifier, admin: Caller) -> None:
         outbox = Outbox(admin.services[State], notifier.name)
-        addresses = partial(addresses_for, notifier, admin) if notifier.smtp else _the_webhook
         try:
-            outbox.fill(notifier.types, addresses)
+            self._fill(outbox, notifier, admin)
             while row := outbox.take():
                 error, wait = _try_to_send(notifier, admin, row)
                 outbox.note(row, error, wait)
@@ -58,6 +60,15 @@ class Postman:
                     return
         except Exception as error:
             logger.warning("%s failed: %s", notifier.name, _in_words(error, admin))
+
+    def _fill(self, outbox: Outbox, notifier: Notifier, admin: Caller) -> None:
+        """A day's notifications are too many to go through every second."""
+        addresses = partial(addresses_for, notifier, admin) if notifier.smtp else _the_webhook
+        key, now = (notifier.name, *notifier.types), time.monotonic()
+        is_full = now >= self._next_full_look.get(key, now)
+        outbox.fill(notifier.types, addresses, OLDEST_SECONDS if is_full else _RECENT_SECONDS)
+        if is_full:
+            self._next_full_look[key] = now + _SECONDS_BETWEEN_FULL_LOOKS
 
 
 def _try_to_send(notifier: Notifier, admin: Caller, row: Any) -> tuple[str | None, float]:

@@ -1,16 +1,16 @@
 """The route that follows a run."""
 
-import asyncio
 import time
 from collections.abc import AsyncIterator
+from functools import partial
 from typing import Annotated
 
 from fastapi import Depends, Header, Request
 
 from deskhand.core.context import Visitor
-from deskhand.runs.following import Follower
+from deskhand.runs.following import Follower, Told
+from deskhand.runs.glances import Glance
 from deskhand.runs.inbox import Inbox
-from deskhand.runs.log import RunLog
 from deskhand.runs.result import Result
 from deskhand.runs.state import State
 from deskhand.server.bodies import new_router
@@ -19,8 +19,6 @@ from deskhand.server.site import Asker, Site, TheSite
 from deskhand.server.streams import SECONDS_BETWEEN_SIGNS_OF_LIFE, SIGN_OF_LIFE, EventStream, event
 
 router = new_router("runs")
-
-_SHORTEST_REST, _LONGEST_REST = 0.05, 0.5
 
 
 async def _a_seat(site: TheSite, asker: Asker) -> AsyncIterator[None]:
@@ -47,34 +45,38 @@ class _Following:
         self._sees_steps = inbox.owns(inbox.request(run).user_name)
         self._site, self._user, self._run = site, asker.principal.name, run
         self._follower = Follower(site.services, run, last_id)
-        self._has_ended = False
+        self._glance, self._has_ended = Glance(), False
 
     async def events(self, request: Request) -> AsyncIterator[str]:
         """A server that stops ends the stream without a `result`, and the client resumes."""
         spoke_at = time.monotonic()
         try:
             while not (self._has_ended or self._site.stopping.is_set()):
-                quiet_for = time.monotonic() - spoke_at
-                news = await self._site.in_a_thread(self._news)
-                if news or quiet_for > SECONDS_BETWEEN_SIGNS_OF_LIFE:
+                news = await self._news()
+                if news or time.monotonic() - spoke_at > SECONDS_BETWEEN_SIGNS_OF_LIFE:
                     spoke_at = time.monotonic()
                     yield news or SIGN_OF_LIFE
-                else:
-                    await asyncio.sleep(min(_SHORTEST_REST + quiet_for / 10, _LONGEST_REST))
         except Exception as failure:
             yield event(Result.turned_away(explained(request, failure)).to_json(), event="failure")
 
-    def _news(self) -> str:
-        """The result is read first, so that no step is left out before it."""
-        result = self._result()
-        told = self._follower.news() if self._sees_steps else []
-        events = [event(each.data, id=each.id, event=each.type) for each in told]
-        if result and result.status != "running":
-            self._has_ended = True
-            events.append(event(result.to_json(), id=self._follower.last_id, event="result"))
-        return "".join(events)
+    async def _news(self) -> str:
+        before, self._glance = self._glance, await self._site.glances.next(self._run)
+        is_running = self._glance.status == "running"
+        if is_running and not self._sees_steps:
+            return ""
+        if is_running and self._glance == before:
+            return _as_events(self._follower.passing_news())
+        return await self._site.in_a_thread(partial(self._stored_news, is_running=is_running))
 
-    def _result(self) -> Result | None:
-        if self._site.services[RunLog].status(self._run) == "running":
-            return None
-        return self._site.desk.result(self._run, user=self._user)
+    def _stored_news(self, *, is_running: bool) -> str:
+        """The result is read first, so that no step is left out before it."""
+        result = None if is_running else self._site.desk.result(self._run, user=self._user)
+        news = _as_events(self._follower.news() if self._sees_steps else [])
+        if result is None or result.status == "running":
+            return news
+        self._has_ended = True
+        return news + event(result.to_json(), id=self._follower.last_id, event="result")
+
+
+def _as_events(told: list[Told]) -> str:
+    return "".join(event(each.data, id=each.id, event=each.type) for each in told)

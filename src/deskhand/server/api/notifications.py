@@ -6,8 +6,8 @@ from pydantic import Field
 
 from deskhand.flows.cases.reading import with_their_cases
 from deskhand.runs.notifications import Notifications
-from deskhand.runs.standing import to_answer
 from deskhand.runs.state import State
+from deskhand.runs.waiting_list import WaitingList
 from deskhand.server.api import shapes
 from deskhand.server.api.inbox_shapes import InboxCounts
 from deskhand.server.api.moments import Moment, as_stored
@@ -31,7 +31,7 @@ def count_inbox(asker: Asker) -> Reply:
     """How much awaits you."""
     state, user = asker.services[State], asker.principal
     unread = Notifications(state, user).unread_news()
-    return Reply({"to_answer": to_answer(state, user), "unread": unread})
+    return Reply({"to_answer": WaitingList(state, user).count_to_answer(), "unread": unread})
 
 
 @router.get("/notifications", response_model=shapes.Listing[shapes.ListedNotification])

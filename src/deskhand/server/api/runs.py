@@ -8,7 +8,7 @@ from pydantic import WithJsonSchema
 
 from deskhand.flows.cases.reading import with_their_cases
 from deskhand.runs.result import Status
-from deskhand.runs.standing import is_for, standing_of
+from deskhand.runs.standing import standing_of, waiting_page
 from deskhand.runs.state import State
 from deskhand.runs.traces import Traces
 from deskhand.server.api import shapes
@@ -61,14 +61,12 @@ def list_runs(
 
 
 @router.get("/waiting", response_model=shapes.Listing[shapes.WaitingRun])
-def list_waiting(site: TheSite, asker: Asker, page: APage, for_me: bool | None = None) -> Reply:
+def list_waiting(asker: Asker, page: APage, for_me: bool | None = None) -> Reply:
     """Your own waiting runs, and the approvals and tasks asked of you. The oldest first.
 
     `for_me` keeps only those that need your answer, or only the others.
     """
-    user = asker.principal.name
-    waiting = [e for e in site.desk.waiting(user=user) if for_me in (None, is_for(user, e))]
-    listed = page.oldest_first(waiting, lambda each: (each["asked_at"], each["run"]))
+    listed = waiting_page(asker.services[State], asker.principal, page, for_me)
     return Reply(listed | {"items": with_their_cases(asker, listed["items"])})
 
 

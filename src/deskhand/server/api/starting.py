@@ -9,10 +9,9 @@ from pydantic import Field, WithJsonSchema
 
 from deskhand.agents.member import ASSISTANT, MAX_MESSAGE
 from deskhand.core.context import Visitor
-from deskhand.core.errors import Refused
 from deskhand.core.files import FILE_SCHEMA
 from deskhand.core.values import Json
-from deskhand.runs.log import RunLog
+from deskhand.runs.lanes import ATTENDED, JOBS
 from deskhand.runs.request_keys import is_known
 from deskhand.runs.result import Result
 from deskhand.runs.state import State
@@ -20,7 +19,6 @@ from deskhand.server.api import shapes
 from deskhand.server.api.parameters import AS_A_RUN, Key
 from deskhand.server.bodies import Body, new_router
 from deskhand.server.replies import Reply, result_reply
-from deskhand.server.settings import Server
 from deskhand.server.site import Asker, Site, TheSite
 
 router = new_router("actions")
@@ -89,7 +87,7 @@ async def ask(body: Ask, request: Request, site: TheSite, asker: Asker, key: Key
         check_first=True,
         **_settings(body, asker, key),
     )
-    return result_reply(request, await started(site, asker, body, key, run))
+    return result_reply(request, await started(site, asker, body, key, run, ATTENDED))
 
 
 def _settings(body: Start, asker: Visitor, key: str | None) -> Json:
@@ -98,18 +96,21 @@ def _settings(body: Start, asker: Visitor, key: str | None) -> Json:
 
 
 async def started(
-    site: Site, asker: Visitor, body: Start, key: str | None, run: Callable[[], Result]
+    site: Site,
+    asker: Visitor,
+    body: Start,
+    key: str | None,
+    run: Callable[[], Result],
+    lane: str = JOBS,
 ) -> Result:
-    def within_the_limit() -> Result:
-        if body.background and not is_known(site.services[State], asker.principal.name, key):
-            _insist_on_room_in_the_queue(asker)
+    def within_the_limits() -> Result:
+        if not is_known(site.services[State], asker.principal.name, key):
+            site.backlog.insist_on_room(asker, lane)
         return run()
 
-    return await site.running(asker, within_the_limit)
-
-
-def _insist_on_room_in_the_queue(asker: Visitor) -> None:
-    user, most = asker.principal.name, Server.of(asker.workspace).queued_runs
-    if asker.services[RunLog].unfinished(user) >= most:
-        cause = f"{user} has {most:,} unfinished runs already. Try again when one has ended."
-        raise Refused(cause, code="too_many_runs")
+    if not body.background:
+        return await site.running(asker, run)
+    with site.runs.taken_by(asker):
+        async with site.backlog.intake:
+            site.backlog.refuse_if_just_found_full(asker, lane)
+            return await site.in_a_thread(within_the_limits)

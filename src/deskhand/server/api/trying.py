@@ -9,6 +9,7 @@ from deskhand.agents import front_desk
 from deskhand.agents.disclosure import Disclosure
 from deskhand.calls.dispatch import find_action
 from deskhand.core.values import Json
+from deskhand.runs.lanes import ATTENDED
 from deskhand.runs.result import Result
 from deskhand.server.api import shapes
 from deskhand.server.api.overview_shapes import AiDisclosure
@@ -90,7 +91,7 @@ async def try_action(
         begin = submission(key, in_background=body.background).call
         return begin(body.action, body.input, body.texts, body.expires)
 
-    return result_reply(request, await started(site, asker, body, key, call))
+    return result_reply(request, await started(site, asker, body, key, call, ATTENDED))
 
 
 @router.post("/tries/ask", **AS_A_RUN)
@@ -105,4 +106,4 @@ async def try_agent(
         say = partial(front_desk.ask, bench.submission(key, in_background=body.background), given)
         return say(body.agent, body.conversation, body.texts, body.expires)
 
-    return result_reply(request, await started(site, asker, body, key, ask))
+    return result_reply(request, await started(site, asker, body, key, ask, ATTENDED))
