@@ -11,6 +11,7 @@ from deskhand.core.files import ATTACHED_FILE
 from deskhand.core.types import Input, object_schema, open_to_callers
 from deskhand.core.values import Json, to_text
 from deskhand.llm.messages import Message
+from deskhand.llm.schemas import object_of
 
 NO_ACTION = "none"
 _EXAMPLES_AN_ACTION = 4
@@ -75,12 +76,7 @@ def _filled_in_here(tool: Action) -> bool:
 
 def _choice(name: str, given: Json | None) -> Json:
     properties = {"action": {"const": name}} | ({"input": given} if given else {})
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
+    return object_of(properties)
 
 
 def _input_schema(tool: Action) -> Json:

@@ -24,6 +24,7 @@ from deskhand.data.clock import local_now
 from deskhand.llm.embedders import Embedders
 from deskhand.llm.messages import Message, ModelRequest
 from deskhand.llm.models import Asker, Models
+from deskhand.llm.schemas import object_of
 from deskhand.llm.structured.finding import json_in
 
 ROUTE = "route"
@@ -110,11 +111,9 @@ class Router:
     async def _ask(self, message: str, verdict: Verdict, model: Asker) -> str | None:
         names = [name for name in self._topics if name in dict(verdict.candidates)]
         opening = self._prompt(names)
-        choice = {"scenario": {"enum": [*names, _NONE]}}
-        schema = {"type": "object", "properties": choice, "required": ["scenario"]}
         request = ModelRequest(
             messages=(*opening, Message(role="user", text=message[:LONGEST_MESSAGE])),
-            reply_schema=schema | {"additionalProperties": False},
+            reply_schema=object_of({"scenario": {"enum": [*names, _NONE]}}),
             fixed=len(opening) if len(names) == len(self._topics) else 0,
         )
         reply = json_in((await model.ask(request)).text)

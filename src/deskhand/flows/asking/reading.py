@@ -10,15 +10,10 @@ from deskhand.flows.asking import tables
 from deskhand.flows.outputs import table
 from deskhand.llm.messages import Message, ModelRequest
 from deskhand.llm.models import Asker
+from deskhand.llm.schemas import object_of, or_null
 from deskhand.llm.structured.copying import asking_for, copy_records
 from deskhand.llm.structured.finding import json_in
-from deskhand.llm.structured.records import (
-    RECORDS,
-    object_of,
-    or_null,
-    records_in,
-    records_schema,
-)
+from deskhand.llm.structured.records import RECORDS, records_in, records_schema
 
 _FROM_TABLE = "from_table"
 _HOW = f"""\

@@ -8,6 +8,7 @@ from deskhand.core.types import Inputs
 from deskhand.core.values import Json, to_text
 from deskhand.flows.cases.intent import Intent, IntentExample
 from deskhand.llm.messages import Message, ModelRequest
+from deskhand.llm.schemas import object_of
 from deskhand.llm.structured.shape import in_words, reply_schema
 
 NONE = "none"
@@ -48,7 +49,7 @@ def for_all_that_apply(briefing: Briefing, intents: Sequence[Intent]) -> ModelRe
     lines = [line for each in intents for line in (_line(each), *_examples_in_words(each))]
     system = _paragraphs(briefing.persona, _TASK, "\n".join(["Intents:", *lines]), _ALL_THAT_APPLY)
     names = {"type": "string", "enum": [each.name for each in intents]}
-    schema = _object("intents", {"type": "array", "items": names})
+    schema = object_of({"intents": {"type": "array", "items": names}})
     return _request(briefing, [Message(role="system", text=system)], schema)
 
 
@@ -62,7 +63,7 @@ def for_the_one(
     for in_turn in zip_longest(*taught, [(each, NONE) for each in _UNRELATED]):
         for example, name in filter(None, in_turn):
             opening += _turn(_told(example), {"intent": name})
-    schema = _object("intent", {"type": "string", "enum": [*(e.name for e in intents), NONE]})
+    schema = object_of({"intent": {"type": "string", "enum": [*(e.name for e in intents), NONE]}})
     return _request(briefing, opening, schema)
 
 
@@ -98,11 +99,6 @@ def _examples_in_words(intent: Intent) -> Iterator[str]:
 
 def _turn(question: str, answer: Json) -> list[Message]:
     return [Message(role="user", text=question), Message(role="assistant", text=to_text(answer))]
-
-
-def _object(key: str, schema: Json) -> Json:
-    closed = {"required": [key], "additionalProperties": False}
-    return {"type": "object", "properties": {key: schema}} | closed
 
 
 def _paragraphs(*texts: str) -> str:

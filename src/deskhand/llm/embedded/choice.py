@@ -10,6 +10,7 @@ from deskhand.llm.embedded.download import progress_console
 from deskhand.llm.embedded.engine import Engine, engine_for
 from deskhand.llm.embedded.weights import CHOSEN, DEFAULTS, Published, remembered_default
 from deskhand.llm.messages import Message, ModelRequest
+from deskhand.llm.schemas import object_of
 
 _SELF_CHECK = ModelRequest(
     messages=(
@@ -20,12 +21,7 @@ _SELF_CHECK = ModelRequest(
         Message(role="assistant", text='{"action": "Alarm"}'),
         Message(role="user", text="Will it be sunny tomorrow?"),
     ),
-    reply_schema={
-        "type": "object",
-        "properties": {"action": {"enum": ["Alarm", "Music", "Weather"]}},
-        "required": ["action"],
-        "additionalProperties": False,
-    },
+    reply_schema=object_of({"action": {"enum": ["Alarm", "Music", "Weather"]}}),
 )
 
 

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from deskhand.core.values import Json
+from deskhand.llm.schemas import object_of
 
 _UNIONS = {"anyOf", "oneOf", "allOf"}
 _DEFINITIONS = ("$defs", "definitions")
@@ -31,13 +32,7 @@ def _wrapped(schema: Json) -> Json:
     # A strict provider reads an object without properties as one that may have none.
     if inner.get("type") == "object" and "properties" not in inner:
         del inner["type"]
-    return {
-        "type": "object",
-        "properties": {"reply": inner},
-        "required": ["reply"],
-        "additionalProperties": False,
-        **{key: schema[key] for key in _DEFINITIONS if key in schema},
-    }
+    return object_of({"reply": inner}) | {key: schema[key] for key in _DEFINITIONS if key in schema}
 
 
 def _with_typed_literals(node: Any) -> Any:

@@ -8,6 +8,7 @@ from deskhand.core.scalars import SCALARS
 from deskhand.core.types import Input, Inputs
 from deskhand.core.values import Json
 from deskhand.core.words import as_spelt_in
+from deskhand.llm.schemas import object_of, or_null
 from deskhand.llm.structured.shape import described
 
 RECORDS = "records"
@@ -26,19 +27,6 @@ def records_schema(fields: Inputs, *, as_written: bool = False) -> Json:
     With `as_written` a number is text, so that `1.200,50` can be copied."""
     cells = {name: or_null(_cell(each, as_written)) for name, each in fields.items()}
     return {"type": "array", "items": object_of(cells)}
-
-
-def object_of(properties: Json) -> Json:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
-
-
-def or_null(schema: Json) -> Json:
-    return {"anyOf": [schema, {"type": "null"}]}
 
 
 def records_in(reply: Any, fields: Inputs) -> list[Json]:

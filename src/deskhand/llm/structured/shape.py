@@ -8,6 +8,7 @@ from deskhand.core.problems import Report
 from deskhand.core.scalars import SCALARS
 from deskhand.core.types import OBJECT, Input, Inputs
 from deskhand.core.values import Json, plain, to_text
+from deskhand.llm.schemas import object_of
 
 _BOUNDS = ("format", "minimum", "maximum", "minLength", "maxLength")
 _LITERALS = ("const", "default", "enum")
@@ -32,12 +33,7 @@ def reply_schema(outputs: Inputs) -> Json:
     the rest would pass as the answer. So is a date's format, which turns a model's "28 February"
     into the year 2820.
     """
-    return {
-        "type": "object",
-        "properties": {name: _property(each) for name, each in outputs.items()},
-        "required": list(outputs),
-        "additionalProperties": False,
-    }
+    return object_of({name: _property(each) for name, each in outputs.items()})
 
 
 def without_bounds(schema: Any) -> Any:

@@ -13,15 +13,6 @@ class Finding:
     """Rows of the search, and never anything that a model wrote."""
 
 
-def object_of(properties: Json) -> Json:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
-
-
 def fields_in(reply: str, **types: type) -> Json:
     """A server that ignores the schema may put the JSON in a fence, or after some prose."""
     try:

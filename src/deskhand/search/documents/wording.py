@@ -6,7 +6,8 @@ from deskhand.core.values import Json, to_text
 from deskhand.core.words import words
 from deskhand.llm.messages import Message, ModelRequest
 from deskhand.llm.models import Asker
-from deskhand.search.documents.replies import Finding, fields_in, object_of
+from deskhand.llm.schemas import object_of
+from deskhand.search.documents.replies import Finding, fields_in
 from deskhand.search.documents.terms import terms
 
 _INSTRUCTIONS = """\
