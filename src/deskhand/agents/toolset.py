@@ -1,21 +1,20 @@
 """The `toolset` kind, and one entry of a list of tools."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
-from pydantic import GetJsonSchemaHandler, field_validator, model_validator
-from pydantic.json_schema import JsonSchemaValue
-from pydantic_core import CoreSchema
+from pydantic import field_validator
 
 from deskhand.agents.member import Member
 from deskhand.core.definition import ACTION, ActionDefinition, Definition
 from deskhand.core.problems import Report
-from deskhand.core.settings import Many, Settings
+from deskhand.core.settings import Many, WithShortForm
 from deskhand.core.workspace import Workspace
 
 
-class Tool(Settings):
+class Tool(WithShortForm):
     """An action or a toolset. A name alone is short for `{action: NAME}`."""
+
+    key_alone = "action"
 
     action: str
     """Its name in the workspace."""
@@ -24,21 +23,10 @@ class Tool(Settings):
     description: str | None = None
     """What the model is told of it, in place of its own description."""
 
-    @model_validator(mode="before")
-    @classmethod
-    def _name_alone(cls, raw: Any) -> Any:
-        return raw if isinstance(raw, dict) else {"action": raw}
-
     @field_validator("name")
     @classmethod
     def _well_formed(cls, name: str) -> str:
         return ActionDefinition.checked_name(name)
-
-    @classmethod
-    def __get_pydantic_json_schema__(
-        cls, schema: CoreSchema, handler: GetJsonSchemaHandler
-    ) -> JsonSchemaValue:
-        return {"anyOf": [{"type": "string"}, handler(schema)]}
 
 
 class Toolset(Definition):

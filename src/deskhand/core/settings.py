@@ -1,6 +1,6 @@
 """The base of every model that is filled from YAML."""
 
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, GetJsonSchemaHandler, model_validator
 from pydantic.json_schema import JsonSchemaValue
@@ -41,6 +41,23 @@ class Settings(BaseModel):
         """The keys that need a value, with those of its bases."""
         bases = [base for base in cls.__mro__ if issubclass(base, Settings)]
         return {key for base in bases for key in base.keys_that_need_a_value()}
+
+
+class WithShortForm(Settings):
+    """Settings of which one key's value may be written alone."""
+
+    key_alone: ClassVar[str]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_the_short_form(cls, raw: Any) -> Any:
+        return raw if isinstance(raw, dict) else {cls.key_alone: raw}
+
+    @classmethod
+    def __get_pydantic_json_schema__(
+        cls, schema: CoreSchema, handler: GetJsonSchemaHandler
+    ) -> JsonSchemaValue:
+        return {"anyOf": [{"type": "string"}, handler(schema)]}
 
 
 class _AlsoAlone:

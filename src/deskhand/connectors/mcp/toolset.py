@@ -4,11 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from pydantic import Field, GetJsonSchemaHandler, field_validator, model_validator
-from pydantic.json_schema import JsonSchemaValue
-from pydantic_core import CoreSchema
+from pydantic import Field, field_validator
 
 from deskhand.connectors.mcp.address import Address
 from deskhand.connectors.mcp.remote_tool import RemoteTool
@@ -19,15 +16,17 @@ from deskhand.core.declarations import check_approval
 from deskhand.core.definition import ACTION, ActionDefinition, Definition
 from deskhand.core.environment import Secrets, resolve, values_in
 from deskhand.core.problems import Report
-from deskhand.core.settings import Many, Settings
+from deskhand.core.settings import Many, WithShortForm
 from deskhand.core.workspace import Workspace
 
 _TOOL_NAME = re.compile(r"[\w.-]{1,128}")
 _NAMES_A_CREDENTIAL = re.compile(r"authorization|cookie|(key|token|secret|password)$", re.I)
 
 
-class McpTool(Settings):
+class McpTool(WithShortForm):
     """A tool of an MCP server. A name alone is short for `{name: NAME}`."""
+
+    key_alone = "name"
 
     name: str
     """Its name on the server."""
@@ -45,11 +44,6 @@ class McpTool(Settings):
     def keys_that_need_a_value(cls) -> set[str]:
         return {"approval"}
 
-    @model_validator(mode="before")
-    @classmethod
-    def _name_alone(cls, raw: Any) -> Any:
-        return raw if isinstance(raw, dict) else {"name": raw}
-
     @field_validator("name")
     @classmethod
     def _well_formed(cls, name: str) -> str:
@@ -59,12 +53,6 @@ class McpTool(Settings):
                 "letters, digits, '_', '-' and '.'."
             )
         return name
-
-    @classmethod
-    def __get_pydantic_json_schema__(
-        cls, schema: CoreSchema, handler: GetJsonSchemaHandler
-    ) -> JsonSchemaValue:
-        return {"anyOf": [{"type": "string"}, handler(schema)]}
 
 
 class McpToolset(Definition):

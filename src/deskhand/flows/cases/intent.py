@@ -2,11 +2,9 @@
 
 from typing import Any, Literal, Self
 
-from pydantic import Field, GetJsonSchemaHandler, field_validator, model_validator
-from pydantic.json_schema import JsonSchemaValue
-from pydantic_core import CoreSchema
+from pydantic import Field, field_validator, model_validator
 
-from deskhand.core.settings import Many, Settings
+from deskhand.core.settings import Many, Settings, WithShortForm
 from deskhand.core.types import Input
 from deskhand.flows.step import Step
 
@@ -41,8 +39,10 @@ class Access(Settings):
         return self
 
 
-class IntentExample(Settings):
+class IntentExample(WithShortForm):
     """An event to which an intent applies. Text alone is short for `{ask: TEXT}`."""
+
+    key_alone = "ask"
 
     ask: str | None = None
     """A message, or an instruction."""
@@ -53,22 +53,11 @@ class IntentExample(Settings):
     input: dict[str, Any] = {}
     """The intent's inputs, as far as the text states them."""
 
-    @model_validator(mode="before")
-    @classmethod
-    def _text_alone(cls, raw: Any) -> Any:
-        return raw if isinstance(raw, dict) else {"ask": raw}
-
     @model_validator(mode="after")
     def _is_one_event(self) -> Self:
         if (self.ask is None) == (self.document is None):
             raise ValueError("An example has `ask` or `document`: one of the two.")
         return self
-
-    @classmethod
-    def __get_pydantic_json_schema__(
-        cls, schema: CoreSchema, handler: GetJsonSchemaHandler
-    ) -> JsonSchemaValue:
-        return {"anyOf": [{"type": "string"}, handler(schema)]}
 
 
 class Effects(Settings):

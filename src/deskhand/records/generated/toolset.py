@@ -2,18 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal
-
-from pydantic import GetJsonSchemaHandler, model_validator
-from pydantic.json_schema import JsonSchemaValue
-from pydantic_core import CoreSchema
+from typing import Literal
 
 from deskhand.core.action import Action
 from deskhand.core.approval import ApprovalSetting
 from deskhand.core.context import Caller
 from deskhand.core.definition import ACTION, ActionDefinition, Definition
 from deskhand.core.problems import Report
-from deskhand.core.settings import Many, Settings
+from deskhand.core.settings import Many, WithShortForm
 from deskhand.core.workspace import Workspace
 from deskhand.data.condition import rehearse
 from deskhand.data.table import Table
@@ -32,8 +28,10 @@ _OPERATIONS: dict[Verb, type[TableOperation]] = {
 }
 
 
-class OfferedTable(Settings):
+class OfferedTable(WithShortForm):
     """One table of a `table_toolset`. A name alone is short for `{table: NAME}`."""
+
+    key_alone = "table"
 
     table: str
     """A declared table."""
@@ -45,17 +43,6 @@ class OfferedTable(Settings):
     @classmethod
     def keys_that_need_a_value(cls) -> set[str]:
         return {"operations", "approval"}
-
-    @model_validator(mode="before")
-    @classmethod
-    def _name_alone(cls, raw: Any) -> Any:
-        return raw if isinstance(raw, dict) else {"table": raw}
-
-    @classmethod
-    def __get_pydantic_json_schema__(
-        cls, schema: CoreSchema, handler: GetJsonSchemaHandler
-    ) -> JsonSchemaValue:
-        return {"anyOf": [{"type": "string"}, handler(schema)]}
 
 
 class TableToolset(Definition):
