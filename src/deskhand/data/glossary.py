@@ -16,6 +16,7 @@ from deskhand.core.workspace import Workspace
 from deskhand.data.clock import local_now
 from deskhand.data.gate import Gate
 from deskhand.data.sql.language import bound_names
+from deskhand.data.sql.quoting import in_quotes
 from deskhand.data.table import Table
 
 
@@ -43,8 +44,7 @@ class Term(Settings):
     @property
     def query(self) -> str:
         where = f" WHERE {self.where}" if self.where else ""
-        table = str(self.table).replace('"', '""')
-        return f'SELECT {self.measure or "*"} FROM "{table}"{where}'
+        return f"SELECT {self.measure or '*'} FROM {in_quotes(str(self.table))}{where}"
 
 
 class Measure(Term):

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from deskhand.data.sql.quoting import in_quotes
+
 _TYPE_NAMES: tuple[tuple[type | tuple[type, ...], str], ...] = (
     (sa.Boolean, "boolean"),
     (sa.Integer, "integer"),
@@ -91,8 +93,7 @@ class Shape:
 
 def quoted(*names: str, then: str | None = None) -> str:
     """A dotted name that SQLAlchemy writes as it is."""
-    parts = ['"' + name.replace('"', '""') + '"' for name in names]
-    return sa.quoted_name(".".join([*parts, *filter(None, [then])]), False)
+    return sa.quoted_name(".".join([*map(in_quotes, names), *filter(None, [then])]), False)
 
 
 def is_constant(default: str | None) -> bool:

@@ -7,13 +7,14 @@ from sqlglot import exp
 
 from deskhand.core.errors import QueryError
 from deskhand.data.sql.language import Language, bound_names
+from deskhand.data.sql.quoting import in_quotes
 
 
 def sql_name(language: Language, name: str, among: Iterable[str] = ()) -> str:
     has_a_twin = any(other != name and other.lower() == name.lower() for other in among)
     if name.isascii() and name.isidentifier() and not has_a_twin and _stands_bare(language, name):
         return name
-    return '"' + name.replace('"', '""') + '"'
+    return in_quotes(name)
 
 
 @cache

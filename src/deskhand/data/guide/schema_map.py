@@ -11,6 +11,7 @@ from deskhand.core.words import name_words, stems
 from deskhand.data.guide.schema_search import Link, links
 from deskhand.data.sight import View
 from deskhand.data.sql.language import Language
+from deskhand.data.sql.quoting import in_quotes
 
 _WITHOUT_QUOTES = {"SQLite": "sqlite", "PostgreSQL": "postgres"}
 _SQL_TYPES = {
@@ -35,13 +36,9 @@ def sql_name(*parts: str) -> str:
     return ".".join(
         part
         if re.fullmatch(r"[^\W\d]\w*", part) and part.lower() not in _RESERVED
-        else _quoted(part)
+        else in_quotes(part)
         for part in parts
     )
-
-
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
 
 
 def sql_text(value: str) -> str:

@@ -15,6 +15,7 @@ from deskhand.data.backends.base import Backend
 from deskhand.data.backends.postgres import Postgres
 from deskhand.data.backends.sqlite import SQLite
 from deskhand.data.shape import Column, Shape
+from deskhand.data.sql.quoting import in_quotes
 from deskhand.files.tables import verdicts
 from deskhand.files.tables.numbers import fits_a_double
 
@@ -165,9 +166,5 @@ _ADVANCE = sa.text(
 
 
 def _place(shape: Shape, names: Sequence[str] = ()) -> str:
-    table = f"{_quoted(shape.schema)}.{_quoted(shape.physical)}"
-    return f"{table} ({', '.join(map(_quoted, names))})" if names else table
-
-
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+    table = f"{in_quotes(shape.schema)}.{in_quotes(shape.physical)}"
+    return f"{table} ({', '.join(map(in_quotes, names))})" if names else table

@@ -9,7 +9,7 @@ from sqlglot import exp
 from sqlglot.parser import Parser
 from sqlglot.tokenizer_core import TokenType
 
-from deskhand.data.sql.dialects import ARROW_WRITERS, FaithfulGenerator, FaithfulParser, only
+from deskhand.data.sql.dialects import ARROW_WRITERS, FaithfulParser, StandardGenerator, only
 from deskhand.data.sql.functions import words
 from deskhand.data.sql.syntax import NODES, nodes
 
@@ -87,18 +87,13 @@ class AsWrittenParser(FaithfulParser):
         """It is a function like any other."""
 
 
-class AsWrittenGenerator(FaithfulGenerator):
-    TRANSFORMS = FaithfulGenerator.TRANSFORMS | ARROW_WRITERS
+class AsWrittenGenerator(StandardGenerator):
+    TRANSFORMS = StandardGenerator.TRANSFORMS | ARROW_WRITERS
     MULTI_ARG_DISTINCT = True
     SUPPORTS_BETWEEN_FLAGS = True
     RESPELLED_TYPES: ClassVar[dict[str, str]] = {"TEXT": "VARCHAR"}
     """The kinds write `CAST(x AS TEXT)` for every product."""
     ESCAPES: ClassVar[dict[int, str]] = str.maketrans({"'": "''"})
-    QUOTE = '"'
-
-    def identifier_sql(self, expression: exp.Identifier) -> str:
-        name = expression.name if expression.quoted else expression.name.lower()
-        return self.QUOTE + name.replace(self.QUOTE, self.QUOTE * 2) + self.QUOTE
 
     def literal_sql(self, expression: exp.Literal) -> str:
         text = str(expression.this)
@@ -116,16 +111,6 @@ class AsWrittenGenerator(FaithfulGenerator):
         if to.meta.get("opens_a_literal") and expression.this.is_string:
             return f"{to.meta['written']} {value}"
         return f"{safe_prefix or ''}CAST({value} AS {self.sql(to)})"
-
-    def interval_sql(self, expression: exp.Interval) -> str:
-        return f"INTERVAL {self.sql(expression, 'this')} {self.sql(expression, 'unit')}".rstrip()
-
-    def neg_sql(self, expression: exp.Neg) -> str:
-        # Two signs that touch would begin a comment.
-        return f"- {self.sql(expression, 'this')}"
-
-    def bitwisenot_sql(self, expression: exp.BitwiseNot) -> str:
-        return f"~ {self.sql(expression, 'this')}"
 
     def div_sql(self, expression: exp.Div) -> str:
         return self.binary(expression, "/")

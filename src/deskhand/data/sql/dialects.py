@@ -18,6 +18,8 @@ from sqlglot.parsers.postgres import PostgresParser
 from sqlglot.parsers.sqlite import SQLiteParser
 from sqlglot.tokenizer_core import Token, TokenType
 
+from deskhand.data.sql.quoting import in_quotes
+
 MARK = "\x00"
 """Surrounds the number of a bound value in generated text. No SQL that is read may hold it."""
 
@@ -82,6 +84,26 @@ class FaithfulGenerator(Generator):
         return f"({super().not_sql(expression)})"
 
 
+class StandardGenerator(FaithfulGenerator):
+    """What every product but SQLite gets alike."""
+
+    QUOTE = '"'
+
+    def identifier_sql(self, expression: exp.Identifier) -> str:
+        name = expression.name if expression.quoted else expression.name.lower()
+        return in_quotes(name, self.QUOTE)
+
+    def interval_sql(self, expression: exp.Interval) -> str:
+        return f"INTERVAL {self.sql(expression, 'this')} {self.sql(expression, 'unit')}".rstrip()
+
+    def neg_sql(self, expression: exp.Neg) -> str:
+        # Signs that touch would begin a comment, or be one operator, as `-~` is to PostgreSQL.
+        return f"- {self.sql(expression, 'this')}"
+
+    def bitwisenot_sql(self, expression: exp.BitwiseNot) -> str:
+        return f"~ {self.sql(expression, 'this')}"
+
+
 class _SQLiteParser(FaithfulParser, SQLiteParser):
     FUNCTIONS = {}
     FUNCTION_PARSERS = {"CAST": lambda self: self._parse_cast_as_written()}
@@ -111,7 +133,7 @@ class _SQLiteGenerator(FaithfulGenerator, SQLiteGenerator):
 
     def identifier_sql(self, expression: exp.Identifier) -> str:
         # SQLite reads an unknown name in double quotes as text. In backticks it is an error.
-        return "`" + expression.name.replace("`", "``") + "`"
+        return in_quotes(expression.name, "`")
 
 
 class GateSQLite(SQLite):
@@ -145,23 +167,9 @@ class _PostgresParser(FaithfulParser, PostgresParser):
         return exp.Interval(this=text, unit=exp.var(" ".join(fields)) if fields else None)
 
 
-class _PostgresGenerator(FaithfulGenerator, PostgresGenerator):
+class _PostgresGenerator(StandardGenerator, PostgresGenerator):
     TRANSFORMS = PostgresGenerator.TRANSFORMS | ARROW_WRITERS
     MULTI_ARG_DISTINCT = True
-
-    def neg_sql(self, expression: exp.Neg) -> str:
-        # PostgreSQL reads signs that touch, such as `-~`, as one operator.
-        return f"- {self.sql(expression, 'this')}"
-
-    def bitwisenot_sql(self, expression: exp.BitwiseNot) -> str:
-        return f"~ {self.sql(expression, 'this')}"
-
-    def interval_sql(self, expression: exp.Interval) -> str:
-        return f"INTERVAL {self.sql(expression, 'this')} {self.sql(expression, 'unit')}".rstrip()
-
-    def identifier_sql(self, expression: exp.Identifier) -> str:
-        name = expression.name if expression.quoted else expression.name.lower()
-        return '"' + name.replace('"', '""') + '"'
 
 
 class GatePostgres(Postgres):
