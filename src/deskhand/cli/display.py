@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from deskhand.core.clipping import clipped
 from deskhand.core.values import Json, to_text
 from deskhand.runs.artifacts import holds_only_images
 from deskhand.runs.result import Result, receipt_in_words
@@ -38,7 +39,7 @@ def counted(count: int, noun: str) -> str:
 def brief(value: Any, most: int) -> str:
     is_message = isinstance(value, dict) and list(value) == ["message"]
     text = " ".join((str(value["message"]) if is_message else to_text(value)).split())
-    return text if len(text) <= most else text[: most - 1] + "…"
+    return clipped(text, most)
 
 
 def local_time(timestamp: str) -> str:

@@ -5,6 +5,8 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
+from deskhand.core.clipping import clipped
+
 
 class DeskhandError(Exception):
     """An expected failure, with a message that names the cause."""
@@ -105,4 +107,4 @@ def shortened(value: object, most: int = 60) -> str:
     if value is None or isinstance(value, bool):
         return json.dumps(value)
     text = repr(value) if isinstance(value, str) else str(value)
-    return text if len(text) <= most else text[: most - 1] + "…"
+    return clipped(text, most)

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Any
 from uuid import UUID
 
+from deskhand.core.clipping import clipped
 from deskhand.core.context import Caller
 from deskhand.core.errors import DefinitionError, InputError
 from deskhand.core.values import Json, plain
@@ -35,7 +36,7 @@ class RecordNames:
     def of_row(self, view: View, row: Json) -> str | None:
         parts = [row.get(field) for field in self._naming_fields(view)]
         name = " ".join(str(plain(part)) for part in parts if part not in (None, ""))
-        return (name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…") or None
+        return clipped(name, _LONGEST_NAME) or None
 
     def found_by(self, search: str, key: Any) -> str | None:
         action = self._caller.workspace.actions.get(search)

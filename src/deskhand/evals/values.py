@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
+from deskhand.core.clipping import clipped
 from deskhand.core.errors import DefinitionError, suggestion
 from deskhand.core.values import plain, to_text
 
@@ -112,8 +113,7 @@ def has(text: str, phrase: str) -> bool:
 
 
 def shown(value: Any) -> str:
-    text = to_text(_as_written(value))
-    return text if len(text) <= _LONGEST_SHOWN else f"{text[: _LONGEST_SHOWN - 1]}…"
+    return clipped(to_text(_as_written(value)), _LONGEST_SHOWN)
 
 
 def _as_written(value: Any) -> Any:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from sqlglot import exp
 
+from deskhand.core.clipping import clipped
 from deskhand.core.context import Caller
 from deskhand.core.errors import DefinitionError, DeskhandError, ModelError, QueryError
 from deskhand.core.values import Json, plain
@@ -140,9 +141,9 @@ class Finder:
         return text_of(row[1 : 1 + len(self._named)])
 
     def _label(self, row: Row) -> str:
-        name = _cut(self._text_of(row) or str(plain(row[0])))
+        name = clipped(self._text_of(row) or str(plain(row[0])), MAX_LABEL_CHARACTERS)
         details = text_of(row[1 + len(self._named) :], ", ")
-        return f"{name} ({_cut(details)})" if details else name
+        return f"{name} ({clipped(details, MAX_LABEL_CHARACTERS)})" if details else name
 
     def _result(self, row: Row, score: float, *, exact: bool) -> Json:
         return {"key": plain(row[0]), "label": self._label(row), "score": score, "exact": exact}
@@ -170,7 +171,3 @@ def _key_order(row: Row) -> tuple[bool, object]:
 
 def _by_key(rows: Sequence[Row]) -> list[Row]:
     return sorted(rows, key=_key_order)
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= MAX_LABEL_CHARACTERS else text[: MAX_LABEL_CHARACTERS - 1] + "…"
