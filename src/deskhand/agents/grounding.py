@@ -10,13 +10,13 @@ from typing import Any
 from deskhand.agents.request import PRONOUNS, Request
 from deskhand.core.action import Action
 from deskhand.core.figures import implied_figures_in
+from deskhand.core.scalars import ISO_DAY
 from deskhand.core.scope import ABSENT
 from deskhand.core.spelling import is_alike, is_slip_for
 from deskhand.core.types import Input, Inputs, open_to_callers
 from deskhand.core.values import Json, to_text
 from deskhand.core.words import FILLER, name_words, stem, stems, words
 
-_A_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _WITH_A_REGION = re.compile(r"[A-Z][\w ]{1,40}, [A-Z]\w{1,20}")
 _A_CODE = re.compile(r"[A-Z]{2,5}")
 _A_COUNT = re.compile(r"[0-9]{2,9}")
@@ -185,7 +185,7 @@ class _Grounding:
         if declared.options:
             is_negated = not self._tool.writes and self._request.says_the_opposite_of(str(value))
             return is_negated or self._has_text(str(value)) or self._has_word_for(name, value)
-        if self._request.period and _A_DAY.fullmatch(str(value)) and self._has_day(str(value)):
+        if self._request.period and ISO_DAY.fullmatch(str(value)) and self._has_day(str(value)):
             return True
         takes_the_period = any(ends_a_period(*each) for each in self._tool.inputs.items())
         if takes_the_period and not self._tool.writes and self._is_the_period(str(value)):

@@ -11,7 +11,7 @@ from deskhand.core.values import Json
 
 MAX_TEXT = 1_000_000
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?", re.ASCII)
-_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
@@ -56,7 +56,7 @@ def _boolean(value: Any) -> bool:
 
 def _datetime(value: Any) -> datetime:
     text = str(value).strip()
-    if not _ISO_DAY.match(text):
+    if not ISO_DAY.match(text):
         raise ValueError
     return datetime.fromisoformat(text)
 

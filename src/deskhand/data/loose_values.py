@@ -17,7 +17,7 @@ from typing import Any
 from sqlglot import exp
 
 from deskhand.core.errors import InputError, shortened
-from deskhand.core.scalars import SCALARS
+from deskhand.core.scalars import ISO_DAY, SCALARS
 from deskhand.data.sql.numeric_text import is_call_of
 
 ORDERINGS = (exp.LT, exp.LTE, exp.GT, exp.GTE)
@@ -28,7 +28,6 @@ OPERATIONS: dict[type[exp.Expr], Callable[[Decimal, Decimal], Decimal | None]] =
     exp.Div: lambda a, b: a / b if b else None,
 }
 
-_A_DAY_FIRST = re.compile(r"\d{4}-\d\d-\d\d")
 _ONE_SPELLING_OF_A_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d*[1-9])?")
 _ABOUT_ZONES = re.compile("localtime|utc|unixepoch|%s")
 
@@ -132,7 +131,7 @@ class Operators:
     def _as_a_time(self, value: Any) -> Any:
         """One spelling for each moment. Any other value stays as it is."""
         with suppress(ValueError, OverflowError):
-            if isinstance(value, str) and _A_DAY_FIRST.match(value) and value[10:11] in "T ":
+            if isinstance(value, str) and ISO_DAY.match(value) and value[10:11] in "T ":
                 moment = datetime.fromisoformat(value)
                 local = moment.astimezone(self._now.tzinfo) if moment.tzinfo else moment
                 return str(local.replace(tzinfo=None))

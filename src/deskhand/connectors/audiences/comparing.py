@@ -11,7 +11,7 @@ from sqlglot import exp
 from deskhand.connectors.audiences.rules import BOUNDS, PATTERNS, WINDOWS
 from deskhand.connectors.audiences.windows import Window
 from deskhand.core.errors import DefinitionError, shortened, suggestion
-from deskhand.core.scalars import SCALARS
+from deskhand.core.scalars import ISO_DAY, SCALARS
 from deskhand.core.words import as_spelt_in
 from deskhand.data.shape import Column
 from deskhand.data.sql.binding import parameter
@@ -24,7 +24,6 @@ _OPERATORS: dict[str, Callable[..., exp.Expr]] = {
 }
 _LIKE = {"contains": "%{}%", "starts_with": "{}%", "ends_with": "%{}"}
 _ESCAPE = "!"
-_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def call(function: str, *arguments: exp.Expr) -> exp.Expr:
@@ -136,7 +135,7 @@ class Operand:
         return all_of([is_filled, self._bounded(key, value)])
 
     def _ordered(self, key: str, value: Any) -> Any:
-        if self.loosely_typed and self._holds_text and _DAY.fullmatch(str(value)):
+        if self.loosely_typed and self._holds_text and ISO_DAY.fullmatch(str(value)):
             return self._read_as("date", value)
         if self.column.type in ("integer", "decimal", "date", "datetime"):
             return self._read(value)
@@ -149,7 +148,7 @@ class Operand:
             case "integer" | "decimal":
                 number = int(value) if isinstance(value, bool) else self._read_as("decimal", value)
                 return int(number) if abs(number) < 2**63 and number == int(number) else number
-            case "datetime" if _DAY.fullmatch(str(value)):
+            case "datetime" if ISO_DAY.fullmatch(str(value)):
                 return self._read_as("date", value)
             case "choice":
                 return self._option(self._read_as("string", value))
