@@ -12,7 +12,7 @@ from deskhand.core.values import Json
 MAX_TEXT = 1_000_000
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?", re.ASCII)
 ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -28,7 +28,7 @@ def _string(value: Any) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | float | Decimal):
         raise ValueError
     text = str(value)
-    if len(text) > MAX_TEXT or _UNSTORABLE.search(text):
+    if len(text) > MAX_TEXT or UNSTORABLE.search(text):
         raise ValueError
     return text
 

@@ -1,18 +1,16 @@
 """What was selected, as an action's output: rows for a list, and else a value."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from pydantic import Field
 
+from deskhand.core.scalars import UNSTORABLE
 from deskhand.core.settings import Settings
 from deskhand.core.values import Json, plain, to_text
 
 MOST_ROWS = 100_000
 MAX_ROWS_CHARACTERS = 20_000_000
-
-_NO_CHARACTER = re.compile("[\x00\ud800-\udfff]")
 
 
 class Selecting(Settings):
@@ -50,4 +48,4 @@ def _storable(value: Any) -> Any:
         return {_storable(key): _storable(each) for key, each in value.items()}
     if isinstance(value, list):
         return [_storable(each) for each in value]
-    return _NO_CHARACTER.sub("\ufffd", value) if isinstance(value, str) else value
+    return UNSTORABLE.sub("\ufffd", value) if isinstance(value, str) else value

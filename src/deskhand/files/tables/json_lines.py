@@ -1,18 +1,16 @@
 """JSON Lines: one object a line."""
 
-import re
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from deskhand.core.errors import InputError, shortened
+from deskhand.core.scalars import UNSTORABLE
 from deskhand.core.values import Json, from_text, to_text
 from deskhand.files.tables.grid import MAX_COLUMNS, Cell, Grid, Nested, Row, tidied
 from deskhand.files.tables.options import ReadOptions, Remedies
 from deskhand.files.tables.text_lines import text_lines
-
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 def json_lines_grid(path: Path, options: ReadOptions, remedies: Remedies) -> Grid:
@@ -24,7 +22,7 @@ def json_lines_grid(path: Path, options: ReadOptions, remedies: Remedies) -> Gri
     def rows() -> Iterator[Row]:
         for number, record in records():
             cells = [_cell(record.get(name)) for name in only_digits]
-            if any(isinstance(cell, str) and _UNSTORABLE.search(cell) for cell in cells):
+            if any(isinstance(cell, str) and UNSTORABLE.search(cell) for cell in cells):
                 raise InputError(
                     f"{path.name}, line {number}: a text has a NUL or half of a character."
                 )
