@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 
 from deskhand.agents.excerpt import is_rows
+from deskhand.agents.referring import is_named_for
 from deskhand.agents.request import Request
 from deskhand.core.action import Action
-from deskhand.core.types import Input, open_to_callers
+from deskhand.core.types import open_to_callers
 from deskhand.core.values import Json
 from deskhand.core.words import name_words, stems
 
-_NAMING = stems("id key name")
 _ITEM = "item"
 
 
@@ -33,12 +33,7 @@ def filled_from(values: Json, tool: Action, given: Json, pointing: Request | Non
         is_meant = pointing and (declared.lookup or stems(name) <= pointing.subject)
         if name not in given and (declared.must_be_given or is_meant):
             alike = [each for each in values if name_words(each) == name_words(name)]
-            alike = alike or [each for each in values if _names_the_record(each, name, declared)]
+            if declared.lookup and not alike:
+                alike = [each for each in values if is_named_for(each, name)]
             filled |= {name: values[alike[-1]]} if alike and values[alike[-1]] is not None else {}
     return filled
-
-
-def _names_the_record(column: str, name: str, declared: Input) -> bool:
-    """`item_id` and `Item name` both do for a lookup called `item`."""
-    about = stems(name) - _NAMING
-    return bool(declared.lookup and about and stems(column) - _NAMING == about)

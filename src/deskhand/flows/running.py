@@ -18,7 +18,7 @@ from deskhand.runs.reopening import ERROR_PATH
 
 MAX_REPEATS = 10_000
 
-_BEYOND_HANDLING = ("cancelled", "run_diverged")
+BEYOND_HANDLING = ("cancelled", "run_diverged")
 
 
 async def run_steps(context: Context, steps: Sequence[Step], flow: Flow) -> Json:
@@ -63,7 +63,7 @@ async def _with_an_error_path(step: Step, flow: Flow, context: Context) -> Json:
     try:
         return await _tried(context, step.id, step, flow)
     except DeskhandError as error:
-        if error.code in _BEYOND_HANDLING:
+        if error.code in BEYOND_HANDLING:
             raise
         told = {"step": step.id, "code": error.code, "message": error.message}
     await context.step(NOTE, ERROR_PATH, {}, _nothing)

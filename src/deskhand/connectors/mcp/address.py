@@ -1,16 +1,14 @@
 """Where an MCP server is, and how long to wait for it."""
 
-import re
 import shutil
 import sysconfig
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from deskhand.connectors.http.request import HEADER_NAME
 from deskhand.core.environment import Secrets
 from deskhand.core.errors import DefinitionError
-
-_HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,7 +30,7 @@ class Address:
                 f"The `url` of {self.toolset} must be like https://HOST/PATH or http://HOST/PATH."
             )
         for name, value in self.headers:
-            if not (_HEADER_NAME.fullmatch(name) and value.isascii() and value.isprintable()):
+            if not (HEADER_NAME.fullmatch(name) and value.isascii() and value.isprintable()):
                 raise DefinitionError(
                     f"The header '{name}' of {self.toolset} cannot be sent. Its name must be one "
                     "word, and its value one line of ASCII."

@@ -12,11 +12,11 @@ from deskhand.flows.bpmn.duties import WAY, ways_from
 from deskhand.flows.bpmn.memory import Memory
 from deskhand.flows.bpmn.model import Node
 from deskhand.flows.bpmn.plan import Plan
-from deskhand.flows.bpmn.rounds import BEYOND_HANDLING
 from deskhand.flows.bpmn.strands import THE_OTHERS, Behaviour, Job, Listening, Strand
 from deskhand.flows.diagrams.steps import values_in
 from deskhand.flows.diagrams.timers import Timer
 from deskhand.flows.diagrams.xml import label
+from deskhand.flows.running import BEYOND_HANDLING
 from deskhand.flows.scope import ERROR
 from deskhand.runs.reopening import PASSED_BY, WITHDRAWN
 

@@ -14,13 +14,13 @@ from deskhand.core.errors import DeskhandError
 from deskhand.core.pause import Paused
 from deskhand.core.values import Json
 from deskhand.flows.bpmn.strands import Behaviour, Job, Loom, Strand
+from deskhand.flows.running import BEYOND_HANDLING
 from deskhand.flows.side_by_side import side_by_side
 from deskhand.runs.reopening import WITHDRAWN
 from deskhand.runs.stages import seconds_until
 
 MAX_AT_WORK = 10
 
-BEYOND_HANDLING = ("cancelled", "run_diverged")
 CAME_AT = "came_at"
 """In the outcome of a job that only waits: when that which it waited for came."""
 

@@ -19,6 +19,7 @@ from deskhand.data.gate import Gate
 from deskhand.data.permits import Permits, grants_through
 from deskhand.data.sql.language import bound_names
 from deskhand.data.table import Table
+from deskhand.flows.asking.fields import letters
 from deskhand.flows.foresight import Foresight, Shape
 from deskhand.flows.outputs import TABLE, table
 from deskhand.flows.scope import Flow
@@ -97,16 +98,12 @@ def _fields_for(columns: Collection[str], permits: Permits) -> dict[str, str]:
     fields: dict[str, str] = {}
     for column in columns:
         known = permits.unhidden(permits.view.shape.columns)
-        alike = [each for each in known if _letters(each) == _letters(column)]
+        alike = [each for each in known if letters(each) == letters(column)]
         field = alike[0] if len(alike) == 1 else permits.field(column)
         if rival := next((name for name, taken in fields.items() if taken == field), None):
             raise InputError(f"The columns '{rival}' and '{column}' both mean {field}.")
         fields[column] = field
     return fields
-
-
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, name.casefold()))
 
 
 def _record(row: Json, fields: dict[str, str], permits: Permits) -> Json:
