@@ -12,6 +12,7 @@ import sqlalchemy as sa
 from sqlglot import exp
 
 from deskhand.core.errors import SourceError
+from deskhand.core.extras import how_to_install
 from deskhand.core.values import to_text
 from deskhand.data.backends.base import Backend, Trouble
 from deskhand.data.shape import Column
@@ -95,9 +96,7 @@ class Postgres(Backend):
                 },
             )
         except ImportError:
-            raise SourceError(
-                'PostgreSQL needs a driver. In Deskhand\'s folder, run: pip install ".[postgres]"'
-            ) from None
+            raise SourceError(f"PostgreSQL needs a driver. {how_to_install('postgres')}") from None
         sa.event.listen(engine, "connect", _read_every_value)
         return engine
 

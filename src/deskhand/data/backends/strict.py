@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from sqlglot import exp
 
 from deskhand.core.errors import DefinitionError, SourceError
+from deskhand.core.extras import how_to_install
 from deskhand.core.values import to_text
 from deskhand.data.backends.base import Backend
 from deskhand.data.shape import Column
@@ -29,8 +30,7 @@ class StrictBackend(Backend):
             return import_module(module)
         except ImportError:
             raise SourceError(
-                f"{self.language.title} needs a driver. In Deskhand's folder, run: "
-                f'pip install ".[{extra}]"'
+                f"{self.language.title} needs a driver. {how_to_install(extra)}"
             ) from None
 
     def url_settings(self, known: Mapping[str, str]) -> dict[str, str]:

@@ -6,6 +6,7 @@ from urllib.parse import unquote, urlsplit
 import sqlalchemy as sa
 
 from deskhand.core.errors import DefinitionError
+from deskhand.core.extras import how_to_install
 
 if TYPE_CHECKING:
     from deskhand.data.backends.base import Backend
@@ -24,7 +25,7 @@ def product() -> tuple[type["Backend"], type["Database"]]:
         from deskhand.data.mongo.database import MongoDatabase
     except ModuleNotFoundError:
         raise DefinitionError(
-            'MongoDB needs a driver. In Deskhand\'s folder, run: pip install ".[mongodb]"',
+            f"MongoDB needs a driver. {how_to_install('mongodb')}",
             code="invalid_source",
         ) from None
     return MongoDB, MongoDatabase

@@ -10,6 +10,7 @@ from deskhand.core.context import NOTE, Caller, Context
 from deskhand.core.declarations import expanded
 from deskhand.core.definition import WithInputs
 from deskhand.core.errors import DefinitionError, DeskhandError, suggestion
+from deskhand.core.extras import how_to_install
 from deskhand.core.problems import Report
 from deskhand.core.settings import Many
 from deskhand.core.types import Input, Inputs
@@ -27,7 +28,7 @@ from deskhand.flows.foresight import Foresight
 from deskhand.flows.rights import insist_on_rights
 from deskhand.flows.step import Step
 
-NO_ENGINE = 'BPMN needs SpiffWorkflow. In Deskhand\'s folder, run: pip install ".[bpmn]"'
+NO_ENGINE = f"BPMN needs SpiffWorkflow. {how_to_install('bpmn')}"
 
 
 class Bpmn(Drawn, WithInputs):
