@@ -72,7 +72,7 @@ def waiting(context: typer.Context, user: As = None, as_json: AsJson = False) ->
 
 def cancel(context: typer.Context, run: Run, user: As = None, as_json: AsJson = False) -> None:
     """End a waiting run. What it has written stays."""
-    from deskhand.cli.display import show_result
+    from deskhand.cli.result_view import show_result
 
     options = Options.of(context, user, as_json)
     with options.desk() as desk:

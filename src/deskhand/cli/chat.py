@@ -5,9 +5,10 @@ from pathlib import Path
 import typer
 
 from deskhand.app import Deskhand
-from deskhand.cli.display import show_error, show_note, show_result
+from deskhand.cli.display import show_error, show_note
 from deskhand.cli.options import WRONG_CALL, Options, exit_status, print_json
 from deskhand.cli.progress import followed
+from deskhand.cli.result_view import show_result
 from deskhand.cli.trace_view import show_trace
 from deskhand.core.values import Json
 from deskhand.runs.result import Result

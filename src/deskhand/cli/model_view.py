@@ -3,8 +3,9 @@
 import json
 from collections.abc import Sequence
 
-from deskhand.cli.display import local_time, out, printable, show_result, show_rows
+from deskhand.cli.display import local_time, out, printable, show_rows
 from deskhand.cli.options import Options
+from deskhand.cli.result_view import show_result
 from deskhand.core.values import Json
 from deskhand.runs.result import Result
 

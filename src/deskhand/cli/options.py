@@ -83,7 +83,7 @@ class Options:
         except (typer.Exit, typer.Abort, typer.TyperException, BrokenPipeError):
             raise
         except (Exception, KeyboardInterrupt) as error:
-            from deskhand.cli.display import show_result
+            from deskhand.cli.result_view import show_result
 
             result = _result_of(error)
             print_json(result.to_json()) if self.as_json else show_result(result)

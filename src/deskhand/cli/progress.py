@@ -8,8 +8,9 @@ from typing import Any, Self
 
 from deskhand.app import Deskhand
 from deskhand.cli.artifacts import show_artifacts
-from deskhand.cli.display import brief, printable, show_note, show_result
+from deskhand.cli.display import brief, printable, show_note
 from deskhand.cli.options import Options, print_json
+from deskhand.cli.result_view import show_result
 from deskhand.cli.waiting_view import show_how_to_answer
 from deskhand.core.context import COMMIT, LOOKUP, MODEL, PAUSE, REHEARSAL, Event
 from deskhand.core.values import Json

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from rich.text import Text
 
-from deskhand.cli.display import local_time, out, printable, show_note, show_waiting
+from deskhand.cli.display import local_time, out, printable, show_note
 from deskhand.cli.options import Options
+from deskhand.cli.result_view import show_waiting
 from deskhand.core.principal import ADMIN
 from deskhand.core.values import Json, to_text
 from deskhand.runs.typed_answers import is_for_others
