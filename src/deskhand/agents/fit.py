@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from deskhand.agents.asking import missing_inputs
 from deskhand.agents.consent import is_a_verb_for
-from deskhand.agents.grounding import bound_side
+from deskhand.agents.period_inputs import bound_side
 from deskhand.agents.reading import Reading, known_words, says, wording_of
 from deskhand.agents.request import NEGATION, Request
 from deskhand.agents.tools import AGENT

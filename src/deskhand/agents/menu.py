@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import Any
 
-from deskhand.agents.grounding import ends_a_period
+from deskhand.agents.period_inputs import ends_a_period
 from deskhand.agents.setup import AgentSetup
 from deskhand.core.action import Action, Example
 from deskhand.core.files import ATTACHED_FILE

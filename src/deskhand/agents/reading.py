@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
-from deskhand.agents.grounding import counts_days
+from deskhand.agents.period_inputs import counts_days
 from deskhand.agents.request import Request
 from deskhand.agents.tools import AGENT, option_words
 from deskhand.core.action import Action
