@@ -52,10 +52,11 @@ class Choosing:
         tools = likely_tools(self._agent, self._task)
         if len(tools) == 1 and _is_knowledge(self._menu):
             return stated(tools[0], {}, self._task)
-        choice = await self._picked(tools)
+        would_ask = asking_for_the_record(self._menu, self._task)
+        choice = await self._picked(tools, would_ask)
         if choice and (choice.tool.kind == AGENT or _is_knowledge([choice.tool])):
             return choice
-        if choice and (choice.tool.unavailable or choice.tool in self._would_ask):
+        if choice and (choice.tool.unavailable or choice.tool in would_ask):
             return choice
         if choice and choice.tool.writes:
             return choice if await self._has_consent(choice) else None
@@ -82,18 +83,14 @@ class Choosing:
         before = self._task.earlier.tool if self._task.earlier else None
         return bool(before and before.writes and before.kind != AGENT and self._request.corrects)
 
-    @property
-    def _would_ask(self) -> list[Action]:
-        return asking_for_the_record(self._menu, self._task)
-
-    async def _picked(self, tools: Sequence[Action]) -> Choice | None:
+    async def _picked(self, tools: Sequence[Action], would_ask: list[Action]) -> Choice | None:
         """A small model declines what is worded like no example, so some requests it may not."""
         if not tools:
             return None
         earlier, picking = self._task.earlier, partial(pick, self._model, self._agent, self._task)
         goes_on = earlier is not None and tools == [earlier.tool]
         may_be_forced = tools[0].kind == AGENT or is_for_values_of(tools[0], self._request)
-        must = tools == self._would_ask or (goes_on and may_be_forced)
+        must = tools == would_ask or (goes_on and may_be_forced)
         if choice := await picking(tools, must=must):
             return choice
         covering = [tool for tool in tools if covers(tool, self._request)]
