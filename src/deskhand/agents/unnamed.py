@@ -17,12 +17,17 @@ _ABOUT_MANY = re.compile(
 )
 
 
-def asking_for_the_record(tools: Sequence[Action], task: Task) -> list[Action]:
-    """The reads that would ask which one is meant. A query would guess, or give all of them."""
+def may_leave_it_unnamed(task: Task) -> bool:
     request = task.request
     has_one = task.spoken_of or task.earlier or request.names or request.figures or request.period
-    if has_one or task.failures or request.is_command or _ABOUT_MANY.search(request.text):
+    return not (has_one or task.failures or request.is_command or _ABOUT_MANY.search(request.text))
+
+
+def asking_for_the_record(tools: Sequence[Action], task: Task) -> list[Action]:
+    """The reads that would ask which one is meant. A query would guess, or give all of them."""
+    if not may_leave_it_unnamed(task):
         return []
+    request = task.request
     known = stems(" ".join(map(wording_of, tools))) & request.subject
     known &= {word for tool in tools for word in known_words(tool)}
     reads = [tool for tool in tools if not (tool.writes or tool.guide or tool.answers_in_words)]
