@@ -24,6 +24,8 @@ x-deskhand: &deskhand
 services:
   state:
     image: pgvector/pgvector:pg17-trixie
+    # Its own limit of 100 would be too low for a server and two busy workers.
+    command: [postgres, -c, max_connections=400]
     environment:
       POSTGRES_USER: deskhand
       POSTGRES_PASSWORD: ${STATE_PASSWORD:?Set it in .env}
