@@ -128,3 +128,6 @@ def test_the_embedded_model_goes_to_chats_before_jobs():
     for thread in threads:
         thread.join()
     assert order == ["chat 1", "chat 2", "job 1", "job 2"]
+    assert [turns.end(0), turns.end(0)] == [True, False]
+    with (busy := Turns()).taken(for_a_chat=True):
+        assert not busy.end(0)

@@ -13,7 +13,6 @@ from deskhand.core.context import Context
 from deskhand.core.errors import InputError, shortened
 from deskhand.core.values import Json
 from deskhand.llm.messages import Message
-from deskhand.runs.claim import require_the_claim
 from deskhand.runs.paging import Page
 from deskhand.runs.state import State, metadata, timestamp
 from deskhand.runs.tables import runs
@@ -164,7 +163,7 @@ class Conversations:
         key = {"conversation": context.conversation, "run": context.run_id, "path": context.path}
         said = {"messages": [message.model_dump(exclude_defaults=True) for message in messages]}
         with self._state.transaction() as connection:
-            require_the_claim(connection, context)
+            context.require_the_claim(connection)
             if not connection.execute(exchanges.update().filter_by(**key).values(said)).rowcount:
                 row = {**key, **said, "agent": agent, "ended_at": timestamp()}
                 connection.execute(self._state.insert_once(exchanges), row)

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Protocol, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from deskhand.core.origin import Origin
 from deskhand.core.pause import Waiting
@@ -12,6 +12,9 @@ from deskhand.core.principal import Principal
 from deskhand.core.tries import ONCE, Tries
 from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
 
 S = TypeVar("S")
 
@@ -116,10 +119,6 @@ class Context(Caller, Protocol):
         """The step's id, which is the same each time that the run is replayed."""
 
     @property
-    def claim(self) -> str:
-        """The id of this execution of the run. A process that takes the run over has another."""
-
-    @property
     def resumed(self) -> bool:
         """Whether a process that has died since had begun this step."""
 
@@ -168,8 +167,9 @@ class Context(Caller, Protocol):
     async def receipts(self) -> list[Json]:
         """What has been committed beneath this step."""
 
-    def require_the_claim(self) -> None:
-        """Raise if another process has taken the run over, before what cannot be undone."""
+    def require_the_claim(self, within: "Connection | None" = None) -> None:
+        """Raise if another process has taken the run over, before what cannot be undone. `within`
+        a transaction of the state, none can take it until that ends."""
 
     def emit(self, event_type: str, data: Json) -> None:
         """Tell whoever is watching. Nothing is stored."""

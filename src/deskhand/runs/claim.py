@@ -8,11 +8,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import sqlalchemy as sa
-
-from deskhand.core.context import Context
 from deskhand.runs.state import StateAway
-from deskhand.runs.tables import runs
 
 _TAKEN_UP = "The run has been taken up anew, and goes on there."
 
@@ -35,10 +31,3 @@ class Claim:
         except StateAway:
             self.is_void = True
             raise
-
-
-def require_the_claim(connection: sa.Connection, step: Context) -> None:
-    """For what a step changes outside the journal. It holds until this transaction ends."""
-    own = runs.update().filter_by(id=step.run_id, claim=step.claim).values(claim=step.claim)
-    if not connection.execute(own).rowcount:
-        raise StateAway(_TAKEN_UP)

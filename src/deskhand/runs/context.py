@@ -10,6 +10,8 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
+import sqlalchemy as sa
+
 from deskhand.core.clock_shift import ClockShift
 from deskhand.core.context import COMMIT, EFFECTS, NOTE, PAUSE, STAGE, Context, Event, Services
 from deskhand.core.definition import ACTION
@@ -89,7 +91,6 @@ class StepContext:
         self.path = path
         self.resumed = resumed
         self.run_id = run.request.id
-        self.claim = run.claim.id
         self.conversation = self._frame.conversation
         self.texts = run.request.texts or {}
         self.origin = Origin(**run.request.origin or {})
@@ -135,8 +136,8 @@ class StepContext:
     async def receipts(self) -> list[Json]:
         return await asyncio.to_thread(self._run.journal.receipts, self.path)
 
-    def require_the_claim(self) -> None:
-        self._run.journal.require_the_claim()
+    def require_the_claim(self, within: sa.Connection | None = None) -> None:
+        self._run.journal.require_the_claim(within)
 
     def emit(self, event_type: str, data: Json) -> None:
         self._tell(Event(event_type, self.path, data))

@@ -20,6 +20,7 @@ from deskhand.core.values import Json
 from deskhand.runs import orphans
 from deskhand.runs.heartbeat import DEAD_AFTER_SECONDS, Heartbeat
 from deskhand.runs.lanes import LANES
+from deskhand.runs.segments import WORKFLOW
 from deskhand.runs.state import IDLE_SECONDS, State, StateAway, StateError
 
 # Fixed, because DBOS recovers a run only under the version that began it.
@@ -238,7 +239,7 @@ def _start_dbos(state: State, worker_id: str, queues: list[str]) -> None:
     DBOS.launch()
 
 
-@DBOS.workflow(name=orphans.WORKFLOW, max_recovery_attempts=MOST_INTERRUPTIONS)
+@DBOS.workflow(name=WORKFLOW, max_recovery_attempts=MOST_INTERRUPTIONS)
 def _run_workflow(segment: Json) -> None:
     host.execute(segment)
 

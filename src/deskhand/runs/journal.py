@@ -86,7 +86,10 @@ class Journal:
             connection.execute(waiting, {"status": "cancelled", "error": why.to_json()})
             Pauses(self._state, self._run_id).close_beneath(connection, path)
 
-    def require_the_claim(self) -> None:
+    def require_the_claim(self, within: sa.Connection | None) -> None:
+        if within is not None:
+            self._lock(within, counting=False)
+            return
         with self._state.transaction() as connection:
             self._require(connection.scalar(sa.select(runs.c.claim).filter_by(id=self._run_id)))
 

@@ -6,8 +6,8 @@ from dbos import DBOS, WorkflowStatus
 
 from deskhand.core.values import Json
 from deskhand.runs.lanes import LANES
+from deskhand.runs.segments import WORKFLOW
 
-WORKFLOW = "deskhand.run"
 _HOPELESS = ["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
 

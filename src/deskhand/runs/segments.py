@@ -15,6 +15,7 @@ from deskhand.core.values import Json
 from deskhand.runs.state import State
 from deskhand.runs.tables import runs
 
+WORKFLOW = "deskhand.run"
 _RECOVERY_QUEUE = "_dbos_internal_queue"
 _UNFINISHED = ("PENDING", "ENQUEUED", "DELAYED", "SUSPENDED")
 _PAYLOADS = ("workflow_input", "workflow_output", "operation_outputs")
@@ -50,7 +51,7 @@ class SegmentRecords:
         self._schema = None if self._url.get_backend_name() == "sqlite" else "dbos"
         self._status = self._table("workflow_status", *_ABOUT, *_TIMES)
         # Another application may use DBOS on the same database.
-        self._is_ours = self._status.c.name.startswith("deskhand.")
+        self._is_ours = self._status.c.name == WORKFLOW
         self.id = self._status.c.workflow_uuid
         # DBOS may have given one up, and no worker have ended its run yet.
         running = sa.select(runs.c.segment).where(runs.c.status == "running", runs.c.segment > "")

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from deskhand.core.context import Context
-from deskhand.runs.claim import require_the_claim
 from deskhand.runs.state import State
 from deskhand.runs.tables import shared
 
@@ -28,7 +27,7 @@ class SharedValues:
         row = {"shared": {"value": given.value}, "trouble": given.trouble}
         row["conversation"] = self._conversation if outlasts_run else None
         with self._state.transaction() as connection:
-            require_the_claim(connection, self._step)
+            self._step.require_the_claim(connection)
             connection.execute(shared.delete().filter_by(**place))
             connection.execute(self._state.insert_once(shared), place | row)
 

@@ -25,7 +25,7 @@ _SLOT = re.compile(r"@@(\d+)@@")
 
 class Engine:
     def __init__(self, file: Path, window: int) -> None:
-        self._turns, self._lock = Turns(), threading.Lock()
+        self._turns = Turns()
         saved_states = cache_folder("prefixes")
         self._server = LlamaServer(file, window, saved_states, os.environ.get(PROGRAM_VARIABLE, ""))
         self._prefixes = Prefixes(self._server, saved_states, file)
@@ -40,7 +40,7 @@ class Engine:
         on_text: Callable[[str], None] = lambda _: None,
         most_tokens: int = LONGEST_REPLY,
     ) -> ModelReply:
-        with self._turns.taken(for_a_chat=request.is_for_a_chat), self._lock:
+        with self._turns.taken(for_a_chat=request.is_for_a_chat):
             prompt, tokens, fixed = self._prompt(request)
             room = self._room_after(tokens)
             read_for_prefix = self._prefixes.load(tokens[:fixed])
@@ -69,7 +69,7 @@ class Engine:
 
     def close(self) -> None:
         """An abandoned request stops at its next batch, and is given a moment to."""
-        if self._lock.acquire(timeout=_SECONDS_TO_STOP):
+        if self._turns.end(_SECONDS_TO_STOP):
             self._server.close()
 
     def _prompt(self, request: ModelRequest) -> tuple[str, list[int], int]:
