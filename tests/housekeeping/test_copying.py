@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 import shutil
 import stat
 
@@ -12,6 +13,7 @@ from deskhand.housekeeping import backup_file
 from deskhand.runs.migrations.history import VERSION_TABLE
 from deskhand.search.vectors import moving
 from deskhand.search.vectors.store import VectorStore
+from deskhand.server.serving import serving
 from tests.flows.triggers.store import noting
 from tests.housekeeping.looking import everything_in
 from tests.runs.test_state import connected
@@ -152,10 +154,35 @@ def test_a_file_that_is_no_whole_backup_changes_nothing(office, tmp_path):
         with pytest.raises(DeskhandError, match=said):
             Deskhand.restore(office.folder, file, replace=True)
     assert code_of(Deskhand.restore, office.folder, tmp_path / "missing") == "unknown_file"
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with pytest.raises(DeskhandError, match="a pipe"):
+        Deskhand.restore(office.folder, pipe, replace=True)
     assert everything_in(url) == stored
     assert code_of(Deskhand.backup, office.folder, tmp_path / "no" / "folder") == "cannot_write"
     assert code_of(Deskhand.backup, tmp_path, tmp_path / "of nothing") == "invalid_input"
     assert not list(tmp_path.glob(".deskhand*"))
+
+
+def test_a_file_that_changes_meanwhile_is_neither_restored_nor_overwritten(office, tmp_path):
+    Deskhand.backup(office.folder, file := tmp_path / "backup")
+    entries = backup_file.read(file)
+    file.write_bytes(b"".join(file.read_bytes().splitlines(keepends=True)[:-5]))
+    with pytest.raises(DeskhandError, match="cut short"):
+        list(entries)
+
+    def overtaken():
+        (tmp_path / "new").write_text("another's")
+        yield {}
+
+    assert code_of(backup_file.write, tmp_path / "new", overtaken()) == "file_exists"
+    assert (tmp_path / "new").read_text() == "another's"
+
+
+def test_a_server_that_has_run_nothing_keeps_a_restore_away(store, tmp_path):
+    Deskhand.backup(store.office.folder, file := tmp_path / "backup")
+    with serving(store.open(), worker=False):
+        assert code_of(Deskhand.restore, store.office.folder, file, replace=True) == "state_in_use"
+    assert Deskhand.restore(store.office.folder, file, replace=True)["in_flight"] == 0
 
 
 def test_a_row_trigger_loses_no_write_after_an_older_state_is_restored(store, tmp_path):

@@ -9,14 +9,16 @@ from deskhand.app import visitor_of
 from deskhand.flows.triggers.webhook import receive
 from deskhand.housekeeping import sweep
 from deskhand.housekeeping.retention import prune
+from deskhand.llm.embedders import Embedders
 from deskhand.testing import ScriptedModel, call, say
 from tests.flows.triggers.store import noting
 from tests.flows.triggers.test_webhooks import SECRET, in_hex
 from tests.housekeeping.looking import everything_in, tables_that_hold
 from tests.runs.processes import wait_until
 from tests.support.databases import new_database
+from tests.support.directory import WordModels, keys, synced
 from tests.support.mongodb import new_mongodb
-from tests.support.workspaces import failure_of
+from tests.support.workspaces import failure_of, rows_of
 
 EVENTS = """
 {kind: event, name: Paid}
@@ -33,6 +35,11 @@ name: Claim
 orchestrator: Buyer
 variables: {stage: {default: new}}
 intents: [{name: Never, automatic: true, when: ":stage = 'old'", close: true}]
+"""
+SEARCH = """
+{kind: embedding, name: Names, table: note, fields: [text]}
+---
+{kind: search, name: Find, embedding: Names}
 """
 ADD = """
 {kind: write, name: Add, table: note, operation: create, inputs: {text: {}},
@@ -137,6 +144,23 @@ def test_triggers_miss_nothing_and_repeat_nothing(store, state_url, any_age, mon
     deliver()
     assert store.new_notes() == ["bolt"]
     assert not (store.inbox / "STALE.txt").exists()
+
+
+def test_a_removed_embedding_or_trigger_holds_no_change_and_misses_none(
+    store, any_age, monkeypatch
+):
+    monkeypatch.setattr(Embedders, "of", staticmethod(WordModels().of))
+    desk = store.open(Low=noting("${row.sku}", table="stock", when="amount = 0"))
+    store.office.write(SEARCH, "search.yaml")
+    synced(desk)
+    store.look()
+    store.office.write("", "search.yaml").write("", "triggers.yaml")
+    store.look()
+    added = {text: desk.call("Note", {"text": text}) for text in ("apple", "birch", "cedar")}
+    assert desk.prune(any_age)["removed"]["changes"] == 2
+
+    store.office.write(SEARCH, "search.yaml")
+    wait_until(lambda: keys(desk, "apple")[:1] == [rows_of(added["apple"])[0]["id"]])
 
 
 def test_an_open_case_keeps_its_runs_and_its_documents(store, tmp_path, any_age):

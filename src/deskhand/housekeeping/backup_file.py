@@ -6,10 +6,11 @@ import json
 import os
 import tempfile
 import zlib
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from io import BufferedIOBase
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from pathlib import Path
 
 from deskhand.core.errors import DeskhandError, InputError
@@ -21,8 +22,7 @@ _GZIP = b"\x1f\x8b"
 
 def write(file: Path, entries: Iterable[Entry]) -> None:
     """The name is given only to a whole backup."""
-    if os.path.lexists(file):
-        raise DeskhandError(f"{file} exists already. Give a new name.", code="file_exists")
+    _insist_on_a_new(file)
     with _private_draft(file) as draft:
         is_packed = file.suffix == ".gz"
         with gzip.GzipFile("", "wb", 3, draft) if is_packed else nullcontext(draft) as written:
@@ -34,14 +34,29 @@ def write(file: Path, entries: Iterable[Entry]) -> None:
 
 
 def read(file: Path) -> Iterator[Entry]:
-    """All of it is checked before the first entry is given."""
+    """All of it is checked before the first entry is given. It may change meanwhile, so it is
+    checked again before the entries end."""
+    if file.exists() and not file.is_file():
+        raise InputError(f"{file} is a folder or a pipe. Give a file, which is read twice.")
+    deque(_checked_lines(file), maxlen=0)
+    return map(json.loads, islice(_checked_lines(file), 1, None))
+
+
+def _checked_lines(file: Path) -> Iterator[bytes]:
+    """All but the checksum."""
     checksum, last = hashlib.sha256(), b""
     for line in _lines(file):
-        checksum.update(last)
+        if last:
+            checksum.update(last)
+            yield last
         last = line
     if last != _line({"sha256": checksum.hexdigest()}):
         raise _damaged(file)
-    return (json.loads(line) for line, _ in pairwise(islice(_lines(file), 1, None)))
+
+
+def _insist_on_a_new(file: Path) -> None:
+    if os.path.lexists(file):
+        raise DeskhandError(f"{file} exists already. Give a new name.", code="file_exists")
 
 
 def _line(entry: Entry) -> bytes:
@@ -57,6 +72,7 @@ def _private_draft(file: Path) -> Iterator[BufferedIOBase]:
             yield draft
             draft.flush()
             os.fsync(descriptor)
+        _insist_on_a_new(file)
         Path(name).rename(file)
     except OSError as error:
         cause = f"{file} cannot be written: {error.strerror}."

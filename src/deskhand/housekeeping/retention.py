@@ -40,7 +40,7 @@ def prune(
     remove_old_firings(sweep, ages)
     OldRuns(admin, sweep, ages).remove()
     _remove_conversations(sweep, ages)
-    _remove_changes(sweep)
+    _remove_changes(sweep, ages)
     _remove_notifications(sweep, ages)
     _remove_events(sweep, ages)
     _remove_segments(sweep, ages)
@@ -60,17 +60,22 @@ def _remove_conversations(sweep: Sweep, ages: Ages) -> None:
     belongings.delete_stray_threads(sweep, ages.is_old(threads.c.made_at))
 
 
-def _remove_changes(sweep: Sweep) -> None:
+def _remove_changes(sweep: Sweep, ages: Ages) -> None:
     """A change has its run's age. A load has no run, and is older than the changes after it.
     The newest stays, since cursors are set by it."""
     has_no_run = ~sa.exists().where(runs.c.id == changes.c.run)
     newest_old = sa.select(sa.func.max(changes.c.id)).where(changes.c.path != "", has_no_run)
     if (last := sweep.rows(newest_old)[0][0]) is None:
         return
-    of_indexes = sweep.values(sa.select(indexes.c.feed_cursor)) - {None}
-    of_triggers = sweep.values(sa.select(watches.c.cursor))
+    # A trigger that has been off for so long begins anew, and reads no old change.
+    is_followed = watches.c.left_at.is_(None) | ~ages.is_old(watches.c.left_at)
+    of_triggers = sweep.values(sa.select(watches.c.cursor).where(is_followed))
     of_tables = [int(each) for each in of_triggers if each and each.isdecimal()]
-    last = min(last, latest(sweep.state) - 1, *of_indexes, *of_tables)
+    last = min(last, latest(sweep.state) - 1, *of_tables)
+    # An index that has not read them may never be used again. If it is, it is compared whole.
+    behind = indexes.update().where(indexes.c.feed_cursor < last)
+    with sweep.state.transaction() as connection:
+        connection.execute(behind.values(compared_with=None))
     sweep.delete("changes", changes.c.id, changes.c.id <= last, has_no_run)
 
 

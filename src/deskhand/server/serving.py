@@ -8,8 +8,11 @@ from contextlib import ExitStack, contextmanager
 
 import uvicorn
 
-from deskhand.app import Deskhand, work_for
+from deskhand.app import Deskhand, visitor_of, work_for
 from deskhand.core.errors import DeskhandError
+from deskhand.core.principal import ADMIN
+from deskhand.runs.heartbeat import Heartbeat
+from deskhand.runs.state import State
 from deskhand.server.application import application
 from deskhand.server.operation.run_watching import watch_runs
 from deskhand.server.site import Site
@@ -36,6 +39,9 @@ def serving(
             working = _beside(stack, site, lambda: work_for(desk, site.stopping, is_working.set))
             stack.callback(site.stopping.set)
             _until(is_working.is_set, working)
+        else:
+            # Before its first run it would have none, and a restore or a move would overlook it.
+            stack.callback(Heartbeat(visitor_of(desk, ADMIN).services[State]).stop)
         listening = _beside(stack, site, lambda: server.run([listener]))
         stack.callback(setattr, server, "should_exit", True)
         stack.callback(site.stopping.set)
