@@ -1,10 +1,12 @@
 import base64
 import io
 import json
+import struct
 
 import pytest
 from PIL import Image
 
+from deskhand.core.errors import InputError
 from deskhand.files import pictures
 from deskhand.prompts.attachments import MAX_IMAGES
 from tests.llm.hosted import servers
@@ -94,6 +96,21 @@ def test_images_arrive_upright_small_and_without_metadata(office, scripted, tmp_
     assert (turned.size, dict(turned.getexif())) == ((200, 1568), {})
     assert (clear.getpixel((0, 0)), deep.getpixel((0, 0))) == ((255,) * 3, (128,) * 3)
     assert [each.size for each in fax] == [(40, 20), (9, 9)]
+
+
+def test_a_fax_keeps_its_shape_and_odd_metadata_does_no_harm(tmp_path):
+    tags = struct.pack("<HHIIHHII", 0x0112, 3, 1, 6, 0x0128, 4, 1, 2**24)
+    sizes = {
+        photo(tmp_path / "fax.tiff", mode="1", colour=0, dpi=(200, 100)): (40, 40),
+        photo(tmp_path / "junk.png", exif=b"Exif\0\0junkjunkjunk"): (40, 20),
+        photo(tmp_path / "odd.jpg", exif=b"Exif\0\0II*\0\x08\0\0\0\2\0" + tags + bytes(4)): (
+            20,
+            40,
+        ),
+    }
+    assert {file: pictures.upright_image(file.read_bytes(), "").size for file in sizes} == sizes
+    with pytest.raises(InputError, match="32-bit"):
+        pictures.upright_image(photo(tmp_path / "f.tiff", mode="F", colour=0.5).read_bytes(), "")
 
 
 def test_a_file_that_cannot_be_sent_is_named_with_the_cause(office, scripted, tmp_path):

@@ -1,13 +1,14 @@
 """Image files and the pages of a PDF, as pictures of a size that every provider takes."""
 
 import io
+import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 import pypdfium2 as pdfium
-from PIL import Image, ImageOps, ImageSequence
+from PIL import ExifTags, Image, ImageSequence
 
 from deskhand.core.errors import InputError
 from deskhand.files.documents.blocks import Unreadable
@@ -19,6 +20,15 @@ MEDIA_TYPE = "image/jpeg"
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "TIFF", "BMP")
 _QUALITY = 85
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 
 class TooManyPages(InputError):
@@ -107,10 +117,32 @@ def _rendered(pdf: pdfium.PdfDocument) -> Iterator[Picture]:
 
 def _upright(frame: Image.Image, name: str) -> Image.Image:
     _refuse_large(frame, name)
-    image = ImageOps.exif_transpose(frame)
+    if frame.mode in ("I", "F"):
+        # Their range is not stated, and a guess would give a blank page.
+        raise InputError(f"{name} has 32-bit or signed levels. Save it as PNG or JPEG.")
+    frame.load()
+    image = _with_square_pixels(frame)
+    if turn := _TURNS.get(_orientation_of(frame)):
+        image = image.transpose(turn)
     if image.mode.startswith("I;16"):
         image = image.convert("I").point(lambda level: level / 257)
     return image.convert("RGBA" if image.has_transparency_data else "RGB")
+
+
+def _orientation_of(frame: Image.Image) -> int:
+    """Pillow's `exif_transpose` also writes all tags anew, and fails at any odd one."""
+    try:
+        return int(frame.getexif().get(ExifTags.Base.Orientation, 1))
+    except (SyntaxError, ValueError, TypeError, struct.error):
+        return 1
+
+
+def _with_square_pixels(frame: Image.Image) -> Image.Image:
+    """A standard fax has half as many lines to the inch as dots."""
+    across, down = frame.info.get("dpi", (0, 0)) if frame.format == "TIFF" else (0, 0)
+    if not 0 < down * 1.5 < across < down * 5:
+        return frame
+    return frame.resize((frame.width, round(frame.height * across / down)))
 
 
 def _encoded(image: Image.Image) -> Picture:
