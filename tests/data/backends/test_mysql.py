@@ -118,6 +118,8 @@ def test_a_write_that_could_not_be_undone_or_found_again_is_refused(site):
 
 def test_a_refusal_by_the_server_names_no_user_and_no_password(site):
     user = f"clerk_{uuid.uuid4().hex[:8]}"
+    # Even a failed write makes the ledger. Without one, the refusal would be about that table.
+    failure_of(site.call("AddClient", {"code": "too long"}))
     site.db.run(
         f"CREATE USER {user}@localhost IDENTIFIED BY 'ключ-ä';"
         f"GRANT SELECT ON {site.db.name}.* TO {user}@localhost"
