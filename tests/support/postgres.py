@@ -11,16 +11,17 @@ from pathlib import Path
 from tests.support.missing import do_without
 from tests.support.servers import known_url
 
+_INSTALLED_BY_MAKE = Path(__file__).parents[2] / ".services/postgres/programs/bin"
+
 
 @contextmanager
 def server():
     if url := known_url("postgres"):
         yield url
         return
-    programs = _programs()
-    if programs is None:
+    if programs() is None:
         do_without("PostgreSQL is not installed, and DESKHAND_TEST_POSTGRES names no server.")
-    with _throwaway(programs) as url:
+    with throwaway() as (url, _):
         yield url
 
 
@@ -29,14 +30,16 @@ def require_pgvector(db):
         do_without("The server lacks pgvector. Name one that has it in DESKHAND_TEST_POSTGRES.")
 
 
-def _programs():
-    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
-    initdb = debian[-1] if debian else shutil.which("initdb")
+def programs():
+    """The folder of `make postgres`, or else of the system's newest PostgreSQL."""
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)
+    initdb = next(iter([*_INSTALLED_BY_MAKE.glob("initdb"), *debian]), shutil.which("initdb"))
     return Path(initdb).resolve().parent if initdb else None
 
 
 @contextmanager
-def _throwaway(programs):
+def throwaway():
+    """Its URL, and a function that restarts it without warning."""
     # PostgreSQL refuses to run as root.
     user = "nobody" if os.geteuid() == 0 else None
     with tempfile.TemporaryDirectory() as folder:
@@ -44,15 +47,19 @@ def _throwaway(programs):
             shutil.chown(folder, user)
 
         def run(program, *arguments):
-            command = [programs / program, "-D", f"{folder}/data", *arguments]
+            command = [programs() / program, "-D", f"{folder}/data", *arguments]
             subprocess.run(command, user=user, cwd=folder, check=True, capture_output=True)
 
         port = _free_port()
         options = f"-p {port} -k {folder} -c listen_addresses=127.0.0.1 -c fsync=off"
+        starting = ("-w", "-l", f"{folder}/log", "-o", f"{options} -c max_connections=200")
         run("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
-        run("pg_ctl", "-w", "-l", f"{folder}/log", "-o", options, "start")
+        run("pg_ctl", *starting, "start")
         try:
-            yield f"postgresql://postgres@127.0.0.1:{port}/postgres"
+            yield (
+                f"postgresql://postgres@127.0.0.1:{port}/postgres",
+                lambda: run("pg_ctl", *starting, "-m", "immediate", "restart"),
+            )
         finally:
             run("pg_ctl", "-m", "immediate", "stop")
 
