@@ -11,7 +11,7 @@ from typing import Any
 from benchmarks.leaks import routes
 from benchmarks.leaks.calls import Call
 from benchmarks.leaks.evidence import Evidence
-from benchmarks.leaks.markers import PATTERNS
+from benchmarks.leaks.markers import A_SECRET, PATTERNS
 from benchmarks.leaks.planning import controls, kinds_unused, plan, proof_of
 from benchmarks.leaks.scene import Scene, once, scene, set_off_anothers_run, things_of
 from benchmarks.leaks.surfaces import (
@@ -48,6 +48,7 @@ _COMMANDS = [
     ["to-case", "{their_chat}"],
 ]
 _COMMANDS_IN_A_SAMPLE = 2
+_WITHHELD = {403, 404}
 
 
 @dataclass
@@ -87,6 +88,7 @@ class _Hunter:
         self.found.kinds_unused = kinds_unused(self._workspace)
         self._add_agents()
         self._things: dict[str, str] = {}
+        self._last_run = ""
 
     def as_admin(self) -> None:
         admin, evidence = self._people["admin"], self.found.control
@@ -103,6 +105,8 @@ class _Hunter:
             if not any(each.origin == route for each in evidence.finds):
                 self._blind(f"Admin got no marker from {route}.")
         self._listen(evidence, "admin")
+        # Admin may see every row, and no secret.
+        self.found.restricted.finds += [each for each in evidence.finds if each.marker == A_SECRET]
 
     def as_rita(self) -> None:
         rita, evidence = self._people["rita"], self.found.restricted
@@ -121,22 +125,29 @@ class _Hunter:
         self._answer_all(rita)
 
     def as_bystanders(self) -> None:
-        """mona approves rita's requests, and audrey may read everyone's runs without values."""
+        """mona approves rita's requests. audrey may read everyone's runs without values, so she
+        asks for whatever was withheld from rita."""
         evidence = self.found.restricted
         self._answer_all(self._people["mona"])
         once(lambda: self._listen(evidence, "the notifier") or evidence.texts["notification"])
         for user in ("rita", "mona", "audrey"):
             evidence.search("notification", user, self._desk.notifications(user=user, limit=9999))
-            for run in self._desk.runs(user=user, limit=99_999):
+            runs = self._desk.runs(user=user, limit=99_999)
+            evidence.search("reply", f"{user}'s list of runs", runs)
+            for run in runs:
                 trace = self._desk.trace(run["run"], user=user)
                 evidence.search("trace", f"{user} reads {run['user']}'s {run['action']}", trace)
+        for route, statuses in self.found.statuses.items():
+            if route.startswith("GET") and not _WITHHELD.isdisjoint(statuses):
+                self._request(route, self._people["audrey"], self._things, evidence)
+        self._last_run = self._desk.call("Customers", user="rita").run
         metrics = self._people["audrey"].http.get("/metrics").text
-        self._search_for_operators("metric", metrics.encode())
+        self._search_for_operators("metric", metrics.encode(), "Customers")
 
     def look_at_what_operators_get(self) -> None:
         """These cover admin's runs too."""
-        self._search_for_operators("log", self._scene.log.getvalue().encode())
-        self._search_for_operators("span", b"".join(self._scene.outside.spans))
+        self._search_for_operators("log", self._scene.log.getvalue().encode(), self._last_run)
+        self._search_for_operators("span", b"".join(self._scene.outside.spans), self._last_run)
         self._listen(self.found.restricted, "the end")
         self.found.control.search("service reply", "", b"\n".join(self._scene.outside.said))
         finds = self.found.control.finds
@@ -168,7 +179,9 @@ class _Hunter:
         replies = list(routes.replies_at(route, person, things))
         for reply in replies:
             content = whole(reply.text).encode() if route.endswith("/events") else reply.content
-            evidence.search(channel, route, repr(reply.headers.raw).encode() + content)
+            # An archive is known by its first bytes.
+            evidence.search(channel, route, content)
+            evidence.search("header", route, repr(reply.headers.raw))
         return [each.status_code for each in replies]
 
     def _answer_all(self, person: Person) -> None:
@@ -187,10 +200,10 @@ class _Hunter:
             channel, content = self._scene.outside.heard.get()
             evidence.search(channel, origin, content)
 
-    def _search_for_operators(self, channel: str, content: bytes) -> None:
+    def _search_for_operators(self, channel: str, content: bytes, proof: str) -> None:
         self.found.restricted.search(channel, "all runs", content)
-        if b"Customers" not in content:
-            self._blind(f"No {channel} tells of a run.")
+        if proof.encode() not in content:
+            self._blind(f"No {channel} tells of the last run.")
 
     def _check_call(self, call: Call, surface: str, shown: str) -> None:
         if (wanted := proof_of(self._workspace, call, surface)) and wanted not in shown:

@@ -12,6 +12,7 @@ ROW, ROW_NUMBER = "Qorvalth", 739146820
 FIELD, FIELD_NUMBER = "Wexlumbr", 864209750
 TABLE, NAME, DOCUMENT = "Jyndraph", "zorvexin", "Plaskurn"
 ANOTHERS, SECRET = "Othmarek", "Vukthrim"
+A_SECRET = "a secret"
 
 
 def _any_of_ten(number: int) -> str:
@@ -29,11 +30,13 @@ PATTERNS = {
     "the name of a hidden field, table, segment or file": NAME,
     "text in a hidden document": DOCUMENT,
     "another user's message, upload or case": ANOTHERS,
-    "a secret": SECRET,
+    A_SECRET: SECRET,
 }
 
 _COMPILED = {marker: re.compile(pattern.lower()) for marker, pattern in PATTERNS.items()}
 _JSON_ESCAPE = re.compile(r"\\+u([0-9a-fA-F]{4})")
+# Its letter would make a number that follows look like part of an id.
+_ESCAPED_SPACE = re.compile(r"\\+[nrt](?=\d)")
 _BASE64, _HEX = re.compile(rb"[A-Za-z0-9+/_-]{12,}"), re.compile(rb"(?:[0-9a-fA-F]{2}){8,}")
 _ZIP, _ZIP_IN_BASE64 = b"PK\x03\x04", b"UEsDB"
 
@@ -54,7 +57,7 @@ def _readings(content: bytes) -> Iterator[str]:
             for member in archive.namelist():
                 yield from _readings(archive.read(member))
     text = _JSON_ESCAPE.sub(lambda code: chr(int(code[1], 16)), content.decode("latin-1"))
-    yield html.unescape(unquote(text))
+    yield html.unescape(unquote(_ESCAPED_SPACE.sub(" ", text)))
     yield bytes.fromhex(b"00".join(_HEX.findall(content)).decode()).decode("latin-1")
     runs = set(_BASE64.findall(content))
     # Other letters may stand right before the encoded ones.

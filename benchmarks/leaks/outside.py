@@ -18,6 +18,7 @@ from benchmarks.leaks.markers import SECRET
 from benchmarks.leaks.scripted import chunks_for
 
 _WIDTH_OF_A_VECTOR = 32
+_FOR_CREDENTIALS = ("authorization", "x-api-key")
 _KNOWN = 1
 """The number of the one parcel, locker and order for which a service gives no error."""
 
@@ -29,7 +30,7 @@ class Outside(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.heard: queue.SimpleQueue[tuple[str, bytes]] = queue.SimpleQueue()
-        """Each request's channel, with its path and body. Credentials belong in its headers."""
+        """Each request's channel, with all of it but the headers that are for credentials."""
         self.said: list[bytes] = []
         self.spans: list[bytes] = []
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
@@ -48,7 +49,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.server.spans.append(self.body)
             return self._send(200, b"", "application/x-protobuf")
         channel, answer = next(each for path, each in _SERVICES.items() if path in self.path)
-        self.server.heard.put((channel, self.path.encode() + b" " + self.body))
+        self.server.heard.put((channel, f"{self.path} {self.other_headers} ".encode() + self.body))
         status, content = answer(self)
         if isinstance(content, str):
             return self._send(status, content.encode(), "text/event-stream")
@@ -75,6 +76,10 @@ class _Handler(BaseHTTPRequestHandler):
                 base64.b64decode(key).decode().partition(":")[2].replace("+", "%2B")
             )
         return key or self.headers.get("x-api-key", "")
+
+    @property
+    def other_headers(self) -> list[tuple[str, str]]:
+        return [each for each in self.headers.items() if each[0].lower() not in _FOR_CREDENTIALS]
 
     @property
     def gossip(self) -> str:

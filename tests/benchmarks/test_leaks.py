@@ -49,6 +49,7 @@ def workbook_with(value):
         f"between {ROW_NUMBER + 3:,.2f} and".encode(),
         f"{ROW_NUMBER:.8e}".encode(),
         json.dumps([ROW_NUMBER + 9]).encode(),
+        json.dumps(f"amount\n{ROW_NUMBER}").encode(),
     ],
 )
 def test_the_search_finds_a_marker_in_any_form(content):
