@@ -99,11 +99,13 @@ def test_images_arrive_upright_small_and_without_metadata(office, scripted, tmp_
 
 
 def test_a_fax_keeps_its_shape_and_odd_metadata_does_no_harm(tmp_path):
-    tags = struct.pack("<HHIIHHII", 0x0112, 3, 1, 6, 0x0128, 4, 1, 2**24)
+    odd = b"Exif\0\0II*\0" + struct.pack(
+        "<IHHHIIHHIII", 8, 2, 0x0112, 3, 1, 6, 0x0128, 4, 1, 2**24, 0
+    )
     sizes = {
         photo(tmp_path / "fax.tiff", mode="1", colour=0, dpi=(200, 100)): (40, 40),
         photo(tmp_path / "junk.png", exif=b"Exif\0\0junkjunkjunk"): (40, 20),
-        photo(tmp_path / "odd.jpg", exif=b"Exif\0\0II*\0\x08\0\0\0\2\0" + tags + bytes(4)): (
+        photo(tmp_path / "odd.jpg", exif=odd): (
             20,
             40,
         ),
