@@ -43,11 +43,12 @@ test-trials: setup
 
 # Playwright keeps an event loop running in the test's thread, which other tests need for theirs.
 test-console: setup
-	$(BIN)/pytest --numprocesses 2 --dist loadfile tests/console -m "not embedded"
+	$(BIN)/pytest --numprocesses 3 --dist worksteal tests/console -m "not embedded"
 
-# The embedded chat model needs every core, so its tests run alone.
+# The embedded chat model needs every core, so its tests run alone. Collecting every file takes
+# ten seconds, so a test's mark must be written in its own.
 test-model: setup
-	$(BIN)/pytest -m embedded
+	$(BIN)/pytest -m embedded $(sort $(shell grep -rlF --include 'test_*.py' mark.embedded tests))
 
 # It installs the last commit twice, each time in a new environment.
 test-install: .venv/ready

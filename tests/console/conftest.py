@@ -14,8 +14,14 @@ def pytest_itemcollected(item):
     item.add_marker(pytest.mark.console)
 
 
-@pytest.fixture(scope="module")
-def browser():
+def _while_no_other_test_runs(fixture_name, config):
+    """Playwright keeps an event loop running in this thread, which other tests need for theirs."""
+    return "session" if all("tests/console" in path for path in config.args) else "module"
+
+
+@pytest.fixture(scope=_while_no_other_test_runs)
+def browser(_demo_folder):
+    """The demo is made first, since its worker cannot start inside that loop."""
     with sync_playwright() as playwright:
         only_loopback = "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.*"
         yield playwright.chromium.launch(executable_path=chromium(), args=[*FLAGS, only_loopback])

@@ -12,7 +12,9 @@ FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-back
 
 
 def chromium():
-    return shutil.which("chromium") or do_without("Chromium is not installed.")
+    """The headless shell comes first. It has the same engine, and draws no window around a page."""
+    found = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    return found or do_without("Chromium is not installed.")
 
 
 def rendered(page):
