@@ -18,10 +18,16 @@ def pytest_configure():
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_collection():
+    """Imports make many objects and little garbage."""
+    gc.disable()
+
+
 def pytest_collection_finish():
     """Walking all that has been imported, again and again, took a twentieth of the time."""
     gc.freeze()
     gc.set_threshold(20_000)
+    gc.enable()
 
 
 @pytest.fixture(autouse=True)

@@ -15,7 +15,7 @@ _processes.set_forkserver_preload(
     [
         *("deskhand.app", "deskhand.cli.main", "deskhand.cli.progress", "deskhand.runs.durable"),
         *(kind.module for kind in entry_points(group="deskhand.kinds")),
-        *("psycopg", "tests.support.hasty"),
+        *("psycopg", "tests.support.hasty", "tests.support.ready_to_fork"),
     ]
 )
 
