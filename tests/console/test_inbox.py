@@ -191,3 +191,16 @@ def test_a_failed_run_is_found_read_and_retried_and_others_get_no_values(demo, c
     button(step.get_by_role("group", name="Request"), "Raw").click()
     expect(step).to_contain_text('"role": "system"')
     assert rows(demo, "SELECT count(*) FROM holds WHERE released_by = 'dora'") == [(1,)]
+
+
+def test_a_background_agents_notification_leads_to_its_conversation(office, console):
+    office.write("{kind: agent, name: Scribe, description: Writes notes.}")
+    desk = console.serve(ScriptedModel(say("Noted."))).desk
+    run = desk.start("Scribe", {"message": "Take a note"}).run
+    page = console.open(f"/runs/{run}")
+    expect(page.get_by_text("Noted.")).to_be_visible()
+    page.goto("/inbox/notifications")
+    page.get_by_role("main").get_by_role("link", name="Chat").click()
+    page.wait_for_url(f"**/chat/{run}")
+    expect(page.get_by_role("article")).to_contain_text("Noted.")
+    expect(page.get_by_role("link", name="Take a note")).to_contain_text("Background task")

@@ -112,3 +112,19 @@ def test_train_a_detector_and_follow_a_flagged_row_to_its_record(demo, console):
     assert actions_run(console) == ["OddPayment.train"] * 2
     rows = console.desk.call("OddPayment.models").output["rows"]
     assert max(rows, key=lambda row: row["trained_at"])["group"] == 6
+
+    console.desk.call("OddPayment.batch")
+    page.goto("/learning/OddPayment?tab=evaluation")
+    page.get_by_label("Label field").fill("is_odd")
+    button(page, "Evaluate").click()
+    expect(page.get_by_role("article", name="All rows")).to_contain_text("312 rows with a label")
+    audit(page, "learning-labels")
+
+    fiona = console.open("/tables/supplier_payments", "fiona")
+    button(fiona, "Odd records").click()
+    flagged = fiona.get_by_role("table", name="Flagged rows")
+    expect(flagged).to_contain_text("far higher than usual")
+    audit(fiona, "odd-records")
+    flagged.locator("tbody button").first.click()
+    button(detector := fiona.get_by_role("group", name="Odd payment"), "Check").click()
+    expect(detector.get_by_text("Unusual", exact=True)).to_be_visible()

@@ -30,6 +30,13 @@ query: |
   FROM n
 link: https://example.com/many?by=${user_name}
 """
+GREETING = """
+kind: prompt
+name: Greeting
+table: contacts
+inputs: {name: {}, occasion: {}}
+user: Greet ${name} for ${occasion}.
+"""
 
 
 def stored(demo, sql):
@@ -93,6 +100,25 @@ def test_a_rep_filters_her_own_records_and_edits_only_what_her_role_allows(demo,
     press(record, "Save anyway")
     expect(record.get_by_text("Changed by maya, by hand")).to_be_visible()
     assert stored(demo, "SELECT contact_type FROM contacts WHERE id = 1") == [("Person",)]
+
+
+def test_a_model_is_asked_about_a_record_and_then_saves_to_it(demo, console):
+    demo.write(GREETING, "greeting.yaml")
+    replies = (say(f'{{"contact_type": "{each}"}}') for each in ("Organisation", "Person"))
+    page = console.serve(ScriptedModel(*replies)).open('/tables/contacts?record={"id":1}')
+    record = page.get_by_role("dialog")
+    expect(record.get_by_role("img", name="A model can fill this in")).to_have_count(1)
+    press(model := record.get_by_role("group", name="Contact type"), "Ask")
+    expect(model).to_contain_text("Organisation")
+    assert stored(demo, "SELECT contact_type FROM contacts WHERE id = 1") == [(None,)]
+
+    model.get_by_role("button", name="Ask and save to Contact type").dblclick()
+    expect(record.get_by_role("region", name="History")).to_contain_text("Person")
+    assert stored(demo, "SELECT contact_type FROM contacts WHERE id = 1") == [("Person",)]
+    audit(page, "record-models")
+
+    record.get_by_role("group", name="Greeting").get_by_role("link", name="Ask…").click()
+    expect(page.get_by_label("Key")).to_have_value("1")
 
 
 def test_a_record_is_created_once_over_a_dropped_connection_and_then_deleted(demo, console):

@@ -57,12 +57,13 @@ function Period({ age, conversations, current, onOpen }: PeriodProps) {
       <Text size="xs" fw={600} c="dimmed" px="sm" mt="sm" mb={4}>
         {age}
       </Text>
-      {conversations.map(({ conversation, name }) => (
+      {conversations.map(({ conversation, name, type }) => (
         <NavLink
           key={conversation}
           component={Link}
           href={chatPath(conversation)}
           label={name}
+          description={type === "automation" && "Background task"}
           title={name}
           noWrap
           color="gray"

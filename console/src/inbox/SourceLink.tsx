@@ -4,14 +4,12 @@ import { Link } from "wouter";
 import { casePath, chatPath } from "@/ui/links";
 
 type Props = ButtonProps & {
-  of: { run: string; case: string | null; conversation: string | null };
+  of: { case: string | null; conversation: string | null };
 };
 
 /** Leads to the case or the conversation that a run belongs to, where it has one. */
 export function SourceLink({ of, ...props }: Props) {
-  // A run outside any chat may be its own conversation.
-  const chat = of.conversation !== of.run && of.conversation;
-  const href = of.case ? casePath(of.case) : chat && chatPath(chat);
+  const href = of.case ? casePath(of.case) : of.conversation && chatPath(of.conversation);
   if (!href) return null;
   const Icon = of.case ? Briefcase : MessageSquare;
   return (

@@ -15,11 +15,12 @@ import { flaggedBy } from "./queries";
 type Found = Shapes["FlaggedRows"];
 
 export function Flagged({ learner }: TabProps) {
-  const isUntrained = learner.stage === "untrained";
-  const query = useQuery({ ...flaggedBy(learner.name), enabled: !isUntrained });
-  if (isUntrained || (query.error instanceof ApiError && query.error.code === "no_model")) {
-    return <NotTrained />;
-  }
+  return learner.stage === "untrained" ? <NotTrained /> : <FlaggedBy detector={learner.name} />;
+}
+
+export function FlaggedBy({ detector }: { detector: string }) {
+  const query = useQuery(flaggedBy(detector));
+  if (query.error instanceof ApiError && query.error.code === "no_model") return <NotTrained />;
   return (
     <Stack gap="sm">
       <Loaded query={query}>

@@ -9,7 +9,7 @@ import { Empty, Loaded } from "@/ui/states";
 import { When } from "@/ui/When";
 import { counted, textOf } from "@/ui/words";
 import { useInAddress } from "./address";
-import { percent } from "./figures";
+import { percent, STALE } from "./figures";
 import type { Training } from "./operations";
 import { Confirm, type TabProps, Warnings } from "./parts";
 import { groupsOf } from "./queries";
@@ -22,7 +22,6 @@ const STATES: Record<GroupModel["state"], string> = {
   untrained: "Not reached in time: uses the shared model",
   stale: "Trained before a change",
 };
-const STALE = "The definition or the table has changed since the training. Train it again.";
 
 export function NotTrained() {
   const text = "Once it has learnt what is usual, it can point out the records that are not.";
@@ -44,6 +43,7 @@ export function Groups({ learner, training }: TabProps) {
                 {group_by && ` It judges any ${group_by} that has no model of its own.`}
                 {labelled?.accuracy &&
                   ` Another learnt from ${counted(labelled.rows, "labelled row")}, with an accuracy of ${percent(labelled.accuracy)}.`}
+                {labelled?.quality && ` Those rows are rated ${labelled.quality} as training data.`}
               </Text>
               <Warnings all={pooled.state === "stale" ? [STALE] : []} />
               {group_by && <ByGroup by={group_by} {...{ groups, training }} />}

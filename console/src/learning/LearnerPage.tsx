@@ -7,6 +7,7 @@ import { editorPath } from "@/ui/links";
 import { Page } from "@/ui/Page";
 import { Empty } from "@/ui/states";
 import { useInAddress } from "./address";
+import { Evaluation } from "./Evaluation";
 import { Fields } from "./Fields";
 import { Flagged } from "./Flagged";
 import { Groups } from "./Groups";
@@ -15,14 +16,17 @@ import { useTraining } from "./operations";
 import { type Learner, may } from "./queries";
 import { CannotTrain, TrainingPanel } from "./TrainingPanel";
 
+const EVALUATION = { tab: "evaluation", label: "Evaluation", needs: "evaluate", Shown: Evaluation };
 const TABS = {
   predictor: [
     { tab: "models", label: "Models", needs: "models", Shown: Models },
     { tab: "fields", label: "Fields", needs: "analyse", Shown: Fields },
+    EVALUATION,
   ],
   anomaly: [
     { tab: "flagged", label: "Flagged rows", needs: "record", Shown: Flagged },
     { tab: "models", label: "Models", needs: "models", Shown: Groups },
+    EVALUATION,
   ],
 };
 

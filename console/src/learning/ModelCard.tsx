@@ -1,11 +1,12 @@
-import { Badge, Group, Progress, Stack, Text, Title } from "@mantine/core";
-import { Fragment, type ReactNode, useMemo } from "react";
+import { Badge, Group, Progress, Text } from "@mantine/core";
+import { Fragment, useMemo } from "react";
 import type { Shapes } from "@/api/client";
 import { Chart } from "@/ui/Chart";
 import { counted, labelOf } from "@/ui/words";
 import { Confusion } from "./Confusion";
-import { ABOUT, FIGURES, percent, rounded } from "./figures";
+import { ABOUT, FIGURES, type Measured, percent, rounded } from "./figures";
 import classes from "./Learning.module.css";
+import { Card, Figure, Part } from "./parts";
 import type { Model } from "./queries";
 
 const FIELDS_SHOWN = 8;
@@ -17,25 +18,24 @@ export function Marks({ model: { state, best } }: { model: Model }) {
 }
 
 export function ModelCard({ model }: { model: Model }) {
-  const { name, task, classes: known, confusion, residuals, importance } = model;
+  const { name, task, rows } = model;
+  const about = `${ABOUT[name] ?? ""} Trained on ${counted(rows, "row")}.`;
   return (
-    <Stack component="article" aria-label={labelOf(name)} className={classes.card}>
-      <div>
-        <Group justify="space-between" gap="xs">
-          <Title order={3}>{labelOf(name)}</Title>
-          <Marks model={model} />
-        </Group>
-        <Text size="sm" c="dimmed">
-          {ABOUT[name]} Trained on {counted(model.rows, "row")}.
-        </Text>
-      </div>
+    <Card title={labelOf(name)} about={about} marks={<Marks model={model} />}>
+      <Measurements task={task} of={model} />
+    </Card>
+  );
+}
+
+export function Measurements({ task, of: measured }: { task: Model["task"]; of: Measured }) {
+  const { classes: known, confusion, residuals, importance } = measured;
+  return (
+    <>
       <Group gap="xl">
         {FIGURES[task].map(({ label, of }) => (
-          <Part key={label} title={label}>
-            <Text size="xl" fw={600} lh={1}>
-              {of(model)}
-            </Text>
-          </Part>
+          <Figure key={label} label={label}>
+            {of(measured)}
+          </Figure>
         ))}
       </Group>
       {known && confusion && <Confusion known={known} counts={confusion} />}
@@ -43,18 +43,7 @@ export function ModelCard({ model }: { model: Model }) {
       <Part title="What it rests on">
         <Importance all={importance ?? []} />
       </Part>
-    </Stack>
-  );
-}
-
-function Part({ title, children }: { title: string; children: ReactNode }) {
-  return (
-    <div>
-      <Text size="xs" c="dimmed" mb={6}>
-        {title}
-      </Text>
-      {children}
-    </div>
+    </>
   );
 }
 

@@ -6,14 +6,13 @@ import { Empty, Loaded } from "@/ui/states";
 import { When } from "@/ui/When";
 import { labelOf } from "@/ui/words";
 import { Activate, Discard, GoBack } from "./Choosing";
-import { FIGURES, HOW_TO_READ, inOrder } from "./figures";
+import { FIGURES, HOW_TO_READ, inOrder, STALE } from "./figures";
 import classes from "./Learning.module.css";
 import { Marks, ModelCard } from "./ModelCard";
 import { type TabProps, Warnings } from "./parts";
 import { type Learner, type Model, modelsOf } from "./queries";
 
 const RATINGS = { good: "green", fair: "yellow", poor: "red" };
-const STALE = "The definition or the table has changed since this training. Train it again.";
 
 export function Models({ learner }: TabProps) {
   const query = useQuery(modelsOf(learner.name));

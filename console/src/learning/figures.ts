@@ -1,6 +1,21 @@
 import type { Model } from "./queries";
 
-type Figure = { label: string; of: (model: Model) => string };
+/** How a model did on some rows. */
+export type Measured = Pick<
+  Model,
+  | "rows"
+  | "accuracy"
+  | "brier_score"
+  | "classes"
+  | "confusion"
+  | "mean_absolute_error"
+  | "r2"
+  | "residuals"
+  | "importance"
+>;
+type Figure = { label: string; of: (measured: Measured) => string };
+
+export const STALE = "The definition or the table has changed since the training. Train it again.";
 
 const SIMPLEST_FIRST = ["baseline", "linear", "forest", "boosted", "ensemble"];
 

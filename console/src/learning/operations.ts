@@ -1,20 +1,12 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
-import { api, got } from "@/api/client";
 import { useMe } from "@/api/me";
-import { useStart } from "@/forms/useStart";
+import { callOf, useStart } from "@/forms/useStart";
 import { ALL_OF_LEARNING, latestTrainingOf } from "./queries";
-
-function poster(name: string, background: boolean): Parameters<typeof useStart>[0] {
-  return ({ body, header }) => {
-    const call = { params: { path: { name }, header }, body: { input: body.values, background } };
-    return got(api.POST("/api/actions/{name}", call));
-  };
-}
 
 /** One that ends at once, such as `NAME.activate`. */
 export function useOperation(action: string) {
   const queries = useQueryClient();
-  return useStart(poster(action, false), () => queries.invalidateQueries(ALL_OF_LEARNING));
+  return useStart(callOf(action, false), () => queries.invalidateQueries(ALL_OF_LEARNING));
 }
 
 /** The server knows the user's latest training, so a reload finds it again. */
@@ -22,7 +14,7 @@ export function useTraining(name: string) {
   const queries = useQueryClient();
   const asked = latestTrainingOf(name, useMe().user);
   const { data: latest, isPending } = useQuery(asked);
-  const start = useStart(poster(`${name}.train`, true), (run) => {
+  const start = useStart(callOf(`${name}.train`, true), (run) => {
     queries.cancelQueries(asked, { revert: false });
     queries.setQueryData(asked.queryKey, { run, isUnderWay: true });
   });

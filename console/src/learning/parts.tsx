@@ -1,7 +1,8 @@
-import { Alert, Button, Group, List, Modal, Stack, Text } from "@mantine/core";
+import { Alert, Button, Group, List, Modal, Stack, Text, Title } from "@mantine/core";
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Failed } from "@/ui/states";
+import classes from "./Learning.module.css";
 import type { Training } from "./operations";
 import type { Learner } from "./queries";
 
@@ -18,6 +19,46 @@ export function Warnings({ title, all }: { title?: string; all: string[] }) {
         ))}
       </List>
     </Alert>
+  );
+}
+
+type CardProps = { title: string; about: string; marks?: ReactNode; children: ReactNode };
+
+export function Card({ title, about, marks, children }: CardProps) {
+  return (
+    <Stack component="article" aria-label={title} className={classes.card}>
+      <div>
+        <Group justify="space-between" gap="xs">
+          <Title order={3}>{title}</Title>
+          {marks}
+        </Group>
+        <Text size="sm" c="dimmed">
+          {about}
+        </Text>
+      </div>
+      {children}
+    </Stack>
+  );
+}
+
+export function Part({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <div>
+      <Text size="xs" c="dimmed" mb={6}>
+        {title}
+      </Text>
+      {children}
+    </div>
+  );
+}
+
+export function Figure({ label, children }: { label: string; children: string }) {
+  return (
+    <Part title={label}>
+      <Text size="xl" fw={600} lh={1}>
+        {children}
+      </Text>
+    </Part>
   );
 }
 

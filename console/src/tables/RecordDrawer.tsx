@@ -8,6 +8,7 @@ import type { TableProps } from "./Browser";
 import { History } from "./History";
 import { keyOf, useRecord } from "./queries";
 import { CreateForm, DeleteForm, UpdateForm } from "./RecordForms";
+import { RecordModels } from "./RecordModels";
 import { hasCode } from "./useEdit";
 import { Values } from "./Values";
 
@@ -46,7 +47,6 @@ function Opened({ layout, change, recordKey }: TableProps & { recordKey: Json })
   };
   const form = { layout, recordKey, onDone: back, onCancel: back };
   const byKey = `${labelOf(layout.name)} ${Object.values(recordKey).map(textOf).join(", ")}`;
-  const fields = layout.fields.map((it) => it.name);
   const isGone = hasCode(query.error, "not_found") && doing !== "update";
   return (
     <Drawer
@@ -70,12 +70,13 @@ function Opened({ layout, change, recordKey }: TableProps & { recordKey: Json })
                 <UpdateForm {...form} record={record} />
               ) : (
                 <>
-                  <Values record={record} fields={fields} />
+                  <Values record={record} fields={layout.fields} />
                   {doing === "delete" ? (
                     <DeleteForm {...form} record={record} />
                   ) : (
                     <Buttons layout={layout} onPress={setDoing} />
                   )}
+                  <RecordModels layout={layout} recordKey={recordKey} />
                 </>
               )
             }

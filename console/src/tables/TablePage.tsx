@@ -4,7 +4,8 @@ import { Page } from "@/ui/Page";
 import { Empty, Loaded } from "@/ui/states";
 import { labelOf } from "@/ui/words";
 import { Browser } from "./Browser";
-import { useLayout } from "./queries";
+import { OddRecords } from "./OddRecords";
+import { type Layout, useLayout } from "./queries";
 import { NewRecordDrawer, RecordDrawer } from "./RecordDrawer";
 import { hasCode } from "./useEdit";
 import { useView } from "./view";
@@ -20,9 +21,16 @@ export function TablePage({ table }: { table: string }) {
   return (
     <Page
       title={labelOf(table)}
-      about={query.data?.description}
+      about={query.data && aboutOf(query.data)}
       back={{ href: "/tables", label: "Tables" }}
-      actions={add}
+      actions={
+        query.data && (
+          <>
+            <OddRecords layout={query.data} />
+            {add}
+          </>
+        )
+      }
       width="full"
     >
       {hasCode(query.error, "not_found") ? (
@@ -40,4 +48,10 @@ export function TablePage({ table }: { table: string }) {
       )}
     </Page>
   );
+}
+
+function aboutOf({ description, fields }: Layout): string {
+  const filled = fields.filter((it) => it.filled_by_a_model).map((it) => labelOf(it.name));
+  if (filled.length === 0) return description;
+  return `${description} A model can fill in: ${filled.join(", ")}.`;
 }

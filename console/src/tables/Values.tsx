@@ -1,4 +1,5 @@
 import { Text, VisuallyHidden } from "@mantine/core";
+import { Sparkles } from "lucide-react";
 import { Fragment } from "react";
 import type { Shapes } from "@/api/client";
 import { shownAs } from "@/ui/rows/columns";
@@ -14,12 +15,23 @@ function Aside({ children }: { children: string }) {
   );
 }
 
-export function Values({ record, fields }: { record: StoredRecord; fields: string[] }) {
+const FILLED = "A model can fill this in";
+
+type ValuesProps = { record: StoredRecord; fields: Shapes["TableField"][] };
+
+export function Values({ record, fields }: ValuesProps) {
   return (
     <dl className={classes.values}>
-      {fields.map((field) => (
+      {fields.map(({ name: field, filled_by_a_model }) => (
         <Fragment key={field}>
-          <dt>{labelOf(field)}</dt>
+          <dt>
+            {labelOf(field)}{" "}
+            {filled_by_a_model && (
+              <span role="img" aria-label={FILLED} title={FILLED}>
+                <Sparkles size={12} />
+              </span>
+            )}
+          </dt>
           <dd>
             {shownAs(record.values[field]) || <Aside>–</Aside>}
             {Object.hasOwn(record.names, field) && <Aside>{` · ${record.names[field]}`}</Aside>}

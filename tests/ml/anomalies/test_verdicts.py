@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from deskhand.app import visitor_of
+from deskhand.records.browsing.records import Records
 from tests.ml.anomalies.payments import SLIP, fill, furnish, output_of, pay, states, verdict
 from tests.support.serving import Served, refusal_of
 from tests.support.workspaces import failure_of, rows_of
@@ -78,6 +80,24 @@ def test_the_console_shows_no_more_than_the_operations_would(trained, sqlite_db)
     assert refusal_of(none) == (403, "forbidden")
     for who in ("clerk", "limited"):
         assert refusal_of(served(who).get("/api/learning/Odd/groups")) == (403, "forbidden")
+
+
+def test_a_table_tells_of_its_detector_as_far_as_each_user_may_know(office, sqlite_db):
+    hiding = ("hide: [supplier, method]", "hide: why")
+    onlooker = "{kind: role, name: eyes, tables: {payments: {allow: read}}}"
+    furnish(office, fill(sqlite_db), *hiding).write(onlooker, "role.yaml")
+    desk = office.write("{kind: user, name: onlooker, roles: eyes}", "user.yaml").open()
+
+    def told(user):
+        layout = Records(visitor_of(desk, user), "payments").layout()
+        filled = [each["name"] for each in layout["fields"] if each["filled_by_a_model"]]
+        return filled, [(each["operations"], each["fills"]) for each in layout["models"]]
+
+    both = ["flagged", "why"]
+    assert told("admin") == (both, [(["record", "save"], both)])
+    assert told("clerk") == (both, [(["record"], both)])
+    assert told("blind") == (["flagged"], [(["record"], ["flagged"])])
+    assert told("onlooker") == (both, [])
 
 
 def test_sensitivity_moves_the_threshold_with_no_training(trained, sqlite_db, desk):

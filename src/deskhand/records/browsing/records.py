@@ -18,6 +18,7 @@ from deskhand.data.scan import Scan
 from deskhand.data.session import Session
 from deskhand.data.sql.names import cell
 from deskhand.data.table import Table
+from deskhand.records.browsing.models import TableModels
 from deskhand.records.generated.conditions import holding
 from deskhand.records.generated.fields import Fields
 from deskhand.records.generated.writes import CreateRow, DeleteRow, RowWrite, UpdateRow
@@ -51,14 +52,17 @@ class Records:
 
     def layout(self) -> Json:
         editable = {operation: self._offered(operation) for operation in WRITES}
+        models = TableModels(self.caller, self.view.name, self.shown)
+        filled = models.filled()
         return {
             "name": self.view.name,
             "description": self.view.table.description,
             "key": list(self.key),
-            "fields": [self._described(field) for field in self.shown],
+            "fields": [self._described(field, field in filled) for field in self.shown],
             "create": None if (new := editable["create"]) is None else object_schema(new),
             "update": object_schema(editable["update"]) if editable["update"] else None,
             "delete": editable["delete"] is not None,
+            "models": models.on_offer(),
         }
 
     def one(self, key: Json) -> Json:
@@ -110,13 +114,14 @@ class Records:
         hint = "Leave it empty to get a new one." if is_made_up else ""
         return {"description": f"{self.view.description_of(field)} {hint}".strip()}
 
-    def _described(self, field: str) -> Json:
+    def _described(self, field: str, is_filled: bool) -> Json:
         column = self.view.shape.columns[field]
         return {
             "name": field,
             "type": column.type,
             "description": self.view.description_of(field),
             "options": list(column.options),
+            "filled_by_a_model": is_filled,
         }
 
 

@@ -111,6 +111,7 @@ class GroupModel(Shape):
 
 class LabelledModel(GroupModel):
     accuracy: float | None = None
+    quality: Literal["good", "fair", "poor"] | None = None
 
 
 class DetectorModels(Shape):

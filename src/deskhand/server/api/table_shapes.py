@@ -65,6 +65,19 @@ class TableField(Shape):
     type: str
     description: str
     options: list[str]
+    filled_by_a_model: bool
+    """Whether a prompt, a predictor or a detector saves to it. Others may write it too."""
+
+
+class TableModel(Shape):
+    name: str
+    kind: str
+    description: str
+    operations: list[Literal["record", "save"]]
+    """Those that you may call, as `NAME.record` and `NAME.save`, with a record's `key`."""
+    fills: list[str]
+    needs_more: bool
+    """Whether they have a required input besides the `key`."""
 
 
 class TableLayout(Shape):
@@ -77,6 +90,8 @@ class TableLayout(Shape):
     """The JSON Schema of the `values` of `TableEditor.create`, where you may use it here."""
     update: Json | None
     delete: bool
+    models: list[TableModel]
+    """The prompts, predictors and detectors that you may run on its records."""
 
 
 class TableInput(Shape):

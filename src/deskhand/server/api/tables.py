@@ -41,7 +41,7 @@ def list_tables(asker: Asker) -> Reply:
 
 @router.get("/tables/layout", response_model=shapes.TableLayout)
 def get_table_layout(table: str, asker: Asker) -> Reply:
-    """The fields that you see, and what you may change by hand."""
+    """The fields that you see, what you may change by hand, and the models for its records."""
     return Reply(Records(asker, table).layout())
 
 

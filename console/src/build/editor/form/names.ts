@@ -68,7 +68,10 @@ function offersOf(what: string, outline: Outline): Offer[] {
       .filter(({ kind }) => kind === wanted || spaces.get(kind) === wanted)
       .map(({ name, description }) => ({ name, about: description }));
   const bare = (names: string[]) => names.map((name) => ({ name }));
-  if (what === "model or alias") return [...named("alias"), ...bare(ALIASES), ...named("model")];
+  if (what === "model or alias") {
+    const aliases = [...named("alias"), ...bare(ALIASES)];
+    return [...aliases, ...named("model"), ...bare(aliases.map(({ name }) => `${name}@preview`))];
+  }
   if (what === "action") return [...named("action"), ...bare(outline.actions)];
   if (what === "agent") return [...named("agent"), ...named("external_agent")];
   if (what !== "type") return named(what);
