@@ -147,10 +147,11 @@ class RunLog:
     def backlog(self, user: str, lane: str) -> tuple[int, int]:
         """Of those: how many are a user's, and how many are chats' messages, or else jobs."""
         is_in_a_chat = sa.func.coalesce(runs.c.conversation, runs.c.id) != runs.c.id
-        tests = runs.c.user_name == user, is_in_a_chat if lane == ATTENDED else ~is_in_a_chat
-        query = sa.select(*(sa.func.count().filter(each) for each in tests)).where(_IS_RUNNING)
+        is_in_the_lane = is_in_a_chat if lane == ATTENDED else ~is_in_a_chat
+        count = sa.func.count()
+        query = sa.select(count.filter(runs.c.user_name == user), count.filter(is_in_the_lane))
         with self._state.transaction() as connection:
-            of_the_user, in_the_lane = connection.execute(query).one()
+            of_the_user, in_the_lane = connection.execute(query.where(_IS_RUNNING)).one()
         return of_the_user, in_the_lane
 
     def progress(self) -> tuple[int, int]:
