@@ -5,6 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from deskhand import Deskhand
+from deskhand.agents.outputs.chart import figure
 from deskhand.cli.main import app
 from deskhand.core.errors import InputError
 from deskhand.testing import ScriptedModel, call, say
@@ -28,7 +29,17 @@ outputs:
 ---
 {kind: agent, name: Boss, tools: [Members]}
 ---
-{kind: agent, name: Painter, tools: [LoansByTown, Data.query, Loans], outputs: {":plotly:": {}}}
+kind: agent
+name: Painter
+tools: [LoansByTown, Data.query, Loans, Visits]
+outputs: {":plotly:": {}}
+---
+kind: json
+name: Visits
+data:
+  - {town: Oslo, month: 2024-02, visits: 5}
+  - {town: Bergen, month: 2024-01, visits: 3}
+  - {town: Bergen, month: 2024-02, visits: 4}
 ---
 {kind: user, name: otto, roles: clerk}
 """
@@ -95,6 +106,51 @@ def test_a_charts_numbers_come_from_rows_and_from_nowhere_else(library, wrong, t
     assert figure_of(library, result)["data"] == [
         {"type": "bar", "name": "loans", "x": ["Bergen", "Oslo"], "y": [1, 2]}
     ]
+
+
+OSLO = {"name": "Oslo", "x": ["2024-02"], "y": [5]}
+GRID = {"x": ["2024-02", "2024-01"], "y": ["Oslo", "Bergen"], "z": [[5, None], [4, 3]]}
+
+
+@pytest.mark.parametrize(
+    ("wish", "first", "count"),
+    [
+        ("Chart the visits", OSLO | {"mode": "lines+markers"}, 2),
+        ("Show the visits as a stacked bar chart", OSLO | {"type": "bar"}, 2),
+        ("Show the visits as an area chart", OSLO | {"stackgroup": "all"}, 2),
+        ("Draw a heat map of the visits", GRID, 1),
+        ("A histogram of the visits", {"type": "histogram", "x": [5, 3, 4]}, 1),
+        ("Box plot of the visits by town", {"x": ["Oslo", "Bergen", "Bergen"], "y": [5, 3, 4]}, 1),
+    ],
+)
+def test_a_request_names_its_chart_and_a_second_column_gives_the_series(
+    library, wish, first, count
+):
+    traces = figure_of(library, library.ask("Painter", wish, call("Visits"), say("So.")))["data"]
+    assert ({key: traces[0][key] for key in first}, len(traces)) == (first, count)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "told"),
+    [
+        ({"x": None}, "Name a column in 'x'"),
+        ({"type": "histogram"}, "takes no 'y'"),
+        ({"type": "histogram", "y": None}, "'day' does not hold numbers"),
+        ({"type": "heatmap"}, "needs a column in 'by'"),
+        ({"type": "pie", "by": "day"}, "A pie takes no 'by'"),
+        ({"y": ["n", "id"], "by": "day"}, "name one column in 'y'"),
+        ({"by": "days"}, "Did you mean 'day'"),
+        ({"by": "id"}, "more than 50 values"),
+        ({"type": "area"}, "Several rows have the same 'day', so"),
+        ({"type": "heatmap", "by": "n"}, "Several rows have the same 'day' and 'n'"),
+    ],
+)
+def test_a_chart_that_would_mislead_is_refused(wrong, told):
+    rows = [{"id": number, "day": "Monday", "n": 1} for number in range(51)]
+    with pytest.raises(InputError, match=told):
+        figure(
+            [{"action": "Days", "rows": rows, "truncated": False}], {"x": "day", "y": "n"} | wrong
+        )
 
 
 def test_the_runtime_draws_for_a_small_model(library):

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from deskhand.agents.outputs.chart import TYPES, figure
+from deskhand.agents.outputs.chart import figure
+from deskhand.agents.outputs.chart_traces import TYPES
 from deskhand.testing import ScriptedModel, call, say
 from tests.console.visiting import audit
 
@@ -13,13 +14,22 @@ ROWS = [
     {"who": "<b>Leeds</b>", "sold": 7, "owed": 1},
     {"who": None, "sold": 2, "owed": 3},
 ]
-MARKS = {"bar": ".point path", "line": ".js-line", "pie": ".slice", "scatter": "path.point"}
+MARKS = {
+    **dict.fromkeys(["bar", "stacked_bar", "histogram"], ".point path"),
+    **{"line": ".js-line", "area": ".js-fill", "scatter": "path.point"},
+    **{"pie": ".slice", "box": "path.box", "heatmap": ".hm image"},
+}
+PARTS = {
+    "pie": {"y": "sold"},
+    "heatmap": {"x": "owed", "y": "sold", "by": "who"},
+    "histogram": {"x": "sold", "y": None, "by": "who"},
+}
 
 
 def drawn(sort):
     table = {"action": "Sales", "rows": ROWS, "truncated": False}
-    y = ["sold"] if sort == "pie" else ["sold", "owed"]
-    return figure([table], {"type": sort, "x": "who", "y": y, "title": MARKUP})
+    usual = {"type": sort, "x": "who", "y": ["sold", "owed"], "title": MARKUP}
+    return figure([table], usual | PARTS.get(sort, {}))
 
 
 def test_each_sort_of_chart_is_drawn_and_its_labels_stay_text(demo, console):
@@ -34,7 +44,7 @@ def test_each_sort_of_chart_is_drawn_and_its_labels_stay_text(demo, console):
     show_in_place_of_its_chart(page, [content for _, content in figures])
     for position, (sort, _) in enumerate(figures):
         chart = page.get_by_role("figure").nth(position)
-        expect(chart.locator(MARKS[sort]).first).to_be_visible()
+        expect(chart.locator(MARKS[sort]).filter(visible=True)).not_to_have_count(0)
         expect(chart.get_by_role("img").first).to_contain_text(MARKUP)
         expect(chart.locator("a, b, button, .modebar")).to_have_count(0)
     expect(page.locator("figcaption")).to_have_text([MARKUP] * len(TYPES))

@@ -47,6 +47,15 @@ function templateFor(scheme: Scheme) {
   return {
     data: {
       pie: [{ textposition: "inside", hole: 0.45, marker: { line: { color: paper, width: 1 } } }],
+      heatmap: [
+        {
+          colorscale: [line, series[0]].map((colour, end) => [end, colour]),
+          colorbar: { thickness: 10, outlinewidth: 0 },
+          hoverongaps: false,
+          xgap: 1,
+          ygap: 1,
+        },
+      ],
     },
     layout: {
       font,

@@ -62,7 +62,7 @@ async def _draw_what_was_wished(context: Context, agent: AgentSetup, turn: Turn)
     tables = tables_of(agent, turn)
     if not tables or not tables[-1]["rows"]:
         return
-    if not (chart := likeliest_chart(turn.request, tables[-1]["rows"]))["y"]:
+    if (chart := likeliest_chart(turn.request, tables[-1]["rows"])) is None:
         turn.remarks.append("There is no chart, since these rows hold no numbers to draw.")
         return
     try:
