@@ -5,7 +5,7 @@ from contextlib import closing
 from playwright.sync_api import expect
 from ruamel.yaml import YAML
 
-from deskhand.testing import ScriptedModel, say
+from deskhand.testing import ScriptedModel, call, say
 from tests.console.visiting import NARROW, audit
 
 NESTED = """kind: workflow
@@ -29,6 +29,25 @@ steps:
       - {id: few, filter: "Available < :low.count", rows: "${low}"}
       - {id: check, task: Is the yard tidy?}
 """
+
+ASKING = """
+{kind: json, name: Rates, data: [{Zone: North, Price: 4}, {Zone: South, Price: 6}]}
+---
+{kind: agent, name: Clerk, tools: Rates}
+---
+kind: workflow
+name: Quote
+steps:
+  - {id: words, ask: Clerk, instruction: Which zone is dearer?}
+  - {id: zones, ask: Clerk, instruction: List the zones., fields: {Zone: {required: true}}}
+  - {id: days, ask: Clerk, instruction: How long?, fields: {Zone: {}, Days: {required: true}}}
+"""
+
+
+class Thoughtful(ScriptedModel):
+    async def complete(self, request, on_text):
+        reply = await super().complete(request, on_text)
+        return reply.model_copy(update={"reasoning": "I need the rates."}) if reply.calls else reply
 
 
 class Canvas:
@@ -111,6 +130,7 @@ def test_a_builder_builds_a_workflow_and_runs_it(demo, console):
     row.get_by_label("Required").check()
     audit(page, "canvas-fields")
     canvas.button("Apply").click()
+    expect(canvas.panel).to_contain_text("StateSelectRequiredHow they came.")
 
     canvas.add("after invoice_reader", "ReceiveStock")
     canvas.insert("item", "${invoice_reader}")
@@ -232,3 +252,30 @@ def test_a_run_is_drawn_on_the_steps_that_it_began_with(demo, console):
     audit(page, "execution-nested")
     canvas.card("steps.2.parallel.0").click()
     expect(canvas.panel.get_by_role("group", name="Input")).to_contain_text("Reorder level")
+
+
+def test_an_ask_step_shows_what_its_agent_did_and_answered_even_where_it_failed(office, console):
+    office.write(ASKING)
+    in_words = call("Rates"), say("The **South** is dearer.")
+    in_records = say("There is the North."), say('{"records": [{"Zone": "North"}]}')
+    misfit = say("Nobody *knows*."), say('{"records": [{"Zone": "North"}]}')
+    console.serve(Thoughtful(*in_words, *in_records, *misfit)).desk.call("Quote")
+    page = console.open("/build/definitions/workflow/Quote")
+    canvas = Canvas(page)
+    page.get_by_role("tab", name="Executions").click()
+    page.get_by_role("list", name="Runs").get_by_role("button").click()
+    answer, did = (canvas.panel.get_by_role("group", name=it) for it in ("Answer", "Clerk did"))
+
+    canvas.card("steps.1").click()
+    expect(answer).to_contain_text(re.compile("There is the North.*Zone.*North.*1 row"))
+    canvas.card("steps.2").click()
+    expect(canvas.panel).to_contain_text("'Days' is required")
+    expect(answer).to_contain_text("Nobody knows.No records came of it.")
+    canvas.card("steps.0").click()
+    expect(answer.locator("[data-by=model] strong")).to_have_text("South")
+    expect(answer).to_contain_text("2 rows")
+    did.get_by_text("What it thought").click()
+    expect(did.get_by_role("listitem")).to_contain_text(["I need the rates.", "RatesDone2 rows"])
+    audit(page, "execution-ask")
+    did.get_by_role("link", name="Rates").click()
+    expect(page.get_by_role("region", name="Step").get_by_role("heading")).to_have_text("Rates")

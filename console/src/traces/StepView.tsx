@@ -1,5 +1,6 @@
 import { Alert, Group, Stack, Text } from "@mantine/core";
 import { EyeOff } from "lucide-react";
+import type { ReactNode } from "react";
 import type { Json, Shapes } from "@/api/client";
 import { hasParts, Values } from "@/inbox/Values";
 import { RowsTable } from "@/ui/RowsTable";
@@ -12,8 +13,9 @@ import { tokensInWords, usageOf } from "./steps";
 
 type Props = { step: Shapes["Step"] };
 
-/** One step of a trace in full: its input and output, or a model's request and response. */
-export function StepView({ step }: Props) {
+/** One step of a trace in full: its input and output, or a model's request and response.
+ * Children take the place of those. */
+export function StepView({ step, children }: Props & { children?: ReactNode }) {
   return (
     <Stack key={step.path} gap="md" miw={0}>
       <Group gap="xs">
@@ -28,7 +30,7 @@ export function StepView({ step }: Props) {
       ) : step.kind === "model" ? (
         <ModelCall step={step} />
       ) : (
-        <InAndOut step={step} />
+        (children ?? <InAndOut step={step} />)
       )}
     </Stack>
   );

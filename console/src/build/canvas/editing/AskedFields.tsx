@@ -1,4 +1,4 @@
-import { Badge, Button, Group, Input } from "@mantine/core";
+import { Badge, Button, Group, Input, Stack, Text } from "@mantine/core";
 import { Pencil, Plus } from "lucide-react";
 import { useRef, useState } from "react";
 import type { Draft } from "@/build/editor/draft";
@@ -34,11 +34,9 @@ export function AskedFields({ draft, node }: { draft: Draft; node: Node }) {
       labelElement="div"
       description="With fields, the output is a table with one record for each item. Without, it is text."
     >
-      <Group gap={6} mt={6}>
-        {rows.map(({ name, type }) => (
-          <Badge key={name} color="gray" size="lg" fz="xs" fw={500} radius="sm" px={8}>
-            <b>{name}</b> {TYPES[type]?.toLowerCase() ?? type}
-          </Badge>
+      <Stack gap={6} mt={6} align="flex-start">
+        {rows.map((row) => (
+          <Listed key={row.name} row={row} />
         ))}
         <Button
           ref={button}
@@ -49,8 +47,25 @@ export function AskedFields({ draft, node }: { draft: Draft; node: Node }) {
         >
           {rows.length ? "Edit fields" : "Add fields"}
         </Button>
-      </Group>
+      </Stack>
       {isOpen && <FieldsDialog id={node.id} first={rows} apply={apply} close={close} />}
     </Input.Wrapper>
+  );
+}
+
+function Listed({ row: { name, type, required, description } }: { row: Row }) {
+  return (
+    <div style={{ overflowWrap: "anywhere" }}>
+      <Group gap={6}>
+        <Text size="sm" fw={600}>
+          {name}
+        </Text>
+        <Badge color="gray">{TYPES[type] ?? type}</Badge>
+        {required && <Badge color="gray">Required</Badge>}
+      </Group>
+      <Text size="xs" c="dimmed" lineClamp={2}>
+        {description}
+      </Text>
+    </div>
   );
 }

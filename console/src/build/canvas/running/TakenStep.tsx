@@ -12,6 +12,7 @@ import { Card, lookOf, Note } from "../picture/Card";
 import { Panel } from "../picture/Panel";
 import type { Choice } from "../picture/useChoice";
 import { LANE_KEYS, type Node } from "../tree";
+import { AskedAgent } from "./AskedAgent";
 import { inBrief, inputOf } from "./given";
 import { type Found, isLeftOut } from "./matching";
 import { Pager } from "./Pager";
@@ -113,7 +114,7 @@ export function TakenPanel(props: Props) {
   );
 }
 
-function Tries({ tries, node, nodes, found }: Props & { tries: Step[] }) {
+function Tries({ tries, node, nodes, found, run }: Props & { tries: Step[] }) {
   const [wished, wish] = useState<number>();
   const at = wished ?? tries.length - 1;
   const attempt = tries[at];
@@ -129,7 +130,9 @@ function Tries({ tries, node, nodes, found }: Props & { tries: Step[] }) {
           onChange={(event) => wish(Number(event.currentTarget.value))}
         />
       )}
-      <StepView step={{ ...attempt, input: inputOf(node, attempt, nodes, found) ?? {} }} />
+      <StepView step={{ ...attempt, input: inputOf(node, attempt, nodes, found) ?? {} }}>
+        {node.sort?.key === "ask" ? <AskedAgent run={run} attempt={attempt} /> : undefined}
+      </StepView>
     </>
   );
 }

@@ -21,7 +21,7 @@ export type Found = Map<string, Taken>;
 const STAGE = "step";
 
 const lastPart = ({ path }: Step) => path.slice(path.lastIndexOf(".") + 1);
-const isPutAside = (step: Step) => lastPart(step).includes("~");
+export const isPutAside = (step: Step) => lastPart(step).includes("~");
 const stagesIn = (step?: Step) => step?.steps.filter(({ kind }) => kind === STAGE) ?? [];
 
 export function rootOf(run: Shapes["Execution"]): Step | undefined {
