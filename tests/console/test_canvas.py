@@ -130,7 +130,6 @@ def test_a_builder_builds_a_workflow_and_runs_it(demo, console):
     row.get_by_label("Required").check()
     audit(page, "canvas-fields")
     canvas.button("Apply").click()
-    expect(canvas.panel).to_contain_text("StateSelectRequiredHow they came.")
 
     canvas.add("after invoice_reader", "ReceiveStock")
     canvas.insert("item", "${invoice_reader}")

@@ -7,20 +7,24 @@ from tests.console.visiting import audit
 
 PLOTTER = """
 {kind: agent, name: Plotter, description: Draws., tools: SalesByMonth, outputs: {":plotly:": {}}}
+---
+{kind: json, name: SalesByMonth, data: [{Month: 2024-01, Sales: 4}, {Month: 2024-02, Sales: 6}]}
 """
 MARKUP = '<a href="/x">R&D</a>'
 ROWS = [
     {"who": MARKUP, "sold": 4, "owed": 2},
     {"who": "<b>Leeds</b>", "sold": 7, "owed": 1},
+    {"who": "<b>Leeds</b>", "sold": 5, "owed": 4},
     {"who": None, "sold": 2, "owed": 3},
 ]
 MARKS = {
     **dict.fromkeys(["bar", "stacked_bar", "histogram"], ".point path"),
-    **{"line": ".js-line", "area": ".js-fill", "scatter": "path.point"},
+    **{"line": ".js-line", "area": ".js-line", "scatter": "path.point"},
     **{"pie": ".slice", "box": "path.box", "heatmap": ".hm image"},
 }
 PARTS = {
     "pie": {"y": "sold"},
+    "area": {"x": "owed", "y": "sold", "by": "who"},
     "heatmap": {"x": "owed", "y": "sold", "by": "who"},
     "histogram": {"x": "sold", "y": None, "by": "who"},
 }
@@ -32,8 +36,8 @@ def drawn(sort):
     return figure([table], usual | PARTS.get(sort, {}))
 
 
-def test_each_sort_of_chart_is_drawn_and_its_labels_stay_text(demo, console):
-    demo.write(PLOTTER, "plotter.yaml")
+def test_each_sort_of_chart_is_drawn_and_its_labels_stay_text(office, console):
+    office.write(PLOTTER, "plotter.yaml")
     console.serve(ScriptedModel(call("SalesByMonth"), say("Sales are steady.")))
     asked = console.desk.ask("Chart the sales by month", agent="Plotter")
     page = console.open(f"/chat/{asked.conversation}")

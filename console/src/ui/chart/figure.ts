@@ -50,7 +50,9 @@ function templateFor(scheme: Scheme) {
       heatmap: [
         {
           colorscale: [line, series[0]].map((colour, end) => [end, colour]),
-          colorbar: { thickness: 10, outlinewidth: 0 },
+          // Its bar of colours sets a style attribute, which the content security policy forbids.
+          showscale: false,
+          texttemplate: "%{z}",
           hoverongaps: false,
           xgap: 1,
           ygap: 1,
