@@ -103,6 +103,7 @@ LIMITS = {
     "Rows that a step of a plan is repeated for": "agents.reasoning.plan_steps:MAX_REPEATS",
     "Reads of a plan at once": "agents.reasoning.plan_run:READS_AT_ONCE",
     "Tries at an agent's outputs": "agents.outputs.giving:MOST_TRIES_AT_AN_OUTPUT",
+    "Series in a chart": "agents.outputs.chart:MAX_SERIES",
     "Characters in a skill": "agents.skill:MAX_SKILL_CHARACTERS",
     "Characters in a variable's columns": "agents.variables:MOST_COLUMN_CHARACTERS",
     "Characters of a message that decide its scenario": "agents.routing.router:LONGEST_MESSAGE",

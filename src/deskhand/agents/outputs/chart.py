@@ -33,7 +33,7 @@ INPUTS = {
     "title": Input(required=False, max=200),
 }
 _A_DAY = re.compile(r"\d{4}-\d\d-\d\d")
-_ARRANGED = {
+_ARRANGED: dict[str, Json] = {
     "stacked_bar": {"barmode": "relative"},
     "histogram": {"barmode": "relative", "bargap": 0.05},
 }

@@ -35,7 +35,9 @@ class Chart:
         y = next(iter(self.ys), None)
         if self.by:
             return [self._series(name, own, y) for name, own in grouped(rows, self.by).items()]
-        return [self._series(label(each or self.x), rows, each) for each in self.ys or [y]]
+        if y is None:
+            return [self._series(label(self.x), rows, None)]
+        return [self._series(label(each), rows, each) for each in self.ys]
 
     def _series(self, name: Any, rows: Sequence[Json], y: str | None) -> Json:
         trace = _LOOKS[self.type] | {"name": str(name)}
