@@ -11,6 +11,14 @@ READ = {
     "customer": "Copper Kettle",
     "lines": [{"item": "Napkins", "quantity": 2}, {"item": "tea", "quantity": 1}],
 }
+ADD_CONTACT = """
+kind: write
+name: AddContact
+table: contacts
+operation: create
+inputs: {name: {}}
+values: {name: "${name}", email: ada@example.com}
+"""
 EVERY_TYPE = """
 kind: python
 name: BookVisit
@@ -106,6 +114,32 @@ def test_an_ai_button_fills_an_order_which_is_checked_and_placed_once(demo, cons
     """) == [("Copper Kettle", "Napkins", 2), ("Copper Kettle", "Earl Grey", 1)]
     actions = [run["action"] for run in console.desk.runs(user="maya")]
     assert actions == ["PlaceOrder", *["ReadOrder"] * 3]
+
+
+def test_a_form_is_sent_once_though_its_reply_is_lost_and_its_page_reloaded(demo, console):
+    demo.write(ADD_CONTACT, "contact.yaml")
+    page = console.serve().open("/forms/AddContact")
+    page.route("**/api/forms/AddContact", losing_the_first_reply())
+    field(page, "Name").fill("Ada")
+    press(page, "Send")
+    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    page.reload()
+    field(page, "Name").fill("Ada")
+    press(page, "Send")
+    page.wait_for_url("**/runs/*")
+    assert [run["action"] for run in console.desk.runs()].count("AddContact") == 1
+
+
+def losing_the_first_reply():
+    lost = []
+
+    def handle(route):
+        if lost or route.request.method != "POST":
+            return route.fallback()
+        lost.append(route.fetch())
+        return route.abort()
+
+    return handle
 
 
 def test_every_type_of_input_arrives_as_typed_and_an_agent_is_a_form(demo, console):

@@ -7,7 +7,7 @@ export type Case = Shapes["CaseInFull"];
 
 /** Runs an action until it ends or waits. */
 export function useCall(name: string) {
-  const [queries, once] = [useQueryClient(), useOnce()];
+  const [queries, once] = [useQueryClient(), useOnce(name)];
   const call = useMutation({
     mutationFn: (input: Json) =>
       once(async (header) => {

@@ -1,6 +1,7 @@
 import { useCallback, useSyncExternalStore } from "react";
 import { newKey, type Shapes } from "@/api/client";
 import { useMeQuery } from "@/api/me";
+import { stored } from "@/api/stored";
 
 /** `key` changes with the words, so that sending the same draft again starts nothing new. */
 export type Draft = { text: string; files: Shapes["Upload"][]; key: string };
@@ -40,13 +41,4 @@ function write(name: string, draft: Draft) {
     isEmpty ? sessionStorage.removeItem(name) : sessionStorage.setItem(name, JSON.stringify(draft)),
   );
   for (const listener of listeners) listener();
-}
-
-/** A browser may deny storage to a page inside another site. */
-function stored<T>(use: () => T): T | undefined {
-  try {
-    return use();
-  } catch {
-    return undefined;
-  }
 }

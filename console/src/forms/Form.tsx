@@ -27,6 +27,7 @@ export function Form({ layout, run, onClear }: Props) {
     ({ body, header }) =>
       got(api.POST("/api/forms/{name}", { params: { path: { name }, header }, body })),
     (id, values) => navigate(pathOf("forms", name, "runs", id) + search, { state: { values } }),
+    writes ? `form ${name}` : undefined,
   );
   const status = run && (result?.run === run ? result.status : "running");
   const isLocked = writes && (status === "running" || status === "waiting" || status === "done");

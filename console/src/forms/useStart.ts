@@ -12,12 +12,13 @@ export function callOf(name: string, background: boolean) {
   };
 }
 
-/** Starts a run, once. */
+/** Starts a run, once. With a `name`, a reload does not change that. */
 export function useStart(
   post: (request: Request) => Promise<Shapes["Result"]>,
   onStarted: (run: string, values: Json) => void,
+  name?: string,
 ) {
-  const once = useOnce();
+  const once = useOnce(name);
   return useMutation({
     mutationFn: (values: Json) => once((header) => post({ body: { values }, header })),
     onSuccess: ({ run }, values) => onStarted(run as string, values),

@@ -6,7 +6,7 @@ type Operation = "create" | "update" | "delete";
 
 /** One write by hand. */
 export function useEdit(table: string, operation: Operation, onDone: (row: Json) => void) {
-  const [queries, once] = [useQueryClient(), useOnce()];
+  const [queries, once] = [useQueryClient(), useOnce(`${operation} ${table}`)];
   const write = async (given: Json) => {
     const { error, output } = await once(async (header) => {
       const params = { path: { name: `TableEditor.${operation}` }, header };
