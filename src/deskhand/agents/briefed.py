@@ -31,7 +31,7 @@ _POINTS = re.compile(
     r"|(above|below)(?! ?[\w$£€])|the (data|rows?|text|list|table|results?|output))\b",
     re.IGNORECASE,
 )
-_SET_APART = re.compile(r"[:\n]\s*\$\{")
+_SET_APART = re.compile(r"[:\n][^\S\n]*\$\{")
 _ONE_ROW_AT_A_TIME = (
     "The data has several rows, and I make a change for one at a time, so I did nothing. "
     "Repeat the step with `each`."
@@ -43,7 +43,7 @@ class Briefed:
         self._context, self._agent, self._brief = context, agent, brief
         self._request = Request(brief.instruction, agent.today)
         # Words that came in through a placeholder are the material, and do not point to it.
-        own_words = Request(re.sub(r"\$\{[^}]*\}", "x", brief.template), agent.today)
+        own_words = Request(re.sub(r"\$\{[^{}]*\}", "x", brief.template), agent.today)
         points = has_material(agent, brief) and _POINTS.search(own_words.apart_from_period)
         self._is_about_the_material = bool(
             agent.files or points or _SET_APART.search(brief.template)

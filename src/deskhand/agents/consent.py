@@ -39,7 +39,7 @@ _CONTRARIES = (
     (_REPLACES, _REPLACES, f"{_RAISES}|{_LOWERS}"),
 )
 _GREETINGS = ("hi", "hello", "hey", "ok")
-_A_QUANTITY = re.compile(r"\W*[\d.,]+ \w+\W*")
+_A_QUANTITY = re.compile(r"\W*\d[\d.,]* \w+\W*")
 
 
 def is_asked_for(reading: Reading, vocabulary: Collection[str], reply: Request | None) -> bool:

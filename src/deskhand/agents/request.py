@@ -47,7 +47,7 @@ _WITHDRAWAL = re.compile(
     r"|hold on|later|sorry|oops|thanks|thank you|ok|okay|help|dunno|(i )?do(n.t| not))\b",
     re.IGNORECASE,
 )
-_NAME = re.compile(r"(?<=[\w,:'\"] )[\"'“]?([^\W\d_a-z]\w+)|[\"“]([^\"”]+)[\"”]")
+_NAME = re.compile(r"(?<=[\w,:'\"] )[\"'“]?([^\W\d_a-z]\w+)|[\"“]([^\"“”]+)[\"”]")
 _CAPITALISED = re.compile(r"(?<![^ ])[A-ZÀ-Þ][^\W\dA-Z]+(?: [A-ZÀ-Þ][^\W\dA-Z]+){0,3}\b")
 _LEAST_LIKENESS = 65
 NEGATION = (

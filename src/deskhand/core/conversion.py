@@ -11,6 +11,7 @@ from deskhand.core.types import ANY, FieldInput, ForeignInput, Input, Inputs, op
 from deskhand.core.values import Json
 
 MAX_LIST = 10_000
+_MOST_MISTAKES = 10
 
 
 def convert_all(inputs: Inputs, given: Any, within: str = "") -> Json:
@@ -19,11 +20,11 @@ def convert_all(inputs: Inputs, given: Any, within: str = "") -> Json:
         what = f"'{within}'" if within else "The input"
         raise InputError(f"{what} must be an object, not {shortened(given)}.")
     prefix = f"{within}." if within else ""
+    unknown = [name for name in given if name not in inputs]
     mistakes = [
         f"There is no input {shortened(prefix + str(name))}."
         + suggestion(str(name), open_to_callers(inputs))
-        for name in given
-        if name not in inputs
+        for name in unknown[:_MOST_MISTAKES]
     ]
     converted = {}
     for name, declared in inputs.items():
@@ -37,7 +38,7 @@ def convert_all(inputs: Inputs, given: Any, within: str = "") -> Json:
         except InputError as error:
             mistakes.append(error.message)
     if mistakes:
-        raise InputError(" ".join(mistakes[:10]))
+        raise InputError(" ".join(mistakes[:_MOST_MISTAKES]))
     return converted
 
 

@@ -10,6 +10,7 @@ Duration = str | float | timedelta
 
 LONGEST = timedelta(days=3650)
 
+_LONGEST_TEXT = 200
 _UNITS = {
     1: ("s", "sec", "secs", "second", "seconds"),
     60: ("m", "min", "mins", "minute", "minutes"),
@@ -36,11 +37,13 @@ def seconds_in(raw: Any, key: str = "expires") -> float:
 
 def in_words(seconds: float) -> str:
     unit = max((each for each in _UNITS if seconds % each == 0), default=1)
-    return f"{seconds / unit:g} {_UNITS[unit][-2 if seconds == unit else -1]}"
+    return f"{seconds / unit:.15g} {_UNITS[unit][-2 if seconds == unit else -1]}"
 
 
 def _read(written: str) -> float | None:
-    text = " ".join(written[:200].lower().split())
+    text = " ".join(written.lower().split())
+    if len(text) > _LONGEST_TEXT:
+        return None
     if re.fullmatch(_NUMBER, text):
         return float(text)
     parts = re.findall(_PART, text) if re.fullmatch(rf"({_PART},? ?)+", text) else []

@@ -12,7 +12,7 @@ from deskhand.core.errors import DefinitionError
 
 STATE_URL = "DESKHAND_STATE_URL"
 
-_REFERENCE = re.compile(r"\$\{env:(\w+)(?::-([^}]*))?\}")
+_REFERENCE = re.compile(r"\$\{env:(\w+)(?::-((?:(?!\$\{env:)[^}])*+))?\}")
 # A password may hold any character, so one that stands alone in a URL is escaped for its place.
 _PASSWORD = re.compile(rf"(?<=:){_REFERENCE.pattern}(?=@)")
 _MASK = "[secret]"

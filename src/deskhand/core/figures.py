@@ -4,7 +4,8 @@ import re
 from decimal import Decimal
 
 _DIGITS = re.compile(
-    r"(?<![\w.])(?<!\w-)(-?\d{1,3}(?:,\d{3})+(?!\d)|-?\d+)(\.\d+|,\d\d?(?!\d))?(k\b)?(?![^\W\d]{3})"
+    r"(?<![\w.])(?<!\w-)(?>(-?\d{1,3}(?:,\d{3})+(?!\d)|-?\d+)(\.\d+|,\d\d?(?!\d))?)"
+    r"(k\b)?(?![^\W\d]{3})"
 )
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen""".split()

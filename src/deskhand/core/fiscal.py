@@ -23,10 +23,11 @@ _QUARTER_OF = (
     rf"(?:(?:{_FISCAL} )?Q(?P<quarter>[1-4])|(?P<ordinal>{'|'.join(_ORDINALS)}) quarter) "
     r"(?:of |in )?(?:the )?"
 )
-# Quoted text comes first, so that nothing inside it matches.
+# Quoted text comes first, so that nothing inside it matches. Ignoring case alone would let a
+# dotless i pass for an i.
 _PHRASE = re.compile(
-    rf"""(?P<quoted>"[^"]*"|“[^”]*”)|\b(?:the )?(?:{_QUARTER_OF})?(?:{_NAMED}|{_RELATIVE})"""
-    r"(?: Q(?P<then_quarter>[1-4])|(?P<so_far>[ -]to[ -]date))?\b",
+    rf"""(?P<quoted>"[^"]*"|“[^“”]*”)|\b(?a:(?:the )?(?:{_QUARTER_OF})?(?:{_NAMED}|{_RELATIVE})"""
+    r"(?: Q(?P<then_quarter>[1-4])|(?P<so_far>[ -]to[ -]date))?)\b",
     re.IGNORECASE,
 )
 _A_PART_OF = re.compile(r"\b(H[12]|half|quarter|months?|weeks?|days?)( of| in)? $", re.IGNORECASE)

@@ -6,13 +6,15 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from ruamel.yaml import YAML
+from ruamel.yaml.composer import Composer
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import Node
 
 from deskhand.core.problems import Document, Problem
-from deskhand.core.yaml_values import TOO_DEEP, Allowance, Builder, Unreadable
+from deskhand.core.yaml_values import TOO_DEEP, Allowance, Builder, TooLarge, Unreadable
 
 MAX_FILE_BYTES = 2_000_000
 YAML_SUFFIXES = (".yaml", ".yml")
@@ -70,9 +72,9 @@ def read_documents(
                 builder = Builder(file, lines_before, allowance, problems)
                 if (data := builder.value(node, ())) is not None:
                     yield Document(file, data, builder.lines), True
+        except TooLarge as error:
+            raise Unreadable(lines_before + error.line, error.message) from None
         except Unreadable as error:
-            if allowance.is_spent:
-                raise Unreadable(lines_before + error.line, error.message) from None
             problems.append(Problem(file, lines_before + error.line, error.message))
             yield from ((Document(file, each), False) for each in _identities(chunk))
         lines_before += chunk.count("\n")
@@ -103,9 +105,25 @@ def read_bytes(path: Path) -> bytes:
         raise Unreadable(1, f"The file cannot be read: {error.strerror}.") from None
 
 
+class _Composer(Composer):
+    """Stops at the limit, since a file has room for five times as many values."""
+
+    def __init__(self, loader: YAML) -> None:
+        super().__init__(loader)
+        self.warn_double_anchors = False  # YAML allows them, and the later one counts.
+        self._allowance = Allowance()
+
+    def compose_node(self, parent: Any, index: Any) -> Node:
+        node: Node = super().compose_node(parent, index)
+        self._allowance.spend(node)
+        return node
+
+
 def _parse(chunk: str) -> list[Node]:
+    yaml = YAML(typ="safe", pure=True)
+    yaml.Composer = _Composer
     try:
-        return list(YAML(typ="safe", pure=True).compose_all(chunk))
+        return list(yaml.compose_all(chunk))
     except MarkedYAMLError as error:
         raise _syntax_error(error, chunk) from None
     except (YAMLError, ValueError, OverflowError) as error:

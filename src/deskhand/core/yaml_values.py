@@ -28,22 +28,22 @@ class Unreadable(Exception):
         return cls(node.start_mark.line + 1, message)
 
 
+class TooLarge(Unreadable):
+    """The rest of the file is not read either."""
+
+
 class Allowance:
     """What one file may grow to once its aliases are written out."""
 
     def __init__(self) -> None:
         self._values = self._characters = 0
 
-    @property
-    def is_spent(self) -> bool:
-        return self._values > MAX_VALUES or self._characters > MAX_CHARACTERS
-
     def spend(self, node: Node) -> None:
         self._values += 1
         self._characters += len(node.value) if isinstance(node, ScalarNode) else 0
-        if self.is_spent:
+        if self._values > MAX_VALUES or self._characters > MAX_CHARACTERS:
             limits = f"{MAX_VALUES:,} values or {MAX_CHARACTERS:,} characters"
-            raise Unreadable.at(node, f"With its aliases written out, the file is over {limits}.")
+            raise TooLarge.at(node, f"With its aliases written out, the file is over {limits}.")
 
 
 class Builder:

@@ -1,16 +1,18 @@
 """Column patterns, such as `*.*, !Employee.{BirthDate,Address}, !*.Fax`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from itertools import product
 
 from deskhand.core.errors import DefinitionError, shortened
 
 MAX_PATTERNS = 10_000
+MAX_CHARACTERS = 1_000_000
 
-_SEPARATOR = re.compile(r"[,\n](?![^{}]*\})")
+_WRITTEN = re.compile(r"(?:\{[^{}]*\}|[^,\n])++")
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 
 
@@ -44,27 +46,31 @@ class ColumnPatterns:
 @lru_cache(maxsize=128)
 def parse_patterns(text: str) -> ColumnPatterns:
     patterns: list[Pattern] = []
-    for written in filter(None, map(str.strip, _SEPARATOR.split(text))):
-        for spelled_out in _spelled_out(written.removeprefix("!")):
-            table, dot, column = (part.strip() for part in spelled_out.rpartition("."))
-            if not column or (dot and not table) or set("{}!") & set(spelled_out):
+    characters = 0
+    for written in filter(None, map(str.strip, _WRITTEN.findall(text))):
+        for pieces in _spelled_out(written.removeprefix("!")):
+            characters += sum(len(each) or 1 for each in pieces)
+            if len(patterns) == MAX_PATTERNS or characters > MAX_CHARACTERS:
                 raise DefinitionError(
-                    f"{shortened(written)} is not a column pattern. Write Table, Table.Column or "
-                    "Table.{A,B}, with * for any text and ! in front to leave out."
+                    f"The patterns spell out more than {MAX_PATTERNS:,} names, or "
+                    f"{MAX_CHARACTERS:,} characters."
                 )
-            table, column = (table, column) if dot else (column, "*")
-            patterns.append(Pattern(table, column, written.startswith("!")))
-            if len(patterns) > MAX_PATTERNS:
-                raise DefinitionError(f"The patterns spell out more than {MAX_PATTERNS:,} names.")
+            patterns.append(_pattern("".join(pieces), written))
     return ColumnPatterns(tuple(patterns))
 
 
-def _spelled_out(pattern: str) -> Iterable[str]:
-    waiting = [pattern]
-    while waiting:
-        current = waiting.pop()
-        if choice := _CHOICE.search(current):
-            head, tail = current[: choice.start()], current[choice.end() :]
-            waiting += [head + option.strip() + tail for option in reversed(choice[1].split(","))]
-        else:
-            yield current
+def _spelled_out(pattern: str) -> Iterator[tuple[str, ...]]:
+    """For each way to choose, the pieces of a name."""
+    parts = enumerate(_CHOICE.split(pattern))
+    return product(*(map(str.strip, each.split(",")) if at % 2 else [each] for at, each in parts))
+
+
+def _pattern(name: str, written: str) -> Pattern:
+    table, dot, column = (part.strip() for part in name.rpartition("."))
+    if not column or (dot and not table) or set("{}!") & set(name):
+        raise DefinitionError(
+            f"{shortened(written)} is not a column pattern. Write Table, Table.Column or "
+            "Table.{A,B}, with * for any text and ! in front to leave out."
+        )
+    table, column = (table, column) if dot else (column, "*")
+    return Pattern(table, column, written.startswith("!"))

@@ -32,9 +32,15 @@ def parsed(text: str) -> exp.Expr:
     if tree.find(exp.Query):
         raise QueryError("This SQL cannot read tables. Get the rows in a step before it.")
     for difference in tree.find_all(exp.Sub):
-        if difference.expression.is_number and _BARE_DATE.fullmatch(written := difference.sql()):
+        if _is_of_three_numbers(difference) and _BARE_DATE.fullmatch(written := difference.sql()):
             raise QueryError(f"Write a date in single quotes: '{written.replace(' ', '')}'.")
     return tree
+
+
+def _is_of_three_numbers(difference: exp.Sub) -> bool:
+    first = difference.this
+    parts = (first.this, first.expression, difference.expression)
+    return isinstance(first, exp.Sub) and all(isinstance(each, exp.Literal) for each in parts)
 
 
 def totals_rows(text: str) -> bool:

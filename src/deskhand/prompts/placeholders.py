@@ -69,10 +69,12 @@ def meaning_of(written: str, inputs: Inputs, *, has_table: bool) -> Meaning:
         return Ambient(".".join([root, *parts]))
     if parts and (flat := _flattened([root, *parts], inputs)):
         return Given(flat, ())
-    if found := re.fullmatch(r"(.+?)\s*\$\s*(.+)", root):
+    before, _, field = root[1:].partition("$")
+    if field:
+        table = (root[0] + before).rstrip()
         if not has_table:
-            raise DefinitionError(f"{shortened(written)} needs a `table` to join {found[1]} to.")
-        return Joined(found[1], found[2], tuple(parts))
+            raise DefinitionError(f"{shortened(written)} needs a `table` to join {table} to.")
+        return Joined(table, field.lstrip(), tuple(parts))
     keys = {name: each for name, each in inputs.items() if has_table or each.lookup}
     if referred := min(_referrals(root, keys), key=lambda each: len(each[1]), default=None):
         return Referred(*referred, tuple(parts))
@@ -82,7 +84,7 @@ def meaning_of(written: str, inputs: Inputs, *, has_table: bool) -> Meaning:
 
 def part_of(value: Any, parts: tuple[str, ...]) -> Any:
     """A path through a list gives that part of each entry. What is missing is None."""
-    if not parts:
+    if not parts or value is None:
         return value
     if isinstance(value, list):
         return [part_of(each, parts) for each in value]

@@ -25,7 +25,9 @@ _PEOPLE = re.compile(
     r"\b(user|customer|client|contact|employee|staff|person|people|patient|member|student)s?\b"
 )
 # An email address, a long run of digits as in a phone or card number, or a long random word.
-_PRIVATE_VALUE = re.compile(r"\S@\S|(\d[ ()./-]{0,2}){9}|(?=[\w+/=$.-]*\d)[\w+/=$.-]{20}")
+_PRIVATE_VALUE = re.compile(
+    r"\S@\S|(\d[ ()./-]{0,2}){9}|(?<![\w+/=$.-])(?=[\w+/=$.-]*\d)[\w+/=$.-]{20}"
+)
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d[\d:.+Z-]*)?")
 
 

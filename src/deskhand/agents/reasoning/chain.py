@@ -19,7 +19,7 @@ from deskhand.core.errors import ModelError, Refused
 from deskhand.llm.messages import Message
 from deskhand.llm.models import Asker, Models
 
-_MAY_ASK_FOR_MORE = re.compile(r"\b(and|then|also|after\w*)\b|[.?!;\n]\s+\w", re.IGNORECASE)
+_MAY_ASK_FOR_MORE = re.compile(r"\b(and|then|also|after\w*)\b|[.?!;\n]\s{1,80}\w", re.IGNORECASE)
 
 
 class Chain:

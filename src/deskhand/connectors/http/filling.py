@@ -16,7 +16,6 @@ from deskhand.core.templates import fill, lone_placeholder, placeholders, writte
 
 Escape = Callable[[Any, str], str]
 
-_OUTSIDE_A_PLACEHOLDER = r"(?![^{}]*\})"
 _PAST_THE_HOST = re.compile(r"https?://[^/?#\\]+[/?]", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"(\$\{[^{}]*\})")
 
@@ -36,11 +35,18 @@ def setting(template: str) -> str:
 
 
 def filled_url(template: str, scope: Scope) -> str:
-    address, *query = re.split(rf"\?{_OUTSIDE_A_PLACEHOLDER}", template.strip(), maxsplit=1)
+    address, *query = _split(template.strip(), "?")
     url = _address(address, from_the_environment, lambda path: in_a_path(_at(path, scope), path))
-    pairs = re.split(f"&{_OUTSIDE_A_PLACEHOLDER}", query[0]) if query else []
+    pairs = _split("?".join(query), "&")
     kept = [text for each in pairs if (text := _text(each, scope, _in_a_query, escaped))]
     return f"{url}{'&' if '?' in url else '?'}{'&'.join(kept)}" if kept else url
+
+
+def _split(template: str, mark: str) -> list[str]:
+    """At each mark that is outside a placeholder."""
+    found = re.finditer(rf"{_PLACEHOLDER.pattern}|{re.escape(mark)}", template)
+    cuts = [-1, *(each.start() for each in found if each[0] == mark), len(template)]
+    return [template[start + 1 : end] for start, end in pairwise(cuts)]
 
 
 def sketched_url(template: str) -> str:

@@ -22,7 +22,7 @@ MAX_REPLY_BYTES = 16_000_000
 MAX_ERROR_BYTES = 100_000
 CONNECT_SECONDS = 10
 
-_LINK = re.compile(r'<([^>]*)>((?:"[^"]*"|[^",<])*)')
+_LINK = re.compile(r'<([^<>]*)>((?:"[^"]*"|[^",<])*)')
 _PARAMETER = re.compile(r';\s*([^\s=;]+)\s*=\s*("[^"]*"|[^;]*)')
 
 _is_in_a_call = ContextVar("is_in_a_call", default=False)

@@ -12,7 +12,7 @@ from deskhand.core.errors import suggestion
 from deskhand.core.problems import Report
 from deskhand.core.workspace import Workspace
 
-_ABSOLUTE = re.compile(r"https?://[^/?#@\s{}]+[^#{}]*", re.IGNORECASE)
+_ABSOLUTE = re.compile(r"https?://[^/?#@\s{}]++[^#{}]*", re.IGNORECASE)
 
 
 def check_offer(offer: Offer, workspace: Workspace, report: Report) -> None:

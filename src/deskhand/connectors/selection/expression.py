@@ -11,7 +11,9 @@ from deskhand.core.scope import ABSENT, Scope
 from deskhand.core.templates import fill, placeholders
 from deskhand.core.values import Json
 
-_QUOTED_OR_NAME = re.compile(r"""(['"`])(?:\\.|(?!\1).)*\1|\$(\w+)""", re.DOTALL)
+MAX_LEVELS = 100
+
+_QUOTED_OR_NAME = re.compile(r"""(['"`])(?:\\.|(?!\1).)*+\1?|\$(\w+)""", re.DOTALL)
 
 
 class Misfit(Exception):
@@ -66,18 +68,26 @@ def _parsed(expression: str) -> Json:
     with_calls = _QUOTED_OR_NAME.sub(lambda at: f"bound('{at[2]}')" if at[2] else at[0], expression)
     try:
         return dict(jmespath.compile(with_calls).parsed)
-    except (jmespath.exceptions.JMESPathError, RecursionError) as error:
+    except RecursionError:
+        raise _too_deep() from None
+    except ValueError as error:
         where = getattr(error, "lex_position", len(with_calls))
         rest = " ".join(with_calls[where:].split())[:30]
         place = f"at «{rest}»" if rest else "at its end"
         raise DefinitionError(f"This is not valid JMESPath, {place}.") from None
 
 
-def _nodes(node: Any) -> Iterator[Json]:
+def _nodes(node: Any, level: int = 1) -> Iterator[Json]:
     if isinstance(node, dict):
+        if level > MAX_LEVELS:
+            raise _too_deep()
         yield node
         for child in node["children"]:
-            yield from _nodes(child)
+            yield from _nodes(child, level + 1)
+
+
+def _too_deep() -> DefinitionError:
+    return DefinitionError(f"The expression has more than {MAX_LEVELS} levels, or steps in a row.")
 
 
 def _check_call(name: str, given: int) -> None:

@@ -72,7 +72,7 @@ def _phrases(request: str, vocabulary: frozenset[str]) -> Iterator[tuple[str, tu
     for position, first in enumerate(tokens):
         for last in tokens[position : position + _LONGEST_PHRASE]:
             said = request[first.start() : last.end()]
-            bare = re.sub(r"^'|('s|\u2019s|'|\.)+$", "", said)
+            bare = re.sub(r"^'|('s|\u2019s|'|\.){1,9}$", "", said)
             is_name = position > 0 and not bare.islower() and bare.lower() not in FILLER
             if re.search(r"[^\W\d]", bare) and (is_name or stems(bare) - vocabulary):
                 yield from ((each, (first.start(), last.end())) for each in (said, bare))

@@ -23,7 +23,7 @@ _BY_CODE: dict[int, tuple[Trouble, str]] = {
 }
 _ATLAS = 8000
 _IN_ATLAS_WORDS = {"bad auth": _BY_CODE[18], "user is not allowed to do action": _BY_CODE[13]}
-_PREAMBLE = re.compile(r".*:: caused by :: ", re.DOTALL)
+_PREAMBLE = re.compile(r"\A.*:: caused by :: ", re.DOTALL)
 _LONGEST_CAUSE = 300
 
 

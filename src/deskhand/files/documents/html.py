@@ -7,7 +7,7 @@ from typing import Any
 
 from lxml import etree
 
-from deskhand.files.documents.blocks import Block, Unreadable, cleaned, one_line, table_blocks
+from deskhand.files.documents.blocks import Block, Room, Unreadable, cleaned, one_line, table_blocks
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=[\w-]+:).*?\n---[ \t]*(\n|\Z)", re.DOTALL)
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -23,10 +23,11 @@ _FURNITURE_ROLES = frozenset("banner contentinfo menu menubar navigation search"
 _FURNITURE_NAMES = frozenset("breadcrumb breadcrumbs headerlink nav navbar navigation".split())
 _NOT_SHOWN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _END_OF_PAGE = re.compile(r"</html\s*>", re.IGNORECASE)
-_START_TAG = re.compile(r"<([a-z][\w-]*)[^<>]*(?<!/)>", re.IGNORECASE)
+_START_TAG = re.compile(r"<([a-z][\w-]*+)[^<>]*+(?<!/)>", re.IGNORECASE)
 _END_TAG = re.compile(r"</([\w-]+)")
 _NEED_NO_END = frozenset("a br col dd dt hr img input li link meta p source td th tr wbr".split())
 _MOST_SPANNED = 100
+_DEEPEST_INDENT = 8
 
 
 def markdown_blocks(text: str) -> list[Block]:
@@ -34,12 +35,10 @@ def markdown_blocks(text: str) -> list[Block]:
 
     markdown = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
     tokens = markdown.parse(_FRONT_MATTER.sub("", cleaned(text)))
-    markup = [
-        each
-        for token in tokens
-        for each in token.children or [token]
-        if each.type in ("html_block", "html_inline")
-    ]
+    parts = [each for token in tokens for each in token.children or [token]]
+    for link in (each for each in parts if each.type in ("link_open", "image")):
+        link.attrs = {}  # No address is read, and a reference would repeat a long one at each use.
+    markup = [each for each in parts if each.type in ("html_block", "html_inline")]
     ended = {name for each in markup for name in _END_TAG.findall(each.content.lower())}
     for each in markup:
         each.content = _with_placeholders_as_text(each.content, ended)
@@ -95,6 +94,7 @@ class _Page:
         self._lists: list[int | None] = []
         """For each open list, the number of its next entry, or None where it has bullets."""
         self._marker = ""
+        self._room = Room()
 
     def read(self, root: Any) -> list[Block]:
         walk = etree.iterwalk(root, events=("start", "end"))
@@ -103,7 +103,7 @@ class _Page:
                 self._end_paragraph()
             if event == "end":
                 self._leave(element, is_root=element is root)
-            elif (whole := _taken_whole(element)) is not None:
+            elif (whole := _taken_whole(element, self._room)) is not None:
                 self._blocks += whole
                 walk.skip_subtree()
             else:
@@ -116,9 +116,8 @@ class _Page:
             self._lists.append(_number(element, "start") if element.tag == "ol" else None)
         elif element.tag == "li" and self._lists:
             number = self._lists[-1]
-            self._marker = "  " * (len(self._lists) - 1) + (
-                "- " if number is None else f"{number}. "
-            )
+            indent = "  " * min(len(self._lists) - 1, _DEEPEST_INDENT)
+            self._marker = indent + ("- " if number is None else f"{number}. ")
             self._lists[-1] = None if number is None else number + 1
         self._texts.append(_before(element) + (element.text or "").replace("\n", " "))
 
@@ -138,39 +137,43 @@ class _Page:
             self._marker = ""
 
 
-def _taken_whole(element: Any) -> list[Block] | None:
+def _taken_whole(element: Any, room: Room) -> list[Block] | None:
     if element.tag in _HEADINGS:
         return [Block(_text_of(element), level=_HEADINGS[element.tag])]
     if element.tag == "pre":
         return [Block("".join(element.itertext()).strip("\n"))]
     # A table that holds headings or other tables only lays out the page.
     if element.tag == "table" and next(element.iterdescendants("table", *_HEADINGS), None) is None:
-        return _table(element)
+        return _table(element, room)
     return None
 
 
-def _table(table: Any) -> list[Block] | None:
+def _table(table: Any, room: Room) -> list[Block] | None:
     rows = [cells for row in table.iter("tr") if (cells := list(row.iterchildren("td", "th")))]
     if len(rows) < 2:
         return None
     has_header = all(cell.tag == "th" or not _text_of(cell) for cell in rows[0])
     captions = [Block(_text_of(caption)) for caption in table.iter("caption")]
-    return [*captions, *table_blocks(list(_grid(rows)), has_header=has_header)]
+    return [*captions, *table_blocks(list(_grid(rows, room)), room, has_header=has_header)]
 
 
-def _grid(rows: list[list[Any]]) -> Iterator[list[str]]:
+def _grid(rows: list[list[Any]], room: Room) -> Iterator[list[str]]:
     """A merged cell stands in each row and column that it covers."""
     from_above: dict[int, dict[int, str]] = {}
     for number, cells in enumerate(rows):
         row, column = from_above.pop(number, {}), 0
         for cell in cells:
             text = _text_of(cell)
-            for _ in range(min(_number(cell, "colspan") or 1, _MOST_SPANNED)):
+            across = min(_number(cell, "colspan") or 1, _MOST_SPANNED)
+            down = min(_number(cell, "rowspan") or 1, _MOST_SPANNED, len(rows) - number)
+            room.take_cell(text, across * down)
+            for _ in range(across):
                 while column in row:
                     column += 1
                 row[column] = text
-                for below in range(1, min(_number(cell, "rowspan"), _MOST_SPANNED)):
+                for below in range(1, down):
                     from_above.setdefault(number + below, {})[column] = text
+        room.take_cell("", max(row) + 1 - len(row))
         yield [row.get(each, "") for each in range(max(row) + 1)]
 
 

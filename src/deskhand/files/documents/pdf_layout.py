@@ -9,6 +9,7 @@ from itertools import pairwise
 from deskhand.files.documents.blocks import (
     LOWEST_LEVEL,
     Block,
+    Room,
     could_be_a_heading,
     table_blocks,
 )
@@ -113,7 +114,7 @@ def _table(group: list[Line]) -> Iterator[Block]:
     rows = [[cell.replace(BROKEN_WORD, "-") for cell in line.cells] for line in group]
     if len(set(map(len, rows))) == 1:
         has_header = group[0].is_bold and not group[1].is_bold
-        yield from table_blocks(rows, has_header=has_header, page=group[0].page)
+        yield from table_blocks(rows, Room(), has_header=has_header, page=group[0].page)
         return
     for position, row in enumerate(rows):
         yield Block(" | ".join(row), page=group[0].page, tight=position > 0)

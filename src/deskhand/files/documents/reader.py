@@ -6,7 +6,7 @@ from pathlib import Path
 
 from deskhand.core.errors import DefinitionError, InputError
 from deskhand.files.archives import refuse_oversized
-from deskhand.files.documents.blocks import Block, NoText, Unreadable
+from deskhand.files.documents.blocks import Block, NoText, Room, Unreadable
 from deskhand.files.documents.passages import Passage, as_text, cut
 from deskhand.files.documents.plain import read_text, text_blocks
 
@@ -99,8 +99,7 @@ def _read(path: Path, name: str, keep_margins: bool) -> Document:
         blocks, pages, warning, has_scans = read_pdf(path, keep_margins=keep_margins)
     else:
         blocks = _blocks(path, suffix)
-    if sum(len(block.text) for block in blocks) > MAX_TEXT_BYTES:
-        raise Unreadable(f"holds more than {MAX_TEXT_BYTES:,} characters. Split it.")
+    Room().take(sum(len(block.text) for block in blocks))
     if not (passages := tuple(cut(blocks))):
         raise (NoText if pages else Unreadable)("is empty: it holds no text.")
     return Document(passages, pages, warning and f"{name} {warning}", has_scans)

@@ -16,6 +16,7 @@ from lxml import etree
 from deskhand.files.documents.blocks import (
     LOWEST_LEVEL,
     Block,
+    Room,
     Unreadable,
     could_be_a_heading,
     one_line,
@@ -53,7 +54,7 @@ def word_blocks(path: Path) -> list[Block]:
 
 class _Reading:
     def __init__(self, document: Any) -> None:
-        self._body = document.element.body
+        self._body, self._room = document.element.body, Room()
         self._styles = {
             each.get(f"{_W}styleId"): each for each in find(document.styles.element, "w:style")
         }
@@ -91,8 +92,9 @@ class _Reading:
             return
         level = _level(names, _first(formats, "w:pPr/w:outlineLvl"))
         if (numbering := _first(formats, "w:pPr/w:numPr/w:numId")) not in ("", "0"):
-            depth = min(int(_first(formats, "w:pPr/w:numPr/w:ilvl") or 0), 8)
+            depth = min(max(int(_first(formats, "w:pPr/w:numPr/w:ilvl") or 0), 0), 8)
             label = self._numbering.next_label(numbering, depth)
+            self._room.take(len(label))
             yield Block(f"{'  ' * depth}{label} {text}", level, tight=True)
         elif level is None and could_be_a_heading(text) and _is_bold(paragraph):
             yield Block(text, LOWEST_LEVEL)
@@ -116,16 +118,18 @@ class _Reading:
         for row in rows:
             grid.append(self._cells(row, grid[-1] if grid else []))
         has_header = bool(find(rows[0], f"w:trPr/w:tblHeader{_ON}")) or _is_bold(rows[0])
-        yield from table_blocks(grid, has_header=has_header)
+        yield from table_blocks(grid, self._room, has_header=has_header)
 
     def _cells(self, row: Any, above: list[str]) -> list[str]:
         """A merged cell stands in each row and column that it covers."""
-        cells = [""] * min(int(setting(row, "w:trPr/w:gridBefore") or 0), _MOST_SPANNED)
+        cells = [""] * min(max(int(setting(row, "w:trPr/w:gridBefore") or 0), 0), _MOST_SPANNED)
         for cell in find(row, "w:tc | w:sdt/w:sdtContent/w:tc"):
             text = one_line(self._text(cell))
             if find(cell, "w:tcPr/w:vMerge[not(@w:val='restart')]") and len(cells) < len(above):
                 text = above[len(cells)]
-            cells += [text] * min(int(setting(cell, "w:tcPr/w:gridSpan") or 1), _MOST_SPANNED)
+            span = min(max(int(setting(cell, "w:tcPr/w:gridSpan") or 1), 1), _MOST_SPANNED)
+            self._room.take_cell(text, span)
+            cells += [text] * span
         return cells
 
     def _text(self, parent: Any) -> str:

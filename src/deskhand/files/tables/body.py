@@ -29,7 +29,7 @@ class Body:
         if not self.header.cells:
             raise InputError(f"{grid.title} is empty.")
         if len(self.header.cells) - self.header.cells.count(None) > MAX_COLUMNS:
-            raise InputError(f"{grid.title} has more than {MAX_COLUMNS:,} columns.")
+            raise grid.too_wide()
         self.names = distinct_names(self.header.cells)
         self._keeps_all = options.extra_rows == "keep" or not remedies.exist
         self._skipped: dict[str, int] = {}

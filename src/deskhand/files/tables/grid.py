@@ -9,6 +9,8 @@ from decimal import Decimal
 from deskhand.core.errors import InputError
 
 MAX_COLUMNS = 1_600
+MAX_CELLS_IN_A_ROW = 16_384
+"""With the empty ones, of which a spreadsheet program may write as many as a sheet is wide."""
 
 Cell = str | Decimal | date | bytes | None
 """Text as it was written, or a value where the format has types. None is an empty cell."""
@@ -41,6 +43,9 @@ class Grid:
 
     def place(self, line: int) -> str:
         return f"{self.title}, {self.unit} {line}"
+
+    def too_wide(self) -> InputError:
+        return InputError(f"{self.title} has more than {MAX_COLUMNS:,} columns.")
 
     def fault(self, line: int, message: str) -> InputError:
         return InputError(f"{self.place(line)}: {message}")

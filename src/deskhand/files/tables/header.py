@@ -8,7 +8,7 @@ from itertools import islice
 from statistics import median_high
 
 from deskhand.core.errors import InputError, shortened
-from deskhand.files.tables.grid import Cell, Grid, as_text
+from deskhand.files.tables.grid import MAX_CELLS_IN_A_ROW, Cell, Grid, as_text
 from deskhand.files.tables.numbers import is_code
 from deskhand.files.tables.options import Remedies
 from deskhand.files.tables.readings import reading_of
@@ -78,6 +78,8 @@ def _sample(grid: Grid, first_line: int) -> list[_Sampled]:
     def filled_rows() -> Iterator[_Sampled]:
         gap = False
         for line, cells in grid.rows():
+            if len(cells) > MAX_CELLS_IN_A_ROW and line >= first_line:
+                raise grid.too_wide()
             kinds = {at: _kind(cell) for at, cell in enumerate(cells) if cell is not None}
             if kinds and line >= first_line:
                 yield _Sampled(line, cells, kinds, gap)

@@ -14,7 +14,7 @@ from deskhand.files.tables.body import Body
 from deskhand.files.tables.conversion import EXPECTED, typed
 from deskhand.files.tables.delimited import delimited_grid
 from deskhand.files.tables.evidence import Evidence
-from deskhand.files.tables.grid import Cell, Grid, as_text
+from deskhand.files.tables.grid import MAX_COLUMNS, Cell, Grid, as_text
 from deskhand.files.tables.json_lines import json_lines_grid
 from deskhand.files.tables.options import ReadOptions, Remedies, SetWith
 from deskhand.files.tables.parquet import parquet_grid
@@ -81,6 +81,8 @@ def read_table(
     kept = {at: each for at, each in evidence.items() if each.is_filled or body.header.cells[at]}
     if not kept:
         raise InputError(f"{path.name} has no columns to read.")
+    if len(kept) > MAX_COLUMNS:
+        raise body.grid.too_wide()
     verdicts = Verdicts(body.grid, list(kept.values()), options, remedies)
     columns = {position: verdicts.on(each) for position, each in kept.items()}
 

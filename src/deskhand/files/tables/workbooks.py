@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from deskhand.core.errors import InputError, shortened, suggestion
 from deskhand.files.tables.grid import Cell, Grid, Row, tidied
 from deskhand.files.tables.options import ReadOptions, Remedies
-from deskhand.files.tables.xlsx_cells import xlsx_cells
+from deskhand.files.tables.xlsx_cells import refuse_repeated_texts, xlsx_cells
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
@@ -22,6 +22,7 @@ _ROWS_THAT_SHOW_A_TABLE = 200
 def workbook_grid(path: Path, options: ReadOptions, remedies: Remedies) -> Grid:
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError
 
+    refuse_repeated_texts(path)
     notes: list[str] = []
     try:
         # Opened from a stream, a workbook is known by its content and not by its suffix.

@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree import ElementTree
 
+from deskhand.core.errors import InputError
+from deskhand.files.archives import DAMAGE, MAX_UNPACKED_BYTES
+
 _CHUNK_BYTES = 1 << 22
 _OVERLAP_BYTES = 1 << 14
 _ERROR = re.compile(rb'<c r="(\w+)"[^<>]* t="e"')
@@ -15,6 +18,9 @@ _NEVER_CALCULATED = re.compile(
     rb'<c r="(\w+)"(?![^<>]* t="str")[^<>]*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>'
 )
 _STYLED = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>]* s="(\d{1,7})"')
+_SHARED_TEXT = re.compile(rb' t="s"[^<>]{0,99}>\s*<v>(\d{1,9})</v>')
+_LEAST_BYTES_OF_A_CELL = 20
+_UNREADABLE = (*DAMAGE, LookupError, ElementTree.ParseError)
 _ONLY_ZEROS = re.compile(r"00+(?:[- ]0+)*")
 
 
@@ -31,7 +37,7 @@ class XlsxCells:
 def xlsx_cells(path: Path, sheet: str) -> XlsxCells:
     cells = XlsxCells()
     with (
-        suppress(zipfile.BadZipFile, KeyError, ElementTree.ParseError),
+        suppress(*_UNREADABLE),
         zipfile.ZipFile(path) as book,
     ):
         masks = _masks_by_style(book)
@@ -44,6 +50,31 @@ def xlsx_cells(path: Path, sheet: str) -> XlsxCells:
                 if int(style) in masks:
                     cells.masks[int(row) - 1, _position(letters)] = masks[int(style)]
     return cells
+
+
+def refuse_repeated_texts(path: Path) -> None:
+    """A workbook keeps each text once, and its reader makes a copy for each cell."""
+    with suppress(*_UNREADABLE), zipfile.ZipFile(path) as book:
+        lengths = dict(enumerate(_lengths_of_texts(book)))
+        sheets = [each for each in book.infolist() if "worksheets/" in each.filename.lower()]
+        most_cells = sum(each.file_size for each in sheets) // _LEAST_BYTES_OF_A_CELL
+        if most_cells * max(lengths.values(), default=0) <= MAX_UNPACKED_BYTES:
+            return
+        chunks = (chunk for each in sheets for chunk in _chunks(book, each.filename))
+        size = sum(lengths.get(int(n), 0) for chunk in chunks for n in _SHARED_TEXT.findall(chunk))
+        if size > MAX_UNPACKED_BYTES:
+            raise InputError(
+                f"{path.name} unpacks to over {MAX_UNPACKED_BYTES:,} bytes, with the text of each "
+                "cell written out. Split it."
+            )
+
+
+def _lengths_of_texts(book: zipfile.ZipFile) -> Iterator[int]:
+    with book.open("xl/sharedStrings.xml") as part:
+        for _, element in ElementTree.iterparse(part):
+            if element.tag.rpartition("}")[2] == "si":
+                yield sum(map(len, element.itertext()))
+                element.clear()
 
 
 def _chunks(book: zipfile.ZipFile, name: str) -> Iterator[bytes]:

@@ -5,7 +5,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from deskhand.core.errors import DefinitionError, suggestion
-from deskhand.flows.diagrams.xml import Diagram, Element, children, namespace, tag, text_of, title
+from deskhand.flows.diagrams.xml import (
+    MAX_ELEMENTS,
+    Diagram,
+    Element,
+    children,
+    namespace,
+    tag,
+    text_of,
+    title,
+)
 
 NAMESPACE = "http://www.omg.org/spec/CMMN/20151109/MODEL"
 MAX_ITEMS = 1_000
@@ -87,6 +96,7 @@ class Model:
         if len(plans := children(self.case, "casePlanModel")) != 1:
             raise diagram.error_at(self.case, "It needs one casePlanModel.")
         self.items: dict[str, Item] = {}
+        self._elements_used = 0
         self.root = self._item(plans[0], plans[0], None, 0)
 
     def referred(self, reference: str | None) -> "Element | None":
@@ -114,6 +124,8 @@ class Model:
         if cause := self._misfit(item, depth):
             raise self.diagram.error_at(element, cause)
         self.items[item.id] = item
+        if item.type not in STAGES:
+            self._count_a_use(definition)
         criteria = children(element, "entryCriterion", "exitCriterion")
         item.criteria = [self._criterion(str(n), each) for n, each in enumerate(criteria)]
         for each in children(definition, "planItem") if item.type in STAGES else ():
@@ -134,11 +146,19 @@ class Model:
     def _criterion(self, key: str, element: Element) -> Criterion:
         if tag(sentry := self._target(element, "sentryRef")) != "sentry":
             raise self.diagram.error_at(element, "Its sentryRef names no sentry.")
+        self._count_a_use(sentry)
         awaited = tuple(
             (self._target(each, "sourceRef").get("id", ""), text_of(each, "standardEvent"))
             for each in children(sentry, "planItemOnPart")
         )
         return Criterion(key, tag(element) == "entryCriterion", sentry, awaited)
+
+    def _count_a_use(self, shared: Element) -> None:
+        """Any number of items can name one sentry or task, which is then read for each."""
+        self._elements_used += sum(1 for _ in shared.iter())
+        if self._elements_used > MAX_ELEMENTS:
+            cause = f"Counted at each use, the case's parts have over {MAX_ELEMENTS:,} elements."
+            raise self.diagram.error_at(shared, cause)
 
     def _target(self, element: Element, attribute: str) -> Element:
         if (target := self.referred(element.get(attribute))) is None:

@@ -35,6 +35,11 @@ def _plainly(sign: str) -> Join:
     return lambda left, right: f"({left} {sign} {right})"
 
 
+def _in_a_row(word: str) -> Join:
+    """With brackets around each pair, a long row would be nested as deeply as it is long."""
+    return lambda left, right: f"{left} {word} {right}"
+
+
 def _arithmetic(sign: str) -> Join:
     def join(left: str, right: str) -> str:
         if "'" in (left[0], right[0]):
@@ -72,8 +77,8 @@ _COMPARISONS = {
     ">= ge": _plainly(">="),
 }
 _WEAKEST_FIRST = (
-    _spelt({"|| or": _plainly("OR")}),
-    _spelt({"&& and": _plainly("AND")}),
+    _spelt({"|| or": _in_a_row("OR")}),
+    _spelt({"&& and": _in_a_row("AND")}),
     _spelt(_COMPARISONS),
     {"+": _arithmetic("+"), "-": _arithmetic("-")},
     {"*": _arithmetic("*"), "/": _arithmetic("* 1.0 /")},
@@ -108,13 +113,13 @@ class _Reader:
     def expression(self, level: int = 0) -> str:
         if level == len(_WEAKEST_FIRST):
             return self._operand()
-        sql = self.expression(level + 1)
+        sql = first = self.expression(level + 1)
         while join := _WEAKEST_FIRST[level].get(self.ahead):
             self._take()
             sql = join(sql, self.expression(level + 1))
             if level == _COMPARING:
                 break
-        return sql
+        return f"({sql})" if level < _COMPARING and sql != first else sql
 
     def _take(self) -> re.Match[str]:
         if (token := _TOKEN.match(self._text, self._position)) is None:

@@ -16,6 +16,8 @@ Element: TypeAlias = "_Element"
 MAX_DEPTH = 100
 MAX_ELEMENTS = 50_000
 
+_TOO_DEEP = f"Elements are nested more than {MAX_DEPTH} deep."
+
 
 class DiagramError(DefinitionError):
     """A mistake at a line of a diagram. Only `reporting` tells of it, so it is told once."""
@@ -68,6 +70,7 @@ def read_diagram(file: str, content: bytes) -> Diagram:
         root = etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
         cause = f"This is not valid XML: {' '.join(error.msg.split())}."
+        cause = _TOO_DEEP if "Excessive depth" in error.msg else cause
         raise DiagramError(Problem(file, error.lineno or 1, cause)) from None
     if root.getroottree().docinfo.doctype:
         raise DiagramError(Problem(file, 1, "A diagram may have no DOCTYPE. Take it out."))
@@ -84,7 +87,7 @@ def _insist_on_limits(diagram: Diagram) -> None:
             raise DiagramError(Problem(diagram.file, 1, cause))
         level = [child for element in level for child in element]
     if level:
-        raise diagram.error_at(level[0], f"Elements are nested more than {MAX_DEPTH} deep.")
+        raise diagram.error_at(level[0], _TOO_DEEP)
 
 
 def tag(element: Element) -> str:

@@ -10,7 +10,7 @@ from deskhand.core.values import Json
 from deskhand.llm.hosted.tool_names import ToolNames
 
 _ALLOWED = re.compile(r"[A-Za-z0-9_.-]{1,64}")
-_STRING_OR_BRACE = re.compile(r'"((?:[^"\\]|\\.)*)"(\s*:)?|[{}]', re.DOTALL)
+_STRING_OR_BRACE = re.compile(r'"((?:[^"\\]|\\.)*+)"?(\s*:)?|[{}]', re.DOTALL)
 
 
 class InputNames:

@@ -31,7 +31,7 @@ _DAY = re.compile(
     r"(?P<clock>(?:T|,? )\d\d?:\d\d(?::\d\d)?(?: ?[ap]m\b)?)?",
     re.IGNORECASE,
 )
-_NAME_OR_FIGURE = re.compile(r"(?<=[\w,] )[^\W\d_a-z]\w*|\w*\d\w*")
+_NAME_OR_FIGURE = re.compile(r"(?<=[\w,] )[^\W\d_a-z]\w*|\b\w*\d\w*")
 _LONGEST_NAME = 6
 
 
