@@ -1,0 +1,114 @@
+"""The limits on what is said to an agent, what goes into a prompt, and what a model asks for."""
+
+import io
+import struct
+import zlib
+from functools import reduce
+from operator import add
+
+from PIL import Image
+
+from benchmarks.limits.bench import ECHO, TALKER, Bench, Work, output_of
+from benchmarks.limits.trials import trial
+from deskhand import DeskhandError
+from deskhand.testing import Turn, call, say
+
+_PLANNER = "{kind: agent, name: Talker, reasoning: plan, max_steps: 200, tools: [Echo, Things]}"
+_THINGS = "{kind: retrieve, name: Things, table: things}"
+_WIDTH = 8_000
+
+
+def _deciding(bench: Bench, decision: Turn) -> Work:
+    """A decision that is refused is not the end of the run: the model is told why."""
+    bench.model.begin(decision, say("Done."))
+    desk = bench.desk
+
+    def ask() -> None:
+        output_of(desk.ask("Go on", agent="Talker"))
+        told = [each.text for each in bench.model.requests[-1].messages]
+        if errors := [each for each in told if "Error: " in each]:
+            raise DeskhandError(errors[0])
+
+    return ask
+
+
+def _prompting(bench: Bench, declared: str, value: object, text: str = "${it}") -> Work:
+    bench.model.begin(say("Fine."))
+    prompt = {"kind": "prompt", "name": "P", "user": text, "inputs": {"it": {"type": declared}}}
+    return bench.define(prompt).calling("P", it=value)
+
+
+def _png(width: int, height: int) -> bytes:
+    """Black, at one bit a pixel. Pillow would need a byte for each."""
+
+    def chunk(content: bytes) -> bytes:
+        return (
+            struct.pack(">I", len(content) - 4) + content + struct.pack(">I", zlib.crc32(content))
+        )
+
+    header = b"IHDR" + struct.pack(">IIBBBBB", width, height, 1, 0, 0, 0, 0)
+    pixels = b"IDAT" + zlib.compress(bytes((1 + -(-width // 8)) * height), 1)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, (header, pixels, b"IEND")))
+
+
+@trial("Characters in a message to an agent", 9)
+def a_long_message(bench: Bench, size: int) -> Work:
+    bench.model.begin(say("Fine."))
+    desk, message = bench.define(ECHO, TALKER).desk, "Tea, since May 2030." * (size // 20)
+    return lambda: output_of(desk.ask(message, agent="Talker"))
+
+
+@trial("Calls in one decision of an agent")
+def many_calls(bench: Bench, size: int) -> Work:
+    calls = [call("Echo", {"text": f"tea {n}"}) for n in range(size)]
+    return _deciding(bench.define(ECHO, TALKER), reduce(add, calls))
+
+
+@trial("Steps in a plan", 100)
+def a_long_plan(bench: Bench, size: int) -> Work:
+    steps = [{"id": f"s{n}", "action": "Echo", "input": {"text": f"t{n}"}} for n in range(size)]
+    bench.things(1).define(ECHO, _THINGS, _PLANNER)
+    return _deciding(bench, call("run_plan", {"steps": steps}))
+
+
+@trial("Rows that a step of a plan is repeated for", 50)
+def a_repeated_step(bench: Bench, size: int) -> Work:
+    each = {"id": "b", "action": "Echo", "each": "a", "input": {"text": "${item.id}"}}
+    bench.things(size).define(ECHO, _THINGS, _PLANNER)
+    return _deciding(bench, call("run_plan", {"steps": [{"id": "a", "action": "Things"}, each]}))
+
+
+@trial("Characters in a `prompt` as sent", 100)
+def a_repeated_input(bench: Bench, size: int) -> Work:
+    return _prompting(bench, "string", "x" * 999_999, "${it}" * (size // 1_000_000))
+
+
+@trial("Rows of a joined table in a prompt", 100)
+def many_joined_rows(bench: Bench, size: int) -> Work:
+    bench.model.begin(say("Fine."))
+    prompt = {"kind": "prompt", "name": "P", "table": "owners", "user": "${things$name}"}
+    bench.things(size).define(prompt | {"inputs": {"id": {"type": "integer"}}})
+    return bench.calling("P", id=1)
+
+
+@trial("Images in a prompt")
+def many_pages(bench: Bench, size: int) -> Work:
+    page = Image.new("L", (8, 8))
+    page.save(content := io.BytesIO(), "TIFF", save_all=True, append_images=[page] * (size - 1))
+    return _prompting(bench, "file", bench.file("scan.tiff", content.getvalue()))
+
+
+@trial("Pixels in an image")
+def a_packed_image(bench: Bench, size: int) -> Work:
+    return _prompting(bench, "file", bench.file("scan.png", _png(_WIDTH, size // _WIDTH)))
+
+
+@trial("Pixels along an image that a model gets", 100, is_cut=True)
+def a_long_image(bench: Bench, size: int) -> Work:
+    prompt = _prompting(bench, "file", bench.file("strip.png", _png(size, 100)))
+
+    def is_scaled() -> bool:
+        prompt()
+        return bench.model.requests[-1].messages[-1].images[0].width < size
+
+    return is_scaled
