@@ -8,8 +8,8 @@ from benchmarks.limits.every import TRIALS
 from benchmarks.limits.trials import stated
 
 BOMBS = """
-    elements_in_elements a_sentry_that_all_use an_understated_size columns_without_names merged_cells
-    steps_in_a_row
+    elements_in_elements a_sentry_that_all_use an_understated_size columns_without_names
+    merged_cells steps_in_a_row
 """.split()
 
 
