@@ -2,7 +2,7 @@
 
     python -m benchmarks.limits [WORDS ...]
 
-With words, only the trials whose names hold some of them are run. The exit status is 1 where an
+With words, only the trials with one in their name or module are run. The exit status is 1 where an
 input inside a limit fails, or one beyond it is not refused or cut as the docs say.
 """
 
@@ -25,7 +25,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("words", nargs="*")
     words = parser.parse_args().words
-    chosen = [each for each in TRIALS if not words or any(word in each.name for word in words)]
+    chosen = [each for each in TRIALS if not words or any(map(each.is_called, words))]
     kinds()
     for module in _IMPORTED_ONCE:
         import_module(module)

@@ -29,6 +29,9 @@ class Trial:
     def name(self) -> str:
         return f"{self.limit} ({self.prepare.__name__.replace('_', ' ')})"
 
+    def is_called(self, words: str) -> bool:
+        return words in self.name or self.prepare.__module__.endswith(f".{words}")
+
     @property
     def figure(self) -> int:
         return stated()[self.limit]

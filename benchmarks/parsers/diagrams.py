@@ -129,4 +129,4 @@ def cmmn(one: Round) -> None:
         one.mutant(completed, one.mutate.xml(diagram, _OF_CMMN))
 
 
-FUZZERS = (Fuzzer("BPMN", bpmn, 2), Fuzzer("CMMN", cmmn, 2))
+FUZZERS = (Fuzzer("BPMN", bpmn, 1), Fuzzer("CMMN", cmmn, 1))

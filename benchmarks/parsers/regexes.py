@@ -24,7 +24,15 @@ _TRIES = 100
 _LENGTH = 3_000
 _SUSPECT_SECONDS = 0.003
 
-ON_SHORT_TEXTS: dict[str, str] = {}
+ON_SHORT_TEXTS = {
+    "core.environment:://[^:/]*:(.+)@": "the operator's URL of the state",
+    "core.scalars:_NUMBER": "200 characters",
+    "core.yaml_files:_HINTS": "1,000 characters",
+    "data.shape:_QUOTED_OR_COMMENT": "a table's definition, whose quotes are closed",
+    "files.tables.dates:_CLEAR": "60 characters",
+    "files.tables.numbers:_WRITTEN": "200 characters",
+    "starter.exploring:_SPECIAL_IN_A_PATTERN": "a column's name",
+}
 """By module and name, those that are slow on a long text and never get one, with the reason."""
 
 

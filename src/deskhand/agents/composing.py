@@ -13,7 +13,7 @@ from deskhand.core.errors import ModelError
 from deskhand.llm.messages import Message, ModelRequest
 from deskhand.llm.models import Asker
 
-_FENCED = re.compile(r"```\w*(.*?)```", re.DOTALL)
+_FENCED = re.compile(r"```\w*+(.*?)```", re.DOTALL)
 _WARMER_WITH_EACH_FAILURE = 0.3
 
 

@@ -216,7 +216,7 @@ class Request:
     @property
     def counted_period(self) -> tuple[int, str] | None:
         """The 5 and the `year` of "the next 5 years"."""
-        found = re.search(r"(\d+) (week|month|quarter|year)", self.period_as_said, re.IGNORECASE)
+        found = re.search(r"\b(\d+) (week|month|quarter|year)", self.period_as_said, re.IGNORECASE)
         return (int(found[1]), found[2].lower()) if found else None
 
     @property
@@ -239,7 +239,7 @@ class Request:
         if self.period is None:
             return set()
         said = self.period_as_said
-        counts = [int(count) for count in re.findall(r"(\d+) days(?! ago)", said)]
+        counts = [int(count) for count in re.findall(r"\b(\d+) days(?! ago)", said)]
         is_years = re.search(r"\d{4}|year", said, re.IGNORECASE)
         return {
             *counts,

@@ -9,7 +9,7 @@ from deskhand.calls.approval import confirm_in_a_try
 from deskhand.core.clock_shift import ClockShift
 from deskhand.core.context import SEND, Caller, Context
 from deskhand.core.conversion import convert
-from deskhand.core.errors import Rejected
+from deskhand.core.errors import InputError, Rejected
 from deskhand.core.pause import Approvers, Waiting
 from deskhand.core.types import Input, Inputs
 from deskhand.core.values import Json, plain
@@ -38,6 +38,9 @@ def moment_in(context: Caller, value: Any, name: str) -> datetime:
     is_a_day = len(str(plain(value)).strip()) <= len("2000-01-01")
     read: date = convert(Input(type="date" if is_a_day else "datetime"), value, name)
     moment = read if isinstance(read, datetime) else datetime.combine(read, time())
+    if not date.min < moment.date() < date.max:
+        # In another zone, such a time may lie in the year 0 or 10000.
+        raise InputError(f"'{name}' must lie between {date.min} and {date.max}, and not on them.")
     return moment if moment.tzinfo else moment.replace(tzinfo=local_now(context).tzinfo)
 
 
