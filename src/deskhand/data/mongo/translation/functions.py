@@ -32,7 +32,7 @@ _PARTS = {
     "year": "$year", "month": "$month", "day": "$dayOfMonth", "hour": "$hour", "minute": "$minute",
     "second": "$second", "week": "$isoWeek", "isodow": "$isoDayOfWeek", "doy": "$dayOfYear",
 }  # fmt: skip
-_SPAN = re.compile(rf"\s*([+-]?\d{{1,9}})\s*({'|'.join(_UNITS)})s?\s*", re.IGNORECASE)
+_SPAN = re.compile(rf"([+-]?\d{{1,9}})\s*({'|'.join(_UNITS)})s?\s*", re.IGNORECASE)
 _MOMENTS = ("date", "datetime")
 _LONGEST_TEXT = 2**31 - 1
 # MongoDB works out what is constant beforehand, even in a branch that is never taken.
@@ -51,7 +51,7 @@ def arithmetic(operator: str, left: Term, right: Term, zone: tzinfo) -> Term:
 
 def shifted(start: Term, span: str, sign: int, zone: tzinfo) -> Term:
     """`span` is an interval's text, such as `1 month 2 days`."""
-    if not span.strip() or _SPAN.sub("", span):
+    if not span.strip() or _SPAN.sub("", span.strip()):
         raise untranslatable(f"INTERVAL {shortened(span)}", "Write it as in '30 days'.")
     code = instant(start, zone)
     for amount, unit in _SPAN.findall(span):
