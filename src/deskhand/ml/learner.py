@@ -1,9 +1,10 @@
 """What a predictor and an anomaly detector share: a table, a filter, and a record as the input."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import pydantic
@@ -29,6 +30,9 @@ if TYPE_CHECKING:
 
 MOST_SECONDS = 21_600
 
+STALE = "The definition or the table has changed since the model was trained. Train it again."
+NOT_ALL_SEEN = "The model also uses data that your roles do not cover, and did without it."
+
 SECONDS = Input(
     type="decimal", required=False, min=1, max=MOST_SECONDS, description="The time budget."
 )
@@ -40,6 +44,8 @@ class Learner(OnRecords):
     has_live_inputs: ClassVar[bool] = True
     rows_at_once: ClassVar[int] = 500
     takes_a_step_each: ClassVar[bool] = False
+    package: ClassVar[str]
+    """Where the work of its operations is."""
 
     table: str
     """The table to learn from."""
@@ -83,18 +89,14 @@ class Learner(OnRecords):
         outputs = {**outputs, **self.outputs}
         return self.build_action(workspace, self._run, outputs=outputs, **live)
 
-    def operation(
-        self,
-        name: str,
-        description: str,
-        inputs: Inputs,
-        run: Callable[[Context, Json], Awaitable[Json]],
-        *,
-        writes: bool = False,
-    ) -> Action:
-        """One for administrators."""
-        full_name = f"{self.name}.{name}"
-        return Action(full_name, self.kind, description, inputs, run, writes, administrative=True)
+    def operation(self, work: str, does: str, inputs: Inputs, *, writes: bool = False) -> Action:
+        """One for administrators. `work` is `module:function`, and is imported when it is run."""
+
+        async def run(context: Context, given: Json) -> Json:
+            return dict(await resolve_name(f"{self.package}.{work}")(self, context, given))
+
+        name, description = f"{self.name}.{work.partition(':')[2]}", does.format(self.name)
+        return Action(name, self.kind, description, inputs, run, writes, administrative=True)
 
     async def output_for(self, context: Context, given: Json) -> Json:
         main = context.workspace.actions[self.name]

@@ -59,6 +59,12 @@ class Store:
             yield Shelf(connection, self._definition)
             self._drop_idle_trainings(connection)
 
+    def report_from(self, step: Context) -> Json | None:
+        """Of the training that this step has stored already, where it is replayed."""
+        with self.reading() as shelf:
+            training = shelf.training(step_of(step))
+        return training.report if training else None
+
     def _drop_idle_trainings(self, connection: sa.Connection) -> None:
         """The latest stays, since it says which fields an administrator has removed."""
         if latest := Shelf(connection, self._definition).latest_training():

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, Literal
+from functools import partial
+from typing import TYPE_CHECKING, Literal
 
 from deskhand.core.action import Action
-from deskhand.core.context import Caller, Context
+from deskhand.core.context import Caller
 from deskhand.core.errors import DefinitionError, Refused
 from deskhand.core.problems import Report
 from deskhand.core.settings import Many
-from deskhand.core.types import ANY, ForeignInput, Input, Inputs
+from deskhand.core.types import ANY, ForeignInput, Input
 from deskhand.core.values import Json, plain
 from deskhand.core.workspace import Workspace
 from deskhand.data.scan import Scan
@@ -48,6 +48,8 @@ class Anomaly(Learner):
     """Tells whether a record is unlike the table's others, and why. It offers the administrator
     `NAME.train`, `NAME.models`, `NAME.evaluate` and `NAME.rebuild`."""
 
+    package = "deskhand.ml.anomalies"
+
     fields: Many[str] = ()
     """The fields to check. Unless said, all but the key and those in `group_by`, `label` and
     `save`."""
@@ -64,10 +66,11 @@ class Anomaly(Learner):
     def offers(self, workspace: Workspace) -> Iterable[Action]:
         yield self.main_action(workspace, _OUTPUTS)
         yield from self.record_actions(workspace)
-        yield self._for("training:train", "Trains the models of {}.", _TRAIN, writes=True)
-        yield self._for("training:rebuild", "Replaces all models of {}.", _REBUILD, writes=True)
-        yield self._for("listing:models", "Lists the models of {}, with their states.", _MODELS)
-        yield self._for("evaluating:evaluate", "Tests {} on rows with a label.", _EVALUATE)
+        read, write = self.operation, partial(self.operation, writes=True)
+        yield write("training:train", "Trains the models of {}.", _TRAIN)
+        yield write("training:rebuild", "Replaces all models of {}.", _REBUILD)
+        yield read("listing:models", "Lists the models of {}, with their states.", _MODELS)
+        yield read("evaluating:evaluate", "Tests {} on rows with a label.", _EVALUATE)
 
     def checked_fields(self, scan: Scan) -> list["Field"]:
         from deskhand.ml.reading import fields_of
@@ -174,12 +177,6 @@ class Anomaly(Learner):
             return field
         what = spelt if spelt in scan.view.fields else f"A field of {self.name}"
         raise DefinitionError(f"{what} holds files or JSON, which a model cannot read.")
-
-    def _for(self, work: str, does: str, inputs: Inputs, **traits: Any) -> Action:
-        async def run(context: Context, given: Json) -> Json:
-            return dict(await resolve_name(f"{__package__}.{work}")(self, context, given))
-
-        return self.operation(work.partition(":")[2], does.format(self.name), inputs, run, **traits)
 
 
 def sees_every_row(scan: Scan, fields: Iterable[str]) -> bool:

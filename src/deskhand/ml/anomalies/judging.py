@@ -12,11 +12,10 @@ from deskhand.ml.anomalies.measures import rows_of
 from deskhand.ml.anomalies.reasons import Wording
 from deskhand.ml.anomalies.scores import THRESHOLDS
 from deskhand.ml.frames import frame_of_records
+from deskhand.ml.learner import NOT_ALL_SEEN, STALE
 
 _USUAL = "Nothing stands out."
 _UNCHECKED = "No field could be checked."
-_STALE = "The definition or the table has changed since the model was trained. Train it again."
-_NOT_ALL_SEEN = "The model also uses data that your roles do not cover, and did without it."
 _POOLED = "so it was compared with the records of all groups."
 
 
@@ -71,9 +70,9 @@ class _Verdicts:
 
     def _on_the_model(self, part: Part, row: int) -> Iterator[str]:
         if part.training.recipe != self._in_use.recipe:
-            yield _STALE
+            yield STALE
         if not self._sees_all:
-            yield _NOT_ALL_SEEN
+            yield NOT_ALL_SEEN
         if part.is_own or self._by not in self._shown:
             return
         if self._is_empty[self._by][row]:

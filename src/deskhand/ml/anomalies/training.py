@@ -38,8 +38,9 @@ _FOR_OWN_USE = ("marked_by", "read_as")
 
 
 async def train(anomaly: Anomaly, context: Context, given: Json, anew: bool = False) -> Json:
-    if context.resumed and (done := await asyncio.to_thread(_stored, anomaly, context)):
-        return done
+    store = Store(context, anomaly.name)
+    if context.resumed and (done := await asyncio.to_thread(store.report_from, context)):
+        return _shown(done)
     plan = await asyncio.to_thread(_Plan, anomaly, context, given.get("group"), anew)
     seconds = float(given.get("seconds") or anomaly.seconds)
     outcome = await trained(context, anomaly.name, _JOB, plan.reading, plan.settings, seconds)
@@ -168,12 +169,6 @@ def _picking(scan: Scan, field: Field, group: Group) -> list[exp.Expr]:
     text = scan.gate.language.expression("trim(CAST(field AS TEXT))")
     next(text.find_all(exp.Column)).replace(cell(field.name))
     return [exp.EQ(this=text, expression=parameter(group.value))]
-
-
-def _stored(anomaly: Anomaly, context: Context) -> Json | None:
-    with Store(context, anomaly.name).reading() as shelf:
-        training = shelf.training(step_of(context))
-    return _shown(training.report) if training else None
 
 
 def _shown(report: Json) -> Json:

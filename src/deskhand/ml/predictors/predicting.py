@@ -11,6 +11,7 @@ from deskhand.core.errors import DeskhandError
 from deskhand.core.values import Json
 from deskhand.data.scan import Scan
 from deskhand.ml.frames import frame_of_records
+from deskhand.ml.learner import NOT_ALL_SEEN, STALE
 from deskhand.ml.learning.model import Model
 from deskhand.ml.loaded import Loaded
 from deskhand.ml.predictors.predictor import Predictor
@@ -20,8 +21,6 @@ MOST_FACTORS = 5
 
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 _WHAT_IS_PREDICTED = ("kind", "table", "target")
-_STALE = "The definition or the table has changed since the model was trained. Train it again."
-_NOT_ALL_SEEN = "The model also uses data that your roles do not cover, and did without it."
 
 
 @dataclass(frozen=True)
@@ -57,8 +56,8 @@ def predictions(
     fields, shown = active.model.fields, used & visible
     known = [{name: record[name] for name in shown & record.keys()} for record in records]
     found = active.model.predict(frame_of_records(fields, known), explain=explain) if known else []
-    general = [_STALE] * active.is_stale
-    general += [_NOT_ALL_SEEN] * any(each.name in used - visible for each in fields)
+    general = [STALE] * active.is_stale
+    general += [NOT_ALL_SEEN] * any(each.name in used - visible for each in fields)
     classes = {each: _as_stored(each, active, scan) for each in active.model.target.classes}
     labels = replace(active.model.target, classes=list(classes.values())).labels
     return [_answer(each, classes, labels) | _grounds(each, shown, general) for each in found]

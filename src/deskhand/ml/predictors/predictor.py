@@ -1,15 +1,15 @@
 """The `predictor` kind."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, Literal
+from functools import partial
+from typing import TYPE_CHECKING, Literal
 
 from deskhand.core.action import Action
-from deskhand.core.context import Caller, Context
+from deskhand.core.context import Caller
 from deskhand.core.errors import DefinitionError, Refused
 from deskhand.core.problems import Report
 from deskhand.core.settings import Many
-from deskhand.core.types import OBJECT, Input, Inputs
+from deskhand.core.types import OBJECT, Input
 from deskhand.core.values import Json
 from deskhand.core.workspace import Workspace
 from deskhand.data.scan import Scan
@@ -45,6 +45,8 @@ class Predictor(Learner):
     `NAME.train`, `NAME.models`, `NAME.activate`, `NAME.discard`, `NAME.rollback` and
     `NAME.evaluate`."""
 
+    package = "deskhand.ml.predictors"
+
     target: str
     """The field to predict. Rows where it is empty are not learnt from."""
     exclude: Many[str] = ()
@@ -56,14 +58,15 @@ class Predictor(Learner):
     def offers(self, workspace: Workspace) -> Iterable[Action]:
         yield self.main_action(workspace, _OUTPUTS)
         yield from self.record_actions(workspace)
+        read, write = self.operation, partial(self.operation, writes=True)
         without = {"without": _WITHOUT}
-        yield self._for("studying:analyse", "Describes the fields that {} learns from.", without)
-        yield self._for("training:train", "Trains candidate models for {}.", _TRAIN, writes=True)
-        yield self._for("choosing:models", "Lists the models of {}, with their figures.", {})
-        yield self._for("choosing:activate", "Has {} use a candidate.", _ACTIVATE, writes=True)
-        yield self._for("choosing:discard", "Discards the candidates of {}.", {}, writes=True)
-        yield self._for("choosing:rollback", "Has {} use its previous model.", {}, writes=True)
-        yield self._for("studying:evaluate", "Tests {} on today's rows.", _EVALUATE)
+        yield read("studying:analyse", "Describes the fields that {} learns from.", without)
+        yield write("training:train", "Trains candidate models for {}.", _TRAIN)
+        yield read("choosing:models", "Lists the models of {}, with their figures.", {})
+        yield write("choosing:activate", "Has {} use a candidate.", _ACTIVATE)
+        yield write("choosing:discard", "Discards the candidates of {}.", {})
+        yield write("choosing:rollback", "Has {} use its previous model.", {})
+        yield read("studying:evaluate", "Tests {} on today's rows.", _EVALUATE)
 
     def scan(self, caller: Caller) -> Scan:
         scan = super().scan(caller)
@@ -125,9 +128,3 @@ class Predictor(Learner):
             with report.at("exclude", position).catching():
                 scan.field(name)
         super().check_live(caller, report)
-
-    def _for(self, work: str, does: str, inputs: Inputs, **traits: Any) -> Action:
-        async def run(context: Context, given: Json) -> Json:
-            return dict(await resolve_name(f"{__package__}.{work}")(self, context, given))
-
-        return self.operation(work.partition(":")[2], does.format(self.name), inputs, run, **traits)

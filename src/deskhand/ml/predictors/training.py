@@ -25,8 +25,9 @@ _PARTIAL = "Only the {:,} rows with the highest keys were read, for want of time
 async def train(predictor: Predictor, context: Context, given: Json) -> Json:
     choice = Input(required=False, options=(BEST, *CANDIDATES))
     chosen = convert(choice, given.get("activate"), "activate")
-    if context.resumed and (done := await asyncio.to_thread(_stored, predictor, context)):
-        return done
+    store = Store(context, predictor.name)
+    if context.resumed and (done := await asyncio.to_thread(store.report_from, context)):
+        return _shown(done)
     lesson = await asyncio.to_thread(Lesson, predictor, context, given.get("without"))
     marked_by = [each.name for each in lesson.key or lesson.fields]
     settings = {"fields": plain(lesson.fields), "target": lesson.target.name}
@@ -63,12 +64,6 @@ def _keep(predictor: Predictor, context: Context, recipe: Json, outcome: Outcome
             if chosen := outcome.report["activated"]:
                 put_in_use(shelf, context, predictor.name, chosen)
     return {}
-
-
-def _stored(predictor: Predictor, context: Context) -> Json | None:
-    with Store(context, predictor.name).reading() as shelf:
-        training = shelf.training(step_of(context))
-    return _shown(training.report) if training else None
 
 
 def _shown(report: Json) -> Json:
