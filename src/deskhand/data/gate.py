@@ -45,10 +45,10 @@ class Gate:
                 self._caller, self.database, connection, self.scope, self._narrowing
             )
 
-    def query(self, sql: str, scope: Scope | None = None, loose: Collection[str] = ()) -> Json:
+    def query(self, sql: str, scope: Scope | None = None) -> Json:
         query = self.language.query(sql)
         bind(query, scope or self.scope)
-        return self.read(query, loose=loose)
+        return self.read(query)
 
     def read(self, bound: exp.Query, most: int | None = None, loose: Collection[str] = ()) -> Json:
         with self.session() as session:

@@ -111,11 +111,10 @@ class Cases:
             if (cursor := page["next"]) is None:
                 return
 
-    def events(self, case_id: str, *types: str, last: int | None = None) -> list[CaseEvent]:
+    def events(self, case_id: str, *types: str) -> list[CaseEvent]:
         query = case_events.select().filter_by(case_id=case_id)
         query = query.where(case_events.c.type.in_(types)) if types else query
-        newest = self._rows(query.order_by(case_events.c.place.desc()).limit(last))
-        return [CaseEvent(**row) for row in reversed(newest)]
+        return [CaseEvent(**row) for row in self._rows(query.order_by(case_events.c.place))]
 
     def exchanges(self, case_id: str, last: int) -> list[CaseEvent]:
         """The handled events in which somebody said something, or was told something."""

@@ -48,9 +48,9 @@ class Term:
         return Term(code, self.type, field=self.field)
 
 
-def constant(value: Any, zone: tzinfo, *, is_written: bool = True) -> Term:
+def constant(value: Any, zone: tzinfo) -> Term:
     type_name = next((name for kind, name in _TYPES if isinstance(value, kind)), None)
-    return Term({"$literal": to_bson(value, zone)}, type_name, value, is_written)
+    return Term({"$literal": to_bson(value, zone)}, type_name, value, is_written=True)
 
 
 def untranslatable(what: exp.Expr | str, advice: str = "") -> QueryError:
