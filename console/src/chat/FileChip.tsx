@@ -1,7 +1,8 @@
 import { CloseButton, Loader, UnstyledButton } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { FileText } from "lucide-react";
-import { fetchFile, saveAs } from "@/runs/files";
+import { fetchFile } from "@/runs/files";
+import { saveAs } from "@/ui/saveAs";
 import { Failed } from "@/ui/states";
 import classes from "./Thread.module.css";
 

@@ -5,9 +5,3 @@ import { pathOf } from "@/ui/links";
 export async function fetchFile(...path: string[]): Promise<Blob> {
   return (await send(new Request(pathOf("api", ...path)))).blob();
 }
-
-export function saveAs(name: string, content: Blob) {
-  const href = URL.createObjectURL(content);
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}

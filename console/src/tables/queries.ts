@@ -6,7 +6,7 @@ import type { View } from "./view";
 export type Layout = Shapes["TableLayout"];
 export type StoredRecord = Shapes["TableRecord"];
 
-export const MOST_EXPORTED_ROWS = 100_000;
+const MOST_EXPORTED_ROWS = 100_000;
 const ROWS_A_PAGE = 200;
 const ROWS_A_PAGE_OF_AN_EXPORT = 5_000;
 
@@ -51,7 +51,7 @@ export async function allRows(table: string, view: View): Promise<Json[]> {
   return rows;
 }
 
-export function fetchRecord(table: string, key: Json) {
+function fetchRecord(table: string, key: Json) {
   const query = { table, key: JSON.stringify(key) };
   return got(api.GET("/api/tables/record", { params: { query } }));
 }

@@ -1,9 +1,10 @@
 import { Button, Group, Text, VisuallyHidden } from "@mantine/core";
 import { useWindowEvent } from "@mantine/hooks";
 import { Flag, Play } from "lucide-react";
+import { isObject } from "@/api/json";
 import type { Draft } from "@/build/editor/draft";
 import { SchemaField } from "@/build/editor/SchemaField";
-import { isObject, valueAt } from "@/build/editor/values";
+import { valueAt } from "@/build/editor/values";
 import { GapButton } from "./editing/GapButton";
 import { ProblemNotes, StepCard, toneOf } from "./editing/StepCard";
 import { StepPanel } from "./editing/StepPanel";

@@ -1,7 +1,9 @@
 /** A workflow's steps as they are written, with whatever mistakes they have. */
+
 import type { Json, Shapes } from "@/api/client";
+import { isObject } from "@/api/json";
 import type { DraftProblem, Path } from "@/build/editor/draft";
-import { isObject, listOf, startsWith } from "@/build/editor/values";
+import { listOf, startsWith } from "@/build/editor/values";
 import { textOf } from "@/ui/words";
 import { type Sort, sortOf } from "./sorts";
 

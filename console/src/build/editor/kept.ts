@@ -1,7 +1,8 @@
 /** Unsaved changes, kept in the browser for each user until they are saved or discarded. */
+
 import { useSyncExternalStore } from "react";
+import { isObject } from "@/api/json";
 import { useMe } from "@/api/me";
-import { isObject } from "./values";
 
 export type Kept = {
   /** What was saved when the changes began. */

@@ -1,9 +1,6 @@
 import type { Json } from "@/api/client";
+import { isObject } from "@/api/json";
 import type { Path } from "./draft";
-
-export function isObject(value: unknown): value is Json {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 export function valueAt(value: unknown, path: Path): unknown {
   return path.reduce(

@@ -1,4 +1,5 @@
 import type { Json } from "@/api/client";
+import { isObject } from "@/api/json";
 
 /** The part of JSON Schema that describes an input. */
 export type Schema = {
@@ -58,7 +59,7 @@ export function isBlank(value: unknown): boolean {
 }
 
 export function asObject(value: unknown): Json {
-  return typeof value === "object" && value && !Array.isArray(value) ? (value as Json) : {};
+  return isObject(value) ? value : {};
 }
 
 /** With what a required field means while it is untouched. The same value, if nothing is added. */

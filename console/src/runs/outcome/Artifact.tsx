@@ -3,16 +3,18 @@ import { useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { api, got } from "@/api/client";
+import { isObject } from "@/api/json";
 import { AiMark } from "@/ui/AiMark";
 import { Chart } from "@/ui/Chart";
 import { Markdown } from "@/ui/Markdown";
+import { saveAs } from "@/ui/saveAs";
 import { Loaded } from "@/ui/states";
 import { labelOf } from "@/ui/words";
-import { fetchFile, saveAs } from "../files";
+import { fetchFile } from "../files";
 import classes from "../Runs.module.css";
 import { CopyText } from "./CopyText";
 import { Value } from "./Fields";
-import { isRecord, type Made } from "./shapes";
+import type { Made } from "./shapes";
 
 type Props = Made & { action: string; isByModel: boolean };
 
@@ -34,7 +36,7 @@ function Stored({ id, name, action, isByModel }: Props) {
     <div className={classes.card}>
       <Loaded query={query}>
         {({ content }) =>
-          name === CHART && isRecord(content) ? (
+          name === CHART && isObject(content) ? (
             <Chart figure={content} label="Chart of the rows" />
           ) : (
             <Document name={name} content={content} isMarkdown={isByModel}>

@@ -1,10 +1,11 @@
 import { Text } from "@mantine/core";
 import { Fragment } from "react";
 import type { Json } from "@/api/client";
+import { isObject } from "@/api/json";
 import { RowsTable } from "@/ui/RowsTable";
 import { labelOf, textOf } from "@/ui/words";
 import classes from "../Runs.module.css";
-import { isRecord, isRows } from "./shapes";
+import { isRows } from "./shapes";
 
 const DEEPEST = 4;
 
@@ -33,7 +34,7 @@ export function Value({ name, value, depth }: { name: string; value: unknown; de
     );
   }
   if (isRows(value)) return <RowsTable name={labelOf(name)} rows={value} />;
-  if (isRecord(value) && depth < DEEPEST) return <Fields fields={value} depth={depth} />;
+  if (isObject(value) && depth < DEEPEST) return <Fields fields={value} depth={depth} />;
   const text = Array.isArray(value) ? value.map(inWords).join("\n") : inWords(value);
   return <span className={classes.plain}>{text}</span>;
 }

@@ -1,9 +1,10 @@
 import { Badge, Group, Progress, Stack, Text } from "@mantine/core";
 import type { Json } from "@/api/client";
+import { isObject } from "@/api/json";
 import { AiMark } from "@/ui/AiMark";
 import { labelOf, textOf } from "@/ui/words";
 import { Fields } from "./Fields";
-import { isRecord, isRows } from "./shapes";
+import { isRows } from "./shapes";
 
 const CLASSES_SHOWN = 5;
 const percent = (share: unknown) => `${Math.round(Number(share) * 100)}%`;
@@ -39,7 +40,7 @@ export function Verdict({ action, fields }: { action: string; fields: Json }) {
 }
 
 function Prediction({ prediction, probabilities, range, factors }: Json) {
-  const classes = Object.entries(isRecord(probabilities) ? probabilities : {});
+  const classes = Object.entries(isObject(probabilities) ? probabilities : {});
   const likeliest = classes.sort(([, a], [, b]) => Number(b) - Number(a)).slice(0, CLASSES_SHOWN);
   const weighed = isRows(factors) ? factors.map(({ field }) => labelOf(textOf(field))) : [];
   return (
@@ -47,7 +48,7 @@ function Prediction({ prediction, probabilities, range, factors }: Json) {
       <Text size="xl" fw={600}>
         {classes.length > 0 ? textOf(prediction) : rounded(prediction)}
       </Text>
-      {isRecord(range) && (
+      {isObject(range) && (
         <Text size="sm">
           {percent(range.coverage)} of true values should lie between {rounded(range.low)} and{" "}
           {rounded(range.high)}.

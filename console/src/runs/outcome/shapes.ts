@@ -1,4 +1,5 @@
 import type { Json } from "@/api/client";
+import { isObject } from "@/api/json";
 
 /** An output has no fixed shape: a Python action may give any keys. So each is told by its own. */
 export type Table = { action: string; rows: Json[]; truncated?: boolean };
@@ -6,12 +7,8 @@ export type Citation = { file: string; page?: number; section?: string; passage?
 export type Made = { id: string; name: string };
 export type Call = { action: string; status: string; error?: { code: string; message: string } };
 
-export function isRecord(value: unknown): value is Json {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 export function isRows(value: unknown): value is Json[] {
-  return Array.isArray(value) && value.every(isRecord);
+  return Array.isArray(value) && value.every(isObject);
 }
 
 function listOf<T>(value: unknown, ...texts: string[]): T[] | undefined {
@@ -46,6 +43,6 @@ export function partsOf(action: string, output: Json) {
     isAnswer,
     tables: [...((isAnswer && given) || []), ...(own || [])],
     calls: (isAnswer && calls) || [],
-    fields: isAnswer && isRecord(output.outputs) ? output.outputs : Object.fromEntries(rest),
+    fields: isAnswer && isObject(output.outputs) ? output.outputs : Object.fromEntries(rest),
   };
 }

@@ -1,4 +1,5 @@
 import type { Json } from "@/api/client";
+import { saveAs } from "@/ui/saveAs";
 import { textOf } from "@/ui/words";
 
 const NUMBER = /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i;
@@ -16,7 +17,5 @@ export function exportCsv(name: string, columns: string[], rows: Json[]) {
   const lines = [columns, ...rows.map((row) => columns.map((column) => row[column]))];
   const text = lines.map((line) => `${line.map(cellOf).join(",")}\r\n`).join("");
   // Without the byte order mark, Excel misreads every accent.
-  const href = URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" }));
-  Object.assign(document.createElement("a"), { href, download: `${name}.csv` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveAs(`${name}.csv`, new Blob(["\ufeff", text], { type: "text/csv" }));
 }

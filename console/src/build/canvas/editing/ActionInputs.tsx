@@ -1,7 +1,7 @@
 import { Divider, Text } from "@mantine/core";
 import type { Shapes } from "@/api/client";
+import { isObject } from "@/api/json";
 import type { Draft } from "@/build/editor/draft";
-import { isObject } from "@/build/editor/values";
 import { useSignature } from "@/build/overview/queries";
 import { Failed, Loading } from "@/ui/states";
 import type { Node } from "../tree";

@@ -1,6 +1,8 @@
 /** An ask step's fields, between their declarations and the rows of their dialog. */
+
 import type { Json } from "@/api/client";
-import { isObject, listOf, same } from "@/build/editor/values";
+import { isObject } from "@/api/json";
+import { listOf, same } from "@/build/editor/values";
 import { numberOrText } from "@/build/editor/yaml/read";
 import { textOf } from "@/ui/words";
 

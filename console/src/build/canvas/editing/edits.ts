@@ -1,6 +1,7 @@
 import type { Json } from "@/api/client";
+import { isObject } from "@/api/json";
 import type { Draft, Path } from "@/build/editor/draft";
-import { isObject, startsWith } from "@/build/editor/values";
+import { startsWith } from "@/build/editor/values";
 import { addressOf, everyNode, type Gap, type Node } from "../tree";
 
 const RESERVED = ["item", "error", "now", "today"];

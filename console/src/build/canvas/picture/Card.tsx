@@ -1,7 +1,7 @@
 import { Text, ThemeIcon, UnstyledButton } from "@mantine/core";
 import { CircleHelp, type LucideIcon, Repeat } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
-import { isObject } from "@/build/editor/values";
+import { isObject } from "@/api/json";
 import { textOf } from "@/ui/words";
 import type { Node } from "../tree";
 import classes from "./Picture.module.css";

@@ -1,4 +1,5 @@
-import { isObject, valueAt } from "@/build/editor/values";
+import { isObject } from "@/api/json";
+import { valueAt } from "@/build/editor/values";
 import { gistOf, hasParts } from "@/inbox/Values";
 import type { Step } from "@/traces/steps";
 import { counted } from "@/ui/words";

@@ -1,6 +1,7 @@
 import { Autocomplete, Button, Group } from "@mantine/core";
 import { useState } from "react";
-import { isObject, valueAt } from "../values";
+import { isObject } from "@/api/json";
+import { valueAt } from "../values";
 import { Field, type FieldProps } from "./Field";
 import classes from "./Form.module.css";
 import { Frame } from "./Frame";

@@ -1,9 +1,10 @@
 import { Button, Combobox, Stack, useCombobox } from "@mantine/core";
 import { useState } from "react";
+import { isObject } from "@/api/json";
 import { labelOf } from "@/ui/words";
 import type { Draft, Path } from "../draft";
 import { firstSentence } from "../Prose";
-import { isObject, valueAt } from "../values";
+import { valueAt } from "../values";
 import { Field } from "./Field";
 import { problemsWithin } from "./Frame";
 import { Described } from "./offering";

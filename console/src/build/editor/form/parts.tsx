@@ -1,8 +1,9 @@
 import { ActionIcon, Button, Text, UnstyledButton, VisuallyHidden } from "@mantine/core";
 import { ChevronRight, CircleAlert, type LucideIcon, Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { isObject } from "@/api/json";
 import { textOf } from "@/ui/words";
-import { isObject, same, valueAt } from "../values";
+import { same, valueAt } from "../values";
 import { Field, type FieldProps } from "./Field";
 import classes from "./Form.module.css";
 import { problemsWithin } from "./Frame";

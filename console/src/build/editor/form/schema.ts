@@ -1,5 +1,6 @@
 /** Reads a JSON Schema into the few forms that a field can take. */
-import { isObject, same } from "../values";
+import { isObject } from "@/api/json";
+import { same } from "../values";
 
 export type Schema = {
   $ref?: string;

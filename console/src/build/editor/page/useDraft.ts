@@ -1,8 +1,8 @@
 import { useMemo, useState } from "react";
 import type { Json } from "@/api/client";
+import { isObject } from "@/api/json";
 import { textOf } from "@/ui/words";
 import type { Draft, Path } from "../draft";
-import { isObject } from "../values";
 import { insertIn, moveIn, renameIn, setIn } from "../yaml/edits";
 import { read } from "../yaml/read";
 import type { Editing } from "./useEditing";

@@ -1,7 +1,9 @@
 /** Edits one YAML document as text, so that all that an edit does not touch stays as it is. */
+
 import { isMap } from "yaml";
+import { isObject } from "@/api/json";
 import type { Path } from "../draft";
-import { isObject, listOf, same, sharedEnds, valueAt, withValue } from "../values";
+import { listOf, same, sharedEnds, valueAt, withValue } from "../values";
 import { type Entry, reach } from "./places";
 import { type Read, read } from "./read";
 import { adding, removing, reordering, replacing, spliced } from "./splices";
