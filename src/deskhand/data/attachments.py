@@ -18,6 +18,7 @@ from deskhand.data.rewriting import select_from
 from deskhand.data.session import Row
 from deskhand.data.sight import View
 from deskhand.data.sql.binding import parameter
+from deskhand.data.sql.function_calls import call_of
 from deskhand.data.sql.names import cell, exact, spelling
 from deskhand.data.table import Attachment, Table
 
@@ -88,7 +89,7 @@ class Attachments:
         field = stored.place.field
         if stored.place.folder is None:
             measure = stored.holder.table.database(self._caller).backend.length_of_bytes
-            size = exp.Anonymous(this=measure, expressions=[cell(field)])
+            size = call_of(measure, cell(field))
             refuse_large(stored.name, self._value(stored, size))
         value = self._value(stored, cell(field))
         if stored.place.folder is not None:

@@ -21,13 +21,9 @@ from deskhand.data.gate import Gate
 from deskhand.data.session import Session
 from deskhand.data.source import Source
 from deskhand.data.sql.binding import bind
+from deskhand.data.sql.function_calls import call_of, is_call_of
 from deskhand.data.sql.language import bound_names
-from deskhand.data.sql.numeric_text import (
-    ARITHMETIC,
-    bind_text_as_numbers,
-    is_call_of,
-    read_text_as_numbers,
-)
+from deskhand.data.sql.numeric_text import ARITHMETIC, bind_text_as_numbers, read_text_as_numbers
 from deskhand.data.table import Table
 
 _TABLE_READ = re.compile(r"""\b(?:from|join)\s+["`]?(\w+)""", re.IGNORECASE)
@@ -127,7 +123,7 @@ def _rests_on_nothing_given(side: exp.Expr, scope: Scope) -> bool:
 
 
 def _or_else(value: exp.Expr, otherwise: exp.Expr) -> exp.Expr:
-    return exp.Anonymous(this="coalesce", expressions=[value, otherwise])
+    return call_of("coalesce", value, otherwise)
 
 
 def _has_fallback(placeholder: exp.Expr) -> bool:

@@ -18,8 +18,8 @@ from deskhand.data.condition import session_on
 from deskhand.data.loose_values import OPERATIONS, ORDERINGS, Operators, with_own_operators
 from deskhand.data.session import Row
 from deskhand.data.sql.binding import bind, bind_condition, bound_to, parameter
+from deskhand.data.sql.function_calls import call_of, is_call_of
 from deskhand.data.sql.language import bound_names
-from deskhand.data.sql.numeric_text import is_call_of
 
 _TRUTHS = (exp.Predicate, exp.Connector, exp.Not, exp.Boolean)
 _TAKE_ONE_VALUE = (exp.EQ, exp.NEQ, exp.Between, exp.Connector, exp.Not, exp.Where)
@@ -108,9 +108,9 @@ def _over(caller: Caller, query: exp.Select, rows: Sequence[Json]) -> list[Row]:
     for column in list(query.find_all(exp.Column)):
         position = columns.index(column_named(_name_of(column), columns)) if rows else 0
         place = exp.Literal.string(f"$[{position}]")
-        column.replace(exp.Anonymous(this="json_extract", expressions=[_own("value"), place]))
+        column.replace(call_of("json_extract", _own("value"), place))
     cells = parameter(to_text([[row.get(name) for name in columns] for row in rows]))
-    query.from_(exp.Table(this=exp.Anonymous(this="json_each", expressions=[cells])), copy=False)
+    query.from_(exp.Table(this=call_of("json_each", cells)), copy=False)
     return _executed(caller, query)
 
 

@@ -18,7 +18,7 @@ from sqlglot import exp
 
 from deskhand.core.errors import InputError, shortened
 from deskhand.core.scalars import ISO_DAY, SCALARS
-from deskhand.data.sql.numeric_text import is_call_of
+from deskhand.data.sql.function_calls import call_of, is_call_of
 
 ORDERINGS = (exp.LT, exp.LTE, exp.GT, exp.GTE)
 OPERATIONS: dict[type[exp.Expr], Callable[[Decimal, Decimal], Decimal | None]] = {
@@ -57,7 +57,7 @@ def with_own_operators(tree: exp.Expr) -> None:
 
 
 def _call(name: str, *arguments: exp.Expr) -> exp.Expr:
-    return exp.Anonymous(this=f"deskhand_{name}", expressions=list(arguments))
+    return call_of(f"deskhand_{name}", *arguments)
 
 
 def _test(kind: type[exp.Expr], a: exp.Expr, b: exp.Expr) -> exp.Expr:

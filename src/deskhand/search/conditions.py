@@ -11,6 +11,7 @@ from sqlglot import exp
 from deskhand.core.scalars import SCALARS
 from deskhand.data.shape import Column
 from deskhand.data.sql.binding import parameter
+from deskhand.data.sql.function_calls import call_of
 from deskhand.data.sql.language import Language
 from deskhand.data.sql.names import cell
 
@@ -22,7 +23,7 @@ def is_one_of(field: str, stored_keys: Iterable[str], language: Language) -> exp
     as one."""
     listed = f"[{','.join(stored_keys)}]"
     if language.loosely_typed:
-        entries = exp.Table(this=_call("json_each", parameter(listed)))
+        entries = exp.Table(this=call_of("json_each", parameter(listed)))
         return exp.In(this=cell(field), query=exp.select("value").from_(entries).subquery())
     if language.title != "PostgreSQL":
         keys = list(map(parameter, json.loads(listed)))
@@ -51,9 +52,9 @@ def is_equal(column: Column, text: str, language: Language) -> exp.Expr | None:
     pairs = {other: each for each in lowered if not each.isascii() for other in _cases(each)[1:]}
     if pairs and "translate" in language.functions:
         capitals, small = parameter("".join(pairs)), parameter("".join(pairs.values()))
-        stored = _call("translate", stored, capitals, small)
-    wanted = _call("lower", exp.cast(parameter(lowered), "TEXT"))
-    return exp.EQ(this=_call("lower", stored), expression=wanted)
+        stored = call_of("translate", stored, capitals, small)
+    wanted = call_of("lower", exp.cast(parameter(lowered), "TEXT"))
+    return exp.EQ(this=call_of("lower", stored), expression=wanted)
 
 
 def _equal_in_sqlite(stored: exp.Expr, text: str) -> exp.Expr:
@@ -62,7 +63,7 @@ def _equal_in_sqlite(stored: exp.Expr, text: str) -> exp.Expr:
         return exp.EQ(this=stored, expression=wanted)
     # NOCASE knows only the letters of English.
     pattern = "".join(each if each in "^]" else f"[{_cases(each)}]" for each in text)
-    return _call("glob", parameter(pattern), stored)
+    return call_of("glob", parameter(pattern), stored)
 
 
 def _cases(letter: str) -> str:
@@ -89,7 +90,3 @@ def _spellings(text: str) -> list[str]:
 
 def _as_text(column: Column) -> exp.Expr:
     return cell(column.name) if column.type == "string" else exp.cast(cell(column.name), "TEXT")
-
-
-def _call(function: str, *arguments: exp.Expr) -> exp.Expr:
-    return exp.Anonymous(this=function, expressions=list(arguments))

@@ -15,6 +15,7 @@ from deskhand.core.scalars import ISO_DAY, SCALARS
 from deskhand.core.words import as_spelt_in
 from deskhand.data.shape import Column
 from deskhand.data.sql.binding import parameter
+from deskhand.data.sql.function_calls import call_of
 
 _OPERATORS: dict[str, Callable[..., exp.Expr]] = {
     "above": exp.GT,
@@ -24,10 +25,6 @@ _OPERATORS: dict[str, Callable[..., exp.Expr]] = {
 }
 _LIKE = {"contains": "%{}%", "starts_with": "{}%", "ends_with": "%{}"}
 _ESCAPE = "!"
-
-
-def call(function: str, *arguments: exp.Expr) -> exp.Expr:
-    return exp.Anonymous(this=function, expressions=list(arguments))
 
 
 def all_of(tests: Sequence[exp.Expr]) -> exp.Expr:
@@ -92,7 +89,7 @@ class Operand:
             return any_of([all_of([self._bounded(end, each) for end in ends]) for each in values])
         operands = [self.node.copy(), *map(parameter, values)]
         if self._holds_text and all(isinstance(each, str) for each in values):
-            operands = [call("lower", each) for each in operands]
+            operands = [call_of("lower", each) for each in operands]
         first, *others = operands
         if len(others) == 1:
             return exp.EQ(this=first, expression=others[0])
@@ -103,7 +100,7 @@ class Operand:
             raise self._misfit(key, "text")
         pattern = _LIKE[key].format(re.sub(f"[%_{_ESCAPE}]", rf"{_ESCAPE}\g<0>", text))
         like = exp.Like(
-            this=call("lower", self.node.copy()), expression=call("lower", parameter(pattern))
+            this=call_of("lower", self.node.copy()), expression=call_of("lower", parameter(pattern))
         )
         return exp.Escape(this=like, expression=exp.Literal.string(_ESCAPE))
 

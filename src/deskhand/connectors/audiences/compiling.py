@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from deskhand.connectors.audiences.comparing import Operand, all_of, any_of, call, negated
+from deskhand.connectors.audiences.comparing import Operand, all_of, any_of, negated
 from deskhand.connectors.audiences.parts import Journey
 from deskhand.connectors.audiences.rules import OF_A_VALUE, OF_AN_AMOUNT, WINDOWS, Rule, Rules
 from deskhand.connectors.audiences.seen import Seen
 from deskhand.core.errors import DefinitionError
 from deskhand.data.rewriting import select_from
 from deskhand.data.shape import Column
+from deskhand.data.sql.function_calls import call_of
 from deskhand.data.sql.names import exact
 
 COUNT, STAGE = "customers", "stage"
@@ -97,14 +98,14 @@ class _Compiler:
         )
         amounts = _named(self._amounts(behaviour, rule), alias)
         self._joins.append(exp.Join(this=amounts, side="LEFT", on=on))
-        amount = call("coalesce", field_of(alias, "amount"), exp.Literal.number(0))
+        amount = call_of("coalesce", field_of(alias, "amount"), exp.Literal.number(0))
         what = f"The sum of {rule.sum}" if rule.sum else f"The number of {behaviour}"
         return self._operand(amount, Column(what, "decimal", nullable=False))
 
     def _amounts(self, table: str, rule: Rule) -> exp.Select:
         behaviour = self._seen.audience.behaviours[table]
         customer = self._field(table, behaviour.customer).node
-        amount = self._sum(table, rule.sum) if rule.sum else call("count", exp.Star())
+        amount = self._sum(table, rule.sum) if rule.sum else call_of("count", exp.Star())
         columns = {"customer": customer.copy(), "amount": amount}
         query = select_from(table, [exp.Alias(this=v, alias=exact(k)) for k, v in columns.items()])
         tests = [self._one(each, table, under_not=False) for each in rule.where]
@@ -116,17 +117,17 @@ class _Compiler:
 
     def _sum(self, table: str, name: str) -> exp.Expr:
         field = self._field(table, name)
-        column, total = field.column, call("sum", field.node)
+        column, total = field.column, call_of("sum", field.node)
         if column.type not in ("integer", "decimal") and not column.untyped:
             raise DefinitionError(f"`sum` needs a number, which {column.name} does not hold.")
         if column.type == "integer" or not field.loosely_typed:
             return total
         # SQLite adds decimals as floats, which would put 0.1 + 0.2 above 0.3.
-        return call("round", total, exp.Literal.number(column.scale or _PLACES_WITHOUT_A_SCALE))
+        return call_of("round", total, exp.Literal.number(column.scale or _PLACES_WITHOUT_A_SCALE))
 
 
 def _count() -> exp.Expr:
-    return exp.Alias(this=call("count", exp.Star()), alias=exact(COUNT))
+    return exp.Alias(this=call_of("count", exp.Star()), alias=exact(COUNT))
 
 
 def _named(query: exp.Select, alias: str) -> exp.Subquery:

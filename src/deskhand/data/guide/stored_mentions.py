@@ -15,6 +15,7 @@ from deskhand.data.gate import Gate
 from deskhand.data.guide.schema_map import SchemaMap
 from deskhand.data.rewriting import select_from
 from deskhand.data.sql.binding import parameter
+from deskhand.data.sql.function_calls import call_of
 from deskhand.data.sql.names import exact
 
 ROWS_SEARCHED = 50_000
@@ -125,7 +126,7 @@ def _stored(
         if not (fields := schema.fields_of(table, "string", "choice")):
             continue
         columns = [exp.Column(this=exact(field)) for field in fields]
-        lowered = [exp.Anonymous(this="lower", expressions=[each]) for each in columns]
+        lowered = [call_of("lower", each) for each in columns]
         passes = exp.or_(*(test(each, texts) for each in lowered), copy=False)
         query = exp.select("*").from_(searched_rows(table, fields)).where(passes, copy=False)
         with suppress(QueryError):

@@ -11,6 +11,7 @@ from sqlglot import exp
 
 from deskhand.core.scalars import SCALARS
 from deskhand.data.sql.binding import bound_to, parameter
+from deskhand.data.sql.function_calls import call_of, is_call_of
 from deskhand.data.sql.language import Language
 
 ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div)
@@ -34,12 +35,8 @@ def read_text_as_numbers(query: exp.Expr, language: Language) -> None:
                 read = language.expression(_NUMBER_OR_NULL)
                 for slot in list(read.find_all(exp.Placeholder)):
                     slot.replace(exp.Paren(this=side.copy()))
-                otherwise = exp.Anonymous(this="coalesce", expressions=[read.copy(), side.copy()])
+                otherwise = call_of("coalesce", read.copy(), side.copy())
                 side.replace(read if isinstance(test, _ORDERINGS) else otherwise)
-
-
-def is_call_of(node: exp.Expr | None, *names: str) -> bool:
-    return isinstance(node, exp.Anonymous) and node.name.lower() in names
 
 
 def _rebound(test: exp.Expr) -> bool:

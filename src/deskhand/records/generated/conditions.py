@@ -12,6 +12,7 @@ from deskhand.core.scalars import SCALARS
 from deskhand.core.values import Json
 from deskhand.data.column_values import read_for
 from deskhand.data.sql.binding import parameter
+from deskhand.data.sql.function_calls import call_of
 from deskhand.data.sql.names import cell
 from deskhand.records.generated.fields import Fields
 
@@ -85,6 +86,6 @@ def _among(fields: Fields, field: str, values: list[Any]) -> exp.Expr:
 
 def _like(field: str, pattern: str) -> exp.Expr:
     sides = [exp.cast(cell(field), "TEXT"), parameter(pattern)]
-    text, wanted = (exp.Anonymous(this="lower", expressions=[each]) for each in sides)
+    text, wanted = (call_of("lower", each) for each in sides)
     like = exp.Like(this=text, expression=wanted)
     return exp.Escape(this=like, expression=exp.Literal.string("!"))
