@@ -11,7 +11,8 @@ from pydantic import field_validator
 from deskhand.core.action import Action, Example
 from deskhand.core.approval import ApprovalSetting
 from deskhand.core.chore import Chore
-from deskhand.core.declarations import check_action, expanded
+from deskhand.core.declaration_checks import check_action
+from deskhand.core.declarations import expanded
 from deskhand.core.link import LinkSetting
 from deskhand.core.problems import Report
 from deskhand.core.settings import Many, Settings

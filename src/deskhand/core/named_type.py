@@ -1,6 +1,6 @@
 """The `type` kind."""
 
-from deskhand.core.declarations import check_fields
+from deskhand.core.declaration_checks import check_fields
 from deskhand.core.definition import Definition
 from deskhand.core.problems import Report
 from deskhand.core.types import OBJECT, SINGLE_TYPES, Input

@@ -7,7 +7,7 @@ from typing import Any
 from deskhand.core.action import Action, Actions
 from deskhand.core.context import Caller
 from deskhand.core.conversion import convert
-from deskhand.core.declarations import check_fields
+from deskhand.core.declaration_checks import check_fields
 from deskhand.core.definition import ACTION
 from deskhand.core.errors import DeskhandError, suggestion
 from deskhand.core.problems import Report

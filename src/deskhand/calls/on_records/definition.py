@@ -9,7 +9,7 @@ from deskhand.calls.on_records.saving import check_saving
 from deskhand.core.action import Action
 from deskhand.core.approval import ApprovalSetting
 from deskhand.core.context import Caller, Context
-from deskhand.core.declarations import check_approval, check_fields
+from deskhand.core.declaration_checks import check_approval, check_fields
 from deskhand.core.definition import ActionDefinition
 from deskhand.core.errors import DefinitionError, DeskhandError, ModelError, SourceError
 from deskhand.core.problems import Report

@@ -12,7 +12,7 @@ from deskhand.connectors.mcp.remote_tool import RemoteTool
 from deskhand.core.action import Action, Example
 from deskhand.core.approval import Approval, ApprovalSetting
 from deskhand.core.context import Caller
-from deskhand.core.declarations import check_approval
+from deskhand.core.declaration_checks import check_approval
 from deskhand.core.definition import ACTION, ActionDefinition, Definition
 from deskhand.core.environment import Secrets, resolve, values_in
 from deskhand.core.problems import Report

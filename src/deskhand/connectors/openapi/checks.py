@@ -6,7 +6,7 @@ from deskhand.connectors.openapi.offer import Offer
 from deskhand.connectors.openapi.spec import listing, mapping
 from deskhand.connectors.templating import scope_to_check
 from deskhand.core.conversion import convert_callers_part
-from deskhand.core.declarations import check_approval
+from deskhand.core.declaration_checks import check_approval
 from deskhand.core.definition import WithInputs
 from deskhand.core.errors import suggestion
 from deskhand.core.problems import Report

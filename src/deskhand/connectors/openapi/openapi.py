@@ -17,7 +17,7 @@ from deskhand.connectors.templating import scope_to_check
 from deskhand.core.action import Action
 from deskhand.core.approval import ApprovalSetting
 from deskhand.core.context import Caller
-from deskhand.core.declarations import check_approval
+from deskhand.core.declaration_checks import check_approval
 from deskhand.core.definition import ACTION, ActionDefinition, Definition
 from deskhand.core.errors import DefinitionError
 from deskhand.core.problems import Report

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from deskhand.core.conversion import convert
-from deskhand.core.declarations import check_fields
+from deskhand.core.declaration_checks import check_fields
 from deskhand.core.errors import DeskhandError, InputError, suggestion
 from deskhand.core.problems import Report
 from deskhand.core.scalars import SCALARS

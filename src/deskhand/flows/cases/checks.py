@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from deskhand.core.conversion import convert, convert_all
-from deskhand.core.declarations import check_fields, expanded
+from deskhand.core.declaration_checks import check_fields
+from deskhand.core.declarations import expanded
 from deskhand.core.definition import ACTION
 from deskhand.core.errors import suggestion
 from deskhand.core.files import FILE

@@ -1,7 +1,8 @@
 """`task` and `notify`."""
 
 from deskhand.core.context import Context
-from deskhand.core.declarations import check_fields, expanded
+from deskhand.core.declaration_checks import check_fields
+from deskhand.core.declarations import expanded
 from deskhand.core.errors import InputError, shortened, suggestion
 from deskhand.core.files import FILE
 from deskhand.core.pause import Approvers

@@ -9,7 +9,7 @@ from sqlglot import exp
 
 from deskhand.calls.approval import write
 from deskhand.core.context import Caller, Context
-from deskhand.core.declarations import check_approval
+from deskhand.core.declaration_checks import check_approval
 from deskhand.core.errors import DefinitionError, DeskhandError, InputError, SourceError
 from deskhand.core.principal import Operation
 from deskhand.core.problems import Report
