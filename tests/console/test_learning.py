@@ -68,6 +68,18 @@ def test_train_a_model_through_a_reload_and_activate_it(demo, console, monkeypat
     assert (model["name"], model["state"]) == ("linear", "active")
     assert "sent_by" not in [each["field"] for each in model["importance"]]
 
+    page.get_by_role("tab", name="Evaluation").click()
+    page.get_by_label("Only rows where").fill("idd <= 200")
+    button(page, "Evaluate").click()
+    expect(page.get_by_role("alert")).to_contain_text("Did you mean 'id'?")
+    page.get_by_label("Only rows where").fill("id <= 200")
+    button(page, "Evaluate").click()
+    tested = console.desk.call("LatePayment.evaluate", {"where": "id <= 200"}).output["all_rows"]
+    expect(page.get_by_role("article", name="All rows")).to_contain_text(
+        f"{tested['accuracy']:.1%}"
+    )
+    audit(page, "learning-evaluation")
+
 
 def test_a_number_has_error_plots_and_a_server_without_the_extra_says_so(
     demo, console, monkeypatch
