@@ -1,5 +1,7 @@
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
+from deskhand import Deskhand
 from tests.flows.triggers.store import noting
 
 
@@ -35,6 +37,17 @@ def test_each_tick_has_one_run_through_clock_changes_two_servers_and_outages(sto
     assert store.new_notes() == [f"2031-{day}" for day in days]
     assert {run["user"] for run in desk.runs()} == {"bot"}
     assert store.told("bot") == []
+
+
+def test_two_workspaces_with_one_ledger_each_write_for_the_same_tick(store, tmp_path):
+    store.open(Daily=ticking("0 9 * * *"))
+    other = shutil.copytree(store.office.folder, tmp_path / "b", ignore=lambda *_: [".deskhand"])
+    with Deskhand.open(other) as second:
+        for desk in (store.desk, second):
+            store.look("2031-03-08T08:00-05:00", desk)
+            store.look("2031-03-08T09:00-05:00", desk)
+            desk.catch_up()
+    assert store.new_notes() == ["2031-03-08"] * 2
 
 
 def test_months_end_and_a_trigger_that_was_off_has_no_past(store, monkeypatch):

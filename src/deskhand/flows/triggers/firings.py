@@ -11,7 +11,7 @@ from deskhand.calls.queueing import run_id_for
 from deskhand.core.context import Caller
 from deskhand.core.origin import Origin
 from deskhand.core.values import Json, plain
-from deskhand.flows.triggers.tables import firings
+from deskhand.flows.triggers.tables import firings, standings
 from deskhand.runs.state import State, timestamp
 from deskhand.runs.tables import runs
 
@@ -39,7 +39,6 @@ class Occurrence:
 
 
 def firing_id(trigger: str, occurrence: Occurrence) -> str:
-    """Also the id of its first run."""
     return run_id_for("trigger", trigger, occurrence.identity)
 
 
@@ -47,11 +46,13 @@ def record(
     connection: sa.Connection, caller: Caller, trigger: str, found: Sequence[Occurrence]
 ) -> None:
     """In batches, since PostgreSQL ends a transaction that hears nothing for long."""
-    secrets, found_at = caller.workspace.secrets(), timestamp()
+    state, secrets, found_at = caller.services[State], caller.workspace.secrets(), timestamp()
+    seed = standing_of(connection, state, trigger).seed
     rows = (
         {
             "id": firing_id(trigger, each),
-            "run": firing_id(trigger, each),
+            # Another workspace may have this trigger too, and write to the same ledger.
+            "run": run_id_for(seed, firing_id(trigger, each)),
             "trigger_name": trigger,
             "about": storable(secrets.mask(each.about)),
             "status": DUE,
@@ -64,7 +65,14 @@ def record(
         for position, each in enumerate(found)
     )
     while batch := [*islice(rows, _ROWS_A_BATCH)]:
-        connection.execute(caller.services[State].insert_once(firings), batch)
+        connection.execute(state.insert_once(firings), batch)
+
+
+def standing_of(connection: sa.Connection, state: State, trigger: str) -> Any:
+    own = standings.select().filter_by(name=trigger)
+    if (row := connection.execute(own).first()) is None:
+        connection.execute(state.insert_once(standings), {"name": trigger})
+    return row or connection.execute(own).one()
 
 
 def count_due(connection: sa.Connection, trigger: str) -> int:

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from deskhand.core.context import Caller
 from deskhand.core.principal import ADMIN
-from deskhand.flows.triggers.firings import storable
+from deskhand.flows.triggers.firings import standing_of, storable
 from deskhand.flows.triggers.tables import firings, standings
 from deskhand.runs.notifications import notifications, post
 from deskhand.runs.request_keys import digest
@@ -26,11 +26,8 @@ class Standing:
         self._trigger, self._admin, self._state = trigger, admin, admin.services[State]
 
     def read(self) -> Any:
-        own = standings.select().filter_by(name=self._trigger.name)
         with self._state.transaction() as connection:
-            if (row := connection.execute(own).first()) is None:
-                connection.execute(self._state.insert_once(standings), {"name": self._trigger.name})
-            return row or connection.execute(own).one()
+            return standing_of(connection, self._state, self._trigger.name)
 
     def note_trouble(self, trouble: str | None) -> None:
         trouble = trouble and storable(self._admin.workspace.secrets().mask_message(trouble))

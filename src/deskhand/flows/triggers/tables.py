@@ -1,5 +1,7 @@
 """The state tables of triggers."""
 
+import uuid
+
 import sqlalchemy as sa
 
 from deskhand.runs.state import metadata
@@ -11,6 +13,7 @@ standings = sa.Table(
     sa.Column("trouble", sa.Text),
     sa.Column("stopped", sa.Text),
     sa.Column("resumed_at", sa.Text),
+    sa.Column("seed", sa.Text, default=lambda: uuid.uuid4().hex),
 )
 
 watches = sa.Table(
