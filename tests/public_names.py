@@ -16,13 +16,14 @@ import deskhand
 from deskhand import testing
 from deskhand.server.application import routes_alone
 from docs.make_reference import built_in_kinds, commands, fields_of
+from tests.docs.reader import names_under
 
 PINNED = Path(__file__).with_suffix(".txt")
 
 
 def present():
     """Pairs of a place and a name in it."""
-    return {*_python(), *_commands(), *_routes(), *_keys()}
+    return {*_python(), *_attributes(), *_commands(), *_routes(), *_keys(), *_listed()}
 
 
 def pinned():
@@ -35,6 +36,21 @@ def _python():
         for name in module.__all__:
             yield f"python {module.__name__}", name
             yield from _parts_of(f"python {name}", getattr(module, name))
+
+
+def _attributes():
+    """Those that only an instance has."""
+    for each in (deskhand.File("", b"", {}), deskhand.DeskhandError(""), testing.ScriptedModel()):
+        own = (name for name in vars(each) if not name.startswith("_"))
+        yield from ((f"python {type(each).__name__}", name) for name in own)
+    yield from _parameters("python ScriptedModel()", testing.ScriptedModel)
+
+
+def _listed():
+    """Other tests hold these lists to the source."""
+    yield from (("errors", code) for code in names_under("Error codes"))
+    variables = names_under("Environment variables")
+    yield from (("variables", name) for name in variables if name.startswith("DESKHAND_"))
 
 
 def _parts_of(place, exported):

@@ -6,6 +6,6 @@ from tests.public_names import pinned, present
 def test_no_public_method_flag_route_or_key_has_gone():
     kept = pinned()
     assert {place.split()[0] for place, _ in kept} == {
-        *"python commands deskhand http yaml".split()
+        *"python commands deskhand http yaml errors variables".split()
     }
     assert sorted(kept - present()) == []

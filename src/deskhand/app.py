@@ -38,7 +38,7 @@ from deskhand.runs.inbox import Inbox
 from deskhand.runs.log import RunLog
 from deskhand.runs.notifications import Notifications
 from deskhand.runs.paging import Page
-from deskhand.runs.result import Result
+from deskhand.runs.result import Result, turned_away
 from deskhand.runs.runner import Runner
 from deskhand.runs.state import State
 from deskhand.runs.traces import Traces
@@ -408,7 +408,7 @@ class Deskhand:
 
     def _turned_away(self, error: DeskhandError) -> Result:
         message = self._definitions.current().secrets().mask_message(error.message)
-        return Result.turned_away(DeskhandError(message, code=error.code))
+        return turned_away(DeskhandError(message, code=error.code))
 
 
 def visitor_of(desk: Deskhand, user: str) -> Visitor:

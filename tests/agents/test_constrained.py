@@ -190,6 +190,14 @@ def test_a_made_up_key_does_not_show_somebody_elses_rows(garage):
     assert (answer["declined"], answer["tables"], answer["calls"]) == (True, [], [])
 
 
+def test_a_directed_step_runs_no_query_with_a_made_up_key(garage):
+    directed = "{kind: agent, name: Assistant, reasoning: directed, tools: [Books.query]}"
+    garage.write(directed, "own.yaml")
+    made_up = say("SELECT id FROM repairs WHERE owner_id = 2")
+    answer = talk(garage, "Which towns had repairs for Holm?", made_up)[0].output
+    assert (answer["declined"], answer["calls"]) == (True, [])
+
+
 def test_a_made_up_end_of_a_period_is_dropped(garage):
     closed = "SELECT id FROM repairs WHERE done_on >= '2023-01-01' AND done_on < '2024-01-01'"
     result, _ = talk(

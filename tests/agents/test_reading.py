@@ -59,6 +59,16 @@ def test_an_agent_reads_a_text_whole_or_the_one_that_was_supplied(clerk):
     assert "A round" not in model.requests[0].messages[0].text
 
 
+def test_a_supplied_text_is_no_part_of_what_a_small_model_saves_to_disk(clerk):
+    clerk.write("{kind: agent, name: Clerk, tools: [Glossary]}\n---" + DEFINITIONS.split("---")[0])
+    fixed = []
+    for texts in (None, {"Glossary": "A round is a drop."}):
+        asked = {"message": "What is a round?", "decoding": "constrained", "texts": texts}
+        [request] = ask(clerk, say("That.").expecting("A round is"), **asked)[1].requests
+        fixed.append(request.fixed)
+    assert fixed == [1, 0]
+
+
 def test_a_text_is_kept_from_a_user_without_its_grant(clerk):
     _, model = ask(clerk, say("Hello."), user="gus")
     assert "A round" not in model.requests[0].messages[0].text

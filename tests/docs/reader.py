@@ -105,3 +105,13 @@ def _install(entry_points):
         for group, entries in entry_points.items():
             print(f"[{group}]", *map(" = ".join, entries.items()), sep="\n", file=file)
     kinds.cache_clear()
+
+
+def table_under(heading):
+    section = text_of(ROOT / "docs" / "limits.md").split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    rows = re.findall(r"(?m)^\| (.*)\|$(?!\n\|-)", section)  # Without the tables' headers.
+    return [[cell.strip() for cell in row.split("|")] for row in rows]
+
+
+def names_under(heading):
+    return {name for row in table_under(heading) for name in re.findall(r"`(\w+)`", row[0])}

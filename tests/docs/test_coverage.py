@@ -1,11 +1,12 @@
 """The docs cover the product as it is."""
 
 import re
+from inspect import signature
 from pkgutil import resolve_name
 
-from deskhand import Deskhand, Handle, Transaction
+from deskhand import Deskhand, Handle, Transaction, testing
 from docs import make_reference
-from tests.docs.reader import PAGES, README, ROOT, prose_of, text_of
+from tests.docs.reader import PAGES, README, ROOT, names_under, prose_of, table_under, text_of
 
 SOURCE = "\n".join(map(text_of, (ROOT / "src").rglob("*.py")))
 LIMITS = {
@@ -199,16 +200,6 @@ LIMITS = {
 }
 
 
-def table_under(heading):
-    section = text_of(ROOT / "docs" / "limits.md").split(f"\n## {heading}\n")[1].split("\n## ")[0]
-    rows = re.findall(r"(?m)^\| (.*)\|$(?!\n\|-)", section)  # Without the tables' headers.
-    return [[cell.strip() for cell in row.split("|")] for row in rows]
-
-
-def names_under(heading):
-    return {name for row in table_under(heading) for name in re.findall(r"`(\w+)`", row[0])}
-
-
 def test_the_reference_is_current():
     assert text_of(make_reference.PAGE) == make_reference.reference(), "Run: make reference"
 
@@ -246,6 +237,17 @@ def test_every_public_method_is_in_a_guide():
     for owner, page in ((Deskhand, "running"), (Handle, "actions"), (Transaction, "actions")):
         named = re.findall(r"[`.](\w+)[`(]", prose_of(ROOT / "docs" / f"{page}.md"))
         assert {name for name in vars(owner) if not name.startswith("_")} <= set(named)
+
+
+def test_the_guides_name_parameters_as_python_does():
+    guides = {"running": (Deskhand, testing), "actions": (Handle, Transaction)}
+    for page, owners in guides.items():
+        shown = re.findall(r"(?m)^\| `(\w+)\((.+?)\)`", text_of(ROOT / "docs" / f"{page}.md"))
+        assert shown
+        for name, parameters in shown:
+            real = [signature(getattr(e, name)).parameters for e in owners if hasattr(e, name)]
+            named = set(re.findall(r"(?:^|, )\**(\w+)", parameters))
+            assert any(named <= each.keys() for each in real), (page, name)
 
 
 def test_every_link_leads_somewhere_and_the_readme_lists_every_page():

@@ -45,6 +45,13 @@ def test_a_model_that_cannot_be_set_up_says_what_it_lacks(doctor, office, monkey
         assert said in doctor.about(subject)
 
 
+def test_an_alias_that_the_variable_overrides_is_a_warning(doctor, office, monkeypatch):
+    office.write("{kind: alias, name: standard, stable: embedded}")
+    monkeypatch.setenv("DESKHAND_MODEL", "anthropic")
+    assert doctor() == 0
+    assert doctor.about("standard").startswith("warning: DESKHAND_MODEL overrides")
+
+
 def test_hosted_models_are_asked_only_on_request(doctor, office, monkeypatch):
     monkeypatch.setenv("THEIR_KEY", KEY)
     with CompatibleServer() as server:

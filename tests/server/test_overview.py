@@ -21,6 +21,14 @@ MORE = """
 ---
 {kind: agent, name: Debts, parents: Desk, model: smart, tools: [Owed]}
 ---
+{kind: external_agent, name: Theirs, description: Knows., base_url: "http://theirs.test/v1"}
+---
+kind: workflow
+name: Consult
+steps:
+  - {id: all, call: Customers}
+  - {id: best, ask: Theirs, instruction: Which is best?, data: true, fields: {name: {}}}
+---
 {kind: role, name: guest, actions: [Desk, Customers], tables: {customer: {allow: read}}}
 ---
 {kind: user, name: gus, roles: guest}
@@ -47,6 +55,13 @@ def test_a_disclosure_follows_children_fallbacks_and_lookups(firm):
     ]
     assert (told["purpose"], told["agents"]) == ("Helps.", ["Debts"])
     assert told["tables"] == ["customer", "invoice"]
+
+
+def test_a_disclosure_tells_what_an_ask_step_sends_and_who_reads_the_answer(firm):
+    told = firm("admin").get("/api/disclosures/Consult").json()["sendings"]
+    last_sent = {each["models"][0]["host"]: each["data"][-1] for each in told}
+    assert "can hold records" in last_sent["theirs.test"]
+    assert "answer and tables" in last_sent[None]
 
 
 def test_a_disclosure_keeps_to_the_users_rights(firm):

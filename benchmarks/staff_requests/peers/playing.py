@@ -26,7 +26,7 @@ from deskhand.evals.outcome import Outcome, tables_in
 from deskhand.evals.playing import Play
 from deskhand.evals.reading import Entry
 from deskhand.evals.scratch import Scratch
-from deskhand.runs.result import Result
+from deskhand.runs.result import Result, turned_away
 
 MOST_ROWS_TOLD = 20
 
@@ -65,7 +65,7 @@ class PeerPlay(Play):
         try:
             result = self._scratch.submission(user).call(action.name, given, None, None)
         except DeskhandError as error:
-            result = Result.turned_away(error)
+            result = turned_away(error)
         if result.run and result.waiting:
             # An answer that does not fit leaves the call waiting, and does not fail the case.
             self._answer(turn, user, [result.run], self._entry.report([]))

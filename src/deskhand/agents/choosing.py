@@ -71,8 +71,8 @@ class Choosing:
             return choice if await self._has_consent(choice) else None
         return None if choice and reverses(self._reading(choice)) else choice
 
-    async def composed(self, query: Action) -> Choice:
-        return await compose(self._model, self._agent, self._task, query, await self._guide(query))
+    async def composed(self, query: Action) -> Choice | None:
+        return await self._composed(query, await self._guide(query))
 
     @property
     def _request(self) -> Request:

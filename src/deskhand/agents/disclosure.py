@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from sqlglot import exp
 
@@ -17,6 +18,8 @@ from deskhand.core.values import Json
 from deskhand.data.gate import Gate
 from deskhand.data.table import Table
 from deskhand.llm.sending import Sender, Sending, destination_of
+
+_HANDED_ON = "What a step or another agent hands to it, which can hold records"
 
 
 class Disclosure:
@@ -50,6 +53,8 @@ class Disclosure:
         """An agent calls only what its user is offered. Other work may run as someone else."""
         owner = definition_of(self._workspace, action)
         sent = list(owner.sendings(self._workspace, action)) if isinstance(owner, Sender) else []
+        if action.kind == AGENT and action is not self._action:
+            sent = [replace(each, data=[*each.data, _HANDED_ON]) for each in sent]
         self._sendings += sent
         used = self._named([*action.uses, *(name for each in sent for name in each.uses)])
         if action.kind == AGENT:

@@ -24,8 +24,9 @@ from deskhand.llm.sending import Sending
 
 
 class ExternalAgent(Member):
-    """Another service that answers messages, behind an OpenAI-compatible address. It gets the
-    user's words, and no tools, rows or rights. A message is sent once, and never again."""
+    """Another service that answers messages, behind an OpenAI-compatible address. It gets no
+    tools or rights, and only those rows that a workflow or an agent puts into its message. A
+    message is sent once, and never again."""
 
     read_afresh = True
 

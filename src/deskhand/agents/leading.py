@@ -4,8 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from deskhand.agents.children import IDLE, Child, Children
-from deskhand.agents.menu import on_the_menu
-from deskhand.agents.narrowing import likely_tools
+from deskhand.agents.narrowing import likely_tools, not_yet_tried
 from deskhand.agents.picking import Choice, pick
 from deskhand.agents.request import Request
 from deskhand.agents.setup import AgentSetup
@@ -24,7 +23,7 @@ async def child_for(caller: Caller, agent: AgentSetup, model: Asker, task: Task)
     if request.may_end_in_an_order and not request.is_command:
         likely = await asyncio.to_thread(_able_to_write, family, likely) or likely
     if request.is_command and not task.earlier and "?" not in request.text:
-        able = await asyncio.to_thread(_able_to_write, family, _not_yet_tried(agent, task))
+        able = await asyncio.to_thread(_able_to_write, family, not_yet_tried(agent, task))
         likely = [each for each in likely if each in able] or able or likely
     likely = await asyncio.to_thread(_with_those_better_placed, family, agent, task, likely)
     if len(likely) == 1 and not task.passed_back:
@@ -47,10 +46,6 @@ async def child_for(caller: Caller, agent: AgentSetup, model: Asker, task: Task)
     return next((Choice(each, {}) for each in (child, *holders) if each), None)
 
 
-def _not_yet_tried(agent: AgentSetup, task: Task) -> list[Action]:
-    return [each for each in on_the_menu(agent) if each.name not in task.passed_back]
-
-
 def _with_those_better_placed(
     family: Children, agent: AgentSetup, task: Task, likely: list[Action]
 ) -> list[Action]:
@@ -65,7 +60,7 @@ def _with_those_better_placed(
         return [child for child, tools in beneath if asking & {tool.name for tool in tools}]
     if not (only_names and _are_documents(reached)):
         return likely
-    unlikely = [each for each in _not_yet_tried(agent, task) if each not in likely]
+    unlikely = [each for each in not_yet_tried(agent, task) if each not in likely]
     others = [family.knowing(each) for each in unlikely]
     return [each.action for each in others if each.own and each.names] or likely
 

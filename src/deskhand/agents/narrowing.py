@@ -13,8 +13,12 @@ from deskhand.core.action import Action
 from deskhand.core.words import stems
 
 
+def not_yet_tried(agent: AgentSetup, task: Task) -> list[Action]:
+    return [each for each in on_the_menu(agent) if each.name not in task.passed_back]
+
+
 def likely_tools(agent: AgentSetup, task: Task) -> list[Action]:
-    menu = [tool for tool in on_the_menu(agent) if tool.name not in task.passed_back]
+    menu = not_yet_tried(agent, task)
     request, earlier, spoken_of = task.request, task.earlier, task.spoken_of
     if earlier and earlier.tool in menu and _goes_back_to(earlier.tool, agent, request):
         return [earlier.tool]

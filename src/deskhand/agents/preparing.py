@@ -119,6 +119,7 @@ class Preparing:
             today=local_now(context).date(),
             plans=agent.reasoning == "plan",
             fiscal_year=fiscal_year(self._workspace),
+            texts_are_supplied=bool(context.texts),
             files=files,
             files_are_new=bool(self._attached),
             scenario=scenarios[0].name if scenarios else None,

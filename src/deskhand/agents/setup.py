@@ -32,6 +32,7 @@ class AgentSetup:
     plans: bool = False
     texts: Sequence[str] = ()
     """The fixed texts that it reads whole."""
+    texts_are_supplied: bool = False
     definitions: Sequence[str] = ()
     """The glossary's entries for this message."""
     fiscal_year: FiscalYear | None = None
@@ -58,7 +59,7 @@ class AgentSetup:
     @property
     def is_the_same_for_all(self) -> bool:
         """What is fixed is saved to disk, where no user's facts belong."""
-        return not self.facts and not self.definitions
+        return not (self.facts or self.definitions or self.texts_are_supplied)
 
     @property
     def glossary(self) -> str:

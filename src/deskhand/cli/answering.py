@@ -6,12 +6,10 @@ import typer
 
 from deskhand.cli.options import DONE, As, AsJson, Options, exit_status, print_json
 
-Run = Annotated[str, typer.Argument(help="The id of the waiting run.")]
-
 
 def answer(
     context: typer.Context,
-    run: Run,
+    run: Annotated[str, typer.Argument(help="The id of the waiting run.")],
     choose: Annotated[
         str | None, typer.Option(metavar="KEY", help="The key of an option, or `none`.")
     ] = None,
@@ -70,8 +68,13 @@ def waiting(context: typer.Context, user: As = None, as_json: AsJson = False) ->
     print_json({"runs": entries}) if options.as_json else show_waiting_runs(entries, options)
 
 
-def cancel(context: typer.Context, run: Run, user: As = None, as_json: AsJson = False) -> None:
-    """End a waiting run. What it has written stays."""
+def cancel(
+    context: typer.Context,
+    run: Annotated[str, typer.Argument(help="The run's id.")],
+    user: As = None,
+    as_json: AsJson = False,
+) -> None:
+    """End a run that waits, is queued or is under way. What it has written stays."""
     from deskhand.cli.result_view import show_result
 
     options = Options.of(context, user, as_json)

@@ -89,12 +89,12 @@ class _Caller:
 
     def call(self, text: str, origin: str, *, user: str, on_event: Any = None) -> "Result":
         from deskhand.core.values import from_text
-        from deskhand.runs.result import Result
+        from deskhand.runs.result import turned_away
 
         try:
             given = with_paths(from_text(text, origin), self._schema)
         except DeskhandError as error:
-            return Result.turned_away(error)
+            return turned_away(error)
         if self._background:
             return self._desk.start(self._action, given, user=user, **self._settings)
         return self._desk.call(self._action, given, user=user, on_event=on_event, **self._settings)

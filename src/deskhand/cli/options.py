@@ -99,11 +99,11 @@ class Options:
 
 
 def _result_of(error: Exception | KeyboardInterrupt) -> "Result":
-    from deskhand.runs.result import Result, expected
+    from deskhand.runs.result import Result, expected, turned_away
 
     if isinstance(error, KeyboardInterrupt):
         return Result(run=None, status="cancelled")
-    return Result.turned_away(expected(error))
+    return turned_away(expected(error))
 
 
 def exit_status(result: "Result") -> int:

@@ -39,7 +39,7 @@ def _wrong_calls_as_json(context: Any) -> Iterator[None]:
     except typer.TyperException as error:
         if not context.meta[_WANTS_JSON]:
             raise
-        from deskhand.runs.result import Result
+        from deskhand.runs.result import turned_away
 
-        print_json(Result.turned_away(InputError(error.format_message())).to_json())
+        print_json(turned_away(InputError(error.format_message())).to_json())
         raise typer.Exit(WRONG_CALL) from None

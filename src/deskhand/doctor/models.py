@@ -1,6 +1,7 @@
 """Whether each model in use could answer."""
 
 import asyncio
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -14,7 +15,7 @@ from deskhand.doctor.finding import Finding, guarded
 from deskhand.doctor.installation import has_extra
 from deskhand.doctor.model_cache import AREA
 from deskhand.doctor.models_in_use import Fallbacks, Use, callable_definitions, used_by
-from deskhand.llm.alias import MODEL_VARIABLE
+from deskhand.llm.alias import BUILT_IN, MODEL_VARIABLE, Alias
 from deskhand.llm.hosted.client import HostedClient
 from deskhand.llm.hosted.embedder import HostedEmbedder
 from deskhand.llm.hosted.endpoint import Endpoint
@@ -29,6 +30,7 @@ _GREETING = ModelRequest(messages=(Message(role="user", text="Say OK."),), max_t
 def findings(workspace: Workspace, *, ask: bool) -> Iterator[Finding]:
     in_use, unresolved = _in_use(workspace)
     yield from (Finding(AREA, "problem", MODEL_VARIABLE, message) for message in unresolved)
+    yield from _overridden(workspace)
     found = {
         use: next(guarded(AREA, use.name, _of_use(use, workspace.folder, ask=ask)))
         for use in dict.fromkeys(use for fallbacks in in_use for use in fallbacks)
@@ -43,6 +45,13 @@ def findings(workspace: Workspace, *, ask: bool) -> Iterator[Finding]:
             yield replace(finding, level="warning", message=message)
     if embedded := [use for use in found if use in working and use.model.provider == "embedded"]:
         yield from model_cache.findings(embedded, workspace.folder)
+
+
+def _overridden(workspace: Workspace) -> Iterator[Finding]:
+    for name in workspace.names(Alias.namespace) if os.environ.get(MODEL_VARIABLE) else ():
+        if name in BUILT_IN:
+            message = f"{MODEL_VARIABLE} overrides this alias. Unset it to use the alias's models."
+            yield Finding(AREA, "warning", name, message)
 
 
 def _in_use(workspace: Workspace) -> tuple[list[Fallbacks], list[str]]:

@@ -24,7 +24,7 @@ from deskhand.llm.usage.tallies import tallies, used
 from deskhand.runs.answers import Said
 from deskhand.runs.journal import Journal
 from deskhand.runs.log import RunLog
-from deskhand.runs.result import Result
+from deskhand.runs.result import Result, turned_away
 
 
 class Play:
@@ -114,7 +114,7 @@ class Play:
             agent, earlier = self._entry.agent_of(turn), self._conversations.get(user)
             result = front_desk.ask(submission, given, agent, earlier, texts, None)
         except DeskhandError as error:
-            return Result.turned_away(error)
+            return turned_away(error)
         self._conversations[user] = result.conversation
         return result
 

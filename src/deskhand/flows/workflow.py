@@ -18,6 +18,8 @@ from deskhand.flows.rights import insist_on_rights
 from deskhand.flows.running import run_steps
 from deskhand.flows.scope import Flow
 from deskhand.flows.step import Step, every_step
+from deskhand.flows.steps.asking import sendings_of
+from deskhand.llm.sending import Sending
 
 _CHANGE_SOMETHING = ("ask", "queue", "evaluate", "save", "task", "notify")
 
@@ -37,6 +39,9 @@ class Workflow(WithInputs):
             uses=tuple(dict.fromkeys(filter(None, used))),
             tailor=self._tailor,
         )
+
+    def sendings(self, workspace: Workspace, action: Action) -> Iterable[Sending]:
+        return sendings_of(self.steps, workspace)
 
     def check(self, workspace: Workspace, report: Report) -> None:
         super().check(workspace, report)

@@ -39,10 +39,10 @@ def say(text: str) -> Turn:
 
 
 def call(
-    action: str, given: Mapping[str, Any] | str | None = None, *, offered: bool = True
+    action: str, input: Mapping[str, Any] | str | None = None, *, offered: bool = True
 ) -> Turn:
     """Text is sent as the arguments unchanged. `offered=False` allows an action not on offer."""
-    arguments = given if isinstance(given, str) else to_text(given or {})
+    arguments = input if isinstance(input, str) else to_text(input or {})
     return Turn(calls=((action, arguments),), may_call_anything=not offered)
 
 

@@ -51,17 +51,17 @@ class Handle:
         """When the run or the workflow's step began, in UTC. It is the same after a crash."""
         return self._context.now
 
-    def call(self, action: str, given: Mapping[str, Any] | None = None) -> Json:
+    def call(self, action: str, input: Mapping[str, Any] | None = None) -> Json:
         """Another action's output. A failure is raised as a DeskhandError."""
         called = self._context.workspace.actions.get(action)
         if called and called.writes:
             self._refuse_unless_writer()
-        return self._wait(lambda: self._context.call(action, given or {}))
+        return self._wait(lambda: self._context.call(action, input or {}))
 
-    def queue(self, action: str, given: Mapping[str, Any] | None = None) -> Json:
+    def queue(self, action: str, input: Mapping[str, Any] | None = None) -> Json:
         """Leave an agent or any other action for a worker, once. This gives its `run`."""
         self._refuse_unless_writer()
-        return self._wait(lambda: queue(self._context, action, given or {}))
+        return self._wait(lambda: queue(self._context, action, input or {}))
 
     def query(
         self, sql: str, values: Mapping[str, Any] | None = None, *, source: str | None = None

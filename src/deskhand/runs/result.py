@@ -27,12 +27,12 @@ class Result:
     receipts: list[Json] = field(default_factory=list)
     """What the run committed, also where it failed afterwards."""
 
-    @classmethod
-    def turned_away(cls, error: DeskhandError) -> "Result":
-        return cls(run=None, status="failed", error=public_error(error.to_json()))
-
     def to_json(self) -> Json:
         return asdict(self)
+
+
+def turned_away(error: DeskhandError) -> Result:
+    return Result(run=None, status="failed", error=public_error(error.to_json()))
 
 
 def expected(error: Exception) -> DeskhandError:

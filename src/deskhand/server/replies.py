@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
 from deskhand.core.errors import DeskhandError, InputError, shortened
-from deskhand.runs.result import Result
+from deskhand.runs.result import Result, turned_away
 
 _STATUSES = {
     400: "bad_request",
@@ -62,7 +62,7 @@ def error_reply(request: Request, failure: Exception) -> Reply:
     error = explained(request, failure)
     status = _STATUS_OF.get(error.code, 422)
     headers = {**_HEADERS.get(status, {}), **(getattr(failure, "headers", None) or {})}
-    body = Result.turned_away(error).to_json()
+    body = turned_away(error).to_json()
     if request.scope["path"].startswith("/v1/"):
         kind = "server_error" if status >= 500 else "invalid_request_error"
         body = {"error": body["error"] | {"type": kind, "param": None}}

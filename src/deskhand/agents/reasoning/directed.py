@@ -72,17 +72,18 @@ class Directed(Chain):
         if not turn.outcomes and any(_is_unwanted(tool, task.request) for tool in left):
             return self._constrained.declining(turn)
         given = await self._input(model, turn, task, left[0])
-        if _is_a_write(left[0]) and _unused_names(turn, task, left, given):
+        if given is None or (_is_a_write(left[0]) and _unused_names(turn, task, left, given)):
             return self._constrained.declining(turn)
         return turn.calling(left[0].name, given)
 
-    async def _input(self, model: Asker, turn: Turn, task: Task, tool: Action) -> Json:
+    async def _input(self, model: Asker, turn: Turn, task: Task, tool: Action) -> Json | None:
         """A record that an earlier step named holds for a later one that names none."""
         known: Json = {}
         for each in turn.done:
             known |= records_of(Earlier(turn.request, each.action, each.given), tool)
         if tool.guide:
-            return (await Choosing(self._context, self._agent, model, task).composed(tool)).given
+            query = await Choosing(self._context, self._agent, model, task).composed(tool)
+            return query.given if query else None
         is_known = open_to_callers(tool.inputs).keys() <= known.keys()
         is_in_doubt = known and _unused_names(turn, task, [tool], known)
         if tool.answers_in_words or (is_known and not is_in_doubt):

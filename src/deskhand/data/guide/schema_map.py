@@ -63,6 +63,12 @@ class SchemaMap:
         self.links = links(views)
 
     @property
+    def key_names(self) -> set[str]:
+        """In lower case, with the columns that refer to one."""
+        own = (key for view in self.views.values() for key in view.shape.key)
+        return {each.lower() for each in (*own, *(link.column for link in self.links))}
+
+    @property
     def vocabulary(self) -> frozenset[str]:
         return frozenset(stems(" ".join(self.words)))
 

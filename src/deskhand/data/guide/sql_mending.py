@@ -78,9 +78,7 @@ def _drop_invented_keys(query: exp.Select, schema: SchemaMap, request: str) -> N
 def _tests_an_invented_key(schema: SchemaMap, request: str, test: exp.Expr) -> bool:
     if not (isinstance(test, exp.EQ) and test.right.is_int):
         return False
-    keys = {link.column.lower() for link in schema.links}
-    keys |= {key.lower() for view in schema.views.values() for key in view.shape.key}
-    return test.left.name.lower() in keys and not re.search(_A_NUMBER, request.lower())
+    return test.left.name.lower() in schema.key_names and not re.search(_A_NUMBER, request.lower())
 
 
 def _drop_invented_end(query: exp.Select, period: Period | None) -> None:

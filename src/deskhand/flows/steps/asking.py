@@ -1,6 +1,6 @@
 """`ask`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -12,6 +12,7 @@ from deskhand.core.problems import Report
 from deskhand.core.settings import as_list
 from deskhand.core.types import Input
 from deskhand.core.values import Json, plain
+from deskhand.core.workspace import Workspace
 from deskhand.flows import outputs
 from deskhand.flows.asking import tables
 from deskhand.flows.asking.fields import check_asked, fitted, misfit
@@ -19,10 +20,12 @@ from deskhand.flows.asking.reading import Reading, in_words
 from deskhand.flows.cases.withholding import for_a_model
 from deskhand.flows.foresight import WORDS, Foresight, Shape
 from deskhand.flows.scope import ERROR, ITEM, Flow
-from deskhand.flows.step import Step
+from deskhand.flows.step import Step, every_step
 from deskhand.flows.steps.calling import AGENTS, action_named, files_for
+from deskhand.llm.alias import models_for
 from deskhand.llm.brief import Brief, briefing
 from deskhand.llm.models import Models
+from deskhand.llm.sending import Sending
 from deskhand.llm.structured.records import RECORDS
 
 READING = "reading"
@@ -91,8 +94,7 @@ def _insist_on_an_answer(context: Context, agent: str, answer: Json) -> None:
 
 
 async def _read(agent: str, brief: Brief, answer: Json, context: Context) -> Json:
-    # An external agent has no model here.
-    model = getattr(context.workspace.named(ACTION, agent), "model", "standard")
+    model = reader_for(context.workspace, agent)
     reading = Reading(brief.instruction, brief.fields, answer)
     try:
         found = answer.get(RECORDS) or await context.services[Models].first_answer(
@@ -103,6 +105,18 @@ async def _read(agent: str, brief: Brief, answer: Json, context: Context) -> Jso
     rows = fitted(found["rows"], brief.fields)
     is_a_part = found["truncated"] or (brief.is_cut and not answer["tables"])
     return {"count": len(rows)} | found | {"rows": rows, "truncated": is_a_part}
+
+
+def reader_for(workspace: Workspace, agent: str) -> str:
+    """The model that reads its answer into records. An external agent has none of its own."""
+    return str(getattr(workspace.named(ACTION, agent), "model", "standard"))
+
+
+def sendings_of(steps: Iterable[Step], workspace: Workspace) -> Iterator[Sending]:
+    for step in every_step(steps):
+        if step.ask and step.fields:
+            models = models_for(workspace, reader_for(workspace, step.ask))
+            yield Sending("language", models, ["An agent's answer and tables, read into records"])
 
 
 def check_ask(step: Step, sight: Foresight, report: Report) -> Shape:

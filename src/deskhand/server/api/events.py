@@ -11,7 +11,7 @@ from deskhand.core.context import Visitor
 from deskhand.runs.following import Follower, Told
 from deskhand.runs.glances import Glance
 from deskhand.runs.inbox import Inbox
-from deskhand.runs.result import Result
+from deskhand.runs.result import turned_away
 from deskhand.runs.state import State
 from deskhand.server.bodies import new_router
 from deskhand.server.replies import explained
@@ -57,7 +57,7 @@ class _Following:
                     spoke_at = time.monotonic()
                     yield news or SIGN_OF_LIFE
         except Exception as failure:
-            yield event(Result.turned_away(explained(request, failure)).to_json(), event="failure")
+            yield event(turned_away(explained(request, failure)).to_json(), event="failure")
 
     async def _news(self) -> str:
         before, self._glance = self._glance, await self._site.glances.next(self._run)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from fastapi import Request
 
 from deskhand.core.context import Event
-from deskhand.runs.result import Result
+from deskhand.runs.result import Result, turned_away
 from deskhand.server.chat.markdown import harmless
 from deskhand.server.chat.protocol import Completion
 from deskhand.server.chat.turns import ChatTurn
@@ -68,7 +68,7 @@ class StreamedTurn:
         try:
             result = self._task.result()
         except Exception as failure:
-            yield event({"error": Result.turned_away(explained(request, failure)).error})
+            yield event({"error": turned_away(explained(request, failure)).error})
             return
         request.state.run = result.run
         yield event(completion.last_chunk(result))

@@ -23,7 +23,7 @@ from deskhand.core.conversion import convert_all
 from deskhand.core.errors import Refused
 from deskhand.core.values import Json, refuse_deep
 from deskhand.runs.request_keys import digest
-from deskhand.runs.result import Result
+from deskhand.runs.result import Result, turned_away
 from deskhand.server.mcp.forms import answer_in, form_for
 from deskhand.server.mcp.images import images_of, shown
 from deskhand.server.mcp.results import json_result, tool_result
@@ -138,7 +138,7 @@ class ToolCall:
         try:
             return await self._site.running(self._visit.asker, work)
         except Refused as refusal:
-            return Result.turned_away(refusal)
+            return turned_away(refusal)
 
     def _idempotency_key(self) -> Any:
         """The caller's own. Else, within a session, the request's id, which only a repeat has."""

@@ -10,7 +10,7 @@ from mcp_types import INTERNAL_ERROR, CallToolRequestParams, ListToolsResult
 
 from deskhand.core.errors import DeskhandError
 from deskhand.core.values import from_text
-from deskhand.runs.result import Result
+from deskhand.runs.result import turned_away
 from deskhand.server.mcp.calling import Reply, ToolCall
 from deskhand.server.mcp.results import tool_result
 from deskhand.server.mcp.run_tools import ANSWER, RESULT
@@ -46,7 +46,7 @@ def mcp_server(
             visit = await visit_of(context)
             return await ToolCall(visit, context, await _exact(visit, context, params)).reply()
         except Exception as failure:
-            return tool_result(Result.turned_away(explained(context, failure)))
+            return tool_result(turned_away(explained(context, failure)))
 
     server: Server[Any] = Server(
         "deskhand",
