@@ -44,7 +44,7 @@ class IdentityProvider(Definition):
     jwks_url: str | None = None
     """The address of its public keys, for an issuer that has no discovery document."""
     label: str | None = None
-    """What the sign-in page calls it; its name unless said."""
+    """What the sign-in page calls it; its name by default."""
     scopes: Many[str] = ("profile", "email")
     """What to ask for, besides `openid`."""
     subject_claim: str = "sub"

@@ -67,10 +67,10 @@ class Agent(Member):
     outputs: dict[str, Output] = {}  # type: ignore[assignment]
     """Named results that it gives beside its answer. `":plotly:": {}` lets it draw charts."""
     max_steps: int | None = Field(None, ge=1, le=1000)
-    """The most steps that it and all the agents beneath it may take over one message. Unless said,
+    """The most steps that it and all the agents beneath it may take over one message. By default,
     8 more than any one of those may take, or for `directed` than it has tools."""
     temperature: float | None = Field(None, ge=0, le=2)
-    """How freely the model chooses its words. The embedded model uses 0 unless said."""
+    """How freely the model chooses its words. The embedded model uses 0 by default."""
     memory: int = Field(10, ge=0, le=1000)
     """How many earlier exchanges of the conversation it is reminded of."""
 

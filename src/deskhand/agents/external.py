@@ -33,7 +33,7 @@ class ExternalAgent(Member):
     base_url: str
     """The service's address, such as `https://helpdesk.example/v1`. May use `${env:NAME}`."""
     id: str | None = None
-    """What to send as `model`; the agent's name unless said."""
+    """What to send as `model`; the agent's name by default."""
     api_key: str | None = None
     """Usually `${env:NAME}`."""
     timeout: float = Field(120, gt=0)

@@ -70,7 +70,7 @@ class Table(Definition):
     on_update: dict[str, Any] = {}
     """Values stamped on every changed row."""
     attachments: Many[Attachment] = ()
-    """Where a record's files are. Unless said, in its binary fields."""
+    """Where a record's files are. By default, in its binary fields."""
 
     def why_read_only(self, workspace: Workspace) -> str | None:
         """A sentence, where no write to it could succeed."""

@@ -23,7 +23,7 @@ class Answer(Settings):
     values: dict[str, Any] | None = None
     """A task's form."""
     by: str | None = None
-    """Who answers; the turn's user unless said."""
+    """Who answers; the turn's user by default."""
     if_asked: bool = False
     """Whether it is right, too, not to ask."""
 
@@ -95,9 +95,9 @@ class Replay(Settings):
 
 class Asker(Settings):
     as_: str | None = Field(None, alias="as")
-    """The user. Unless said: the case's, the file's, or admin."""
+    """The user. By default: the case's, the file's, or admin."""
     agent: str | None = None
-    """The agent that is asked. Unless said: the case's, the file's, or the Assistant."""
+    """The agent that is asked. By default: the case's, the file's, or the Assistant."""
 
     @classmethod
     def keys_that_need_a_value(cls) -> set[str]:
@@ -160,7 +160,7 @@ class Case(Turn, Setting):
     """One turn that is judged, and what leads up to it."""
 
     name: str | None = None
-    """Its name in reports; its message or its action unless said."""
+    """Its name in reports; its message or its action by default."""
     given: Many[Edit] = ()
     """Changes that admin makes to the scratch copy first."""
     after: Many[Annotated[Turn, shorthand_for("ask")]] = ()

@@ -25,7 +25,7 @@ class Rows(Query):
     """The rows of a table that was shown. It may have more columns, in any order."""
 
     as_: str | None = Field(None, alias="as")
-    """Whose rights `sql` runs with; the turn's user unless said."""
+    """Whose rights `sql` runs with; the turn's user by default."""
     values: list[Any] | None = None
     """The rows themselves: each an object by column, a list of cells, or one cell."""
     count: int | None = Field(None, ge=0)
@@ -84,7 +84,7 @@ class Call(Settings):
     input: dict[str, Any] = {}
     """Values that it was given. For a lookup: the text, or the record's key or name."""
     status: Literal["done", "waiting", "failed", "rejected"] | None = None
-    """How it ended; in any way unless said."""
+    """How it ended; in any way by default."""
 
 
 class Expect(Settings):

@@ -33,7 +33,7 @@ class WorkflowFinder(ActionDefinition):
     which starts one. Give it to an agent that has too many to list as tools."""
 
     workflows: Many[str] = ()
-    """The workflows and BPMN processes to choose from; all unless said."""
+    """The workflows and BPMN processes to choose from; all by default."""
     background: bool = False
     """Whether the workflow is left for a worker. Else the agent waits for its output."""
 

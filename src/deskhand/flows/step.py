@@ -72,7 +72,7 @@ class Step(Settings):
     evaluate: str | None = None
     """A `case` definition whose intents are to be evaluated."""
     case: str | None = None
-    """The id of the case, as a template. Inside a case, that case unless said."""
+    """The id of the case, as a template. Inside a case, that case by default."""
     filter: str | None = None
     """A SQL condition over the rows' columns. The rows that meet it are kept."""
     map: dict[str, str] | None = None
@@ -85,7 +85,7 @@ class Step(Settings):
     """`insert`, or its other name `create`, unless `match` is given. `upsert` updates the rows that
     are there already."""
     match: Many[str] = ()
-    """The fields by which an upsert finds its row; the table's key unless said."""
+    """The fields by which an upsert finds its row; the table's key by default."""
     approval: ApprovalSetting = None
     """`required`, or the conditions under which the saving waits for a person's consent."""
     if_: str | None = Field(None, alias="if")
@@ -125,7 +125,7 @@ class Step(Settings):
     retries: int = Field(0, ge=0, le=MAX_RETRIES)
     """How often it is tried again after a failure. No write is repeated."""
     retry_after: float = 1
-    """The time between two tries, such as `30s`. One second unless said."""
+    """The time between two tries, such as `30s`. One second by default."""
     timeout: float | None = None
     """The longest that a try may take, waits included, such as `2m` or `3 days`."""
     on_error: Many["Step"] = ()

@@ -76,7 +76,7 @@ class Form(Definition):
     submit: str | None = None
     """The words on the button that sends it."""
     fields: dict[str, FormField] = {}
-    """Its own fields, declared like inputs but optional unless said. For an input of the action:
+    """Its own fields, declared like inputs but optional by default. For an input of the action:
     another `label`, `description`, `lines` or `default`."""
     sections: Many[Section] = ()
     """The fields to show, in groups. Without them it shows all."""

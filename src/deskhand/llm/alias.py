@@ -31,7 +31,7 @@ class Alias(Definition):
     stable: Many[str]
     """The models to try. `embedded` is the built-in one."""
     preview: Many[str] = ()
-    """The models for `NAME@preview`; the stable ones unless said."""
+    """The models for `NAME@preview`; the stable ones by default."""
 
     def check(self, workspace: Workspace, report: Report) -> None:
         if not self.stable:

@@ -57,18 +57,18 @@ class Model(Definition):
     the deployment. Without it, the provider's presets fill the built-in aliases."""
     base_url: str | None = None
     """The server's address, such as `http://localhost:11434/v1`. May use `${env:NAME}`. For
-    `azure`, the resource's endpoint, which is AZURE_OPENAI_ENDPOINT unless said."""
+    `azure`, the resource's endpoint, which is AZURE_OPENAI_ENDPOINT by default."""
     region: str | None = None
-    """For `bedrock`, such as `eu-west-1`. May use `${env:NAME}`. Unless said, AWS_REGION or the
+    """For `bedrock`, such as `eu-west-1`. May use `${env:NAME}`. By default, AWS_REGION or the
     AWS profile's."""
     api_key: str | None = None
-    """Usually `${env:NAME}`. Unless said, the provider's usual environment variable. Without any,
+    """Usually `${env:NAME}`. By default, the provider's usual environment variable. Without any,
     `bedrock` signs with the credentials that the AWS SDK finds."""
     decoding: Decoding | None = None
     """`native` uses the provider's tool calling, and `constrained` asks for JSON under a grammar.
-    Unless said, `constrained` for `embedded` and `native` for the rest."""
+    By default, `constrained` for `embedded` and `native` for the rest."""
     vision: bool | None = None
-    """Whether it reads images. Unless said, true for `openai`, `anthropic`, `google` and
+    """Whether it reads images. By default, true for `openai`, `anthropic`, `google` and
     `azure`, and for Claude and Nova on `bedrock`, except Nova Micro."""
     timeout: float = Field(120, gt=0)
     """Seconds that a hosted model may take over one reply."""
@@ -83,7 +83,7 @@ class Model(Definition):
     a server that would cut a long prompt in silence: one that seems longer is then refused."""
     price: Price | None = None
     """What its tokens or images cost. It also prices the model of this `provider` and `id` where a
-    preset or DESKHAND_MODEL names it. Unless said, a hosted model's cost is unknown, and an
+    preset or DESKHAND_MODEL names it. By default, a hosted model's cost is unknown, and an
     embedded one's is 0."""
 
     @property

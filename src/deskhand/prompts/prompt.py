@@ -55,7 +55,7 @@ class Prompt(OnRecords):
     worked_examples: Many[WorkedExample] = ()
     """Inputs with their right replies. A few make a small model more reliable."""
     temperature: float | None = Field(None, ge=0, le=2)
-    """How much replies vary, for a model that allows it. Unless said, 0 for an embedded one."""
+    """How much replies vary, for a model that allows it. By default, 0 for an embedded one."""
     max_tokens: int | None = Field(None, gt=0)
     """The longest reply, within the model's own `max_tokens`. One that is cut off is an error."""
     pdf: PdfAs = "pages"

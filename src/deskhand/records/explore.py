@@ -42,7 +42,7 @@ class Explore(ActionDefinition):
     """The source to read."""
     columns: Many[str] = ()
     """Patterns for the columns on offer, such as `*.*, !Staff.{Salary,Address}`; all declared
-    tables unless said. A table's name alone means all of its columns, and the last match wins."""
+    tables by default. A table's name alone means all of its columns, and the last match wins."""
 
     def declared_inputs(self, workspace: Workspace) -> Inputs:
         return _SQL

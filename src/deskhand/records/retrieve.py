@@ -65,7 +65,7 @@ class Retrieve(WithInputs):
     """SQL conditions that must all hold. A line is dropped when the caller leaves out its
     optional input, or gives null for it."""
     show: Many[Shown] = ()
-    """The fields to return, in order; all unless said. A hidden one is left out."""
+    """The fields to return, in order; all by default. A hidden one is left out."""
     order: Many[str] = ()
     """What to sort by, as in SQL's ORDER BY."""
     limit: int | None = Field(None, gt=0)

@@ -37,7 +37,7 @@ class ChangeSettings(Settings):
     where: Many[str] = ()
     """SQL conditions that pick the rows to update or delete. No line is ever dropped."""
     match: Many[str] = ()
-    """The fields of `values` by which an upsert finds its row; the table's key unless said."""
+    """The fields of `values` by which an upsert finds its row; the table's key by default."""
     expect: Literal["one", "many"] | int = "one"
     """How many rows an update or delete may reach: exactly `one`, `many`, or at most a number."""
     each: str | list[Any] | None = None

@@ -229,7 +229,7 @@ def _start_dbos(state: State, worker_id: str, queues: list[str]) -> None:
             "executor_id": worker_id,
             "serializer": JsonSerializer(),
             "use_listen_notify": False,
-            # Stopping DBOS waits out one sleep of this listener, which is a second unless said.
+            # Stopping DBOS waits out one sleep of this listener, which is a second by default.
             "notification_listener_polling_interval_sec": 0.05,
             "sys_db_idle_transaction_timeout_sec": IDLE_SECONDS,
             "log_level": "ERROR",

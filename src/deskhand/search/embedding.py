@@ -49,14 +49,14 @@ class Embedding(Definition):
     where: Many[str] = ()
     """SQL conditions that a record must meet to be found. They see whole tables, and no user."""
     model: str | None = None
-    """A `model` that makes embeddings. Unless said, the embedded MiniLM."""
+    """A `model` that makes embeddings. By default, the embedded MiniLM."""
     realtime: bool = False
     """Whether a search first catches up with what has changed."""
     changed_at: str | None = None
-    """For `realtime`: the field that says when a row last changed. Unless said, one that the
+    """For `realtime`: the field that says when a row last changed. By default, one that the
     table's `on_update` stamps with the time, or one with a name such as `updated_at`."""
     compare_every: float | None = Field(None, ge=1, le=31_622_400)
-    """Seconds between comparisons with the whole table. Unless said, a day, or five minutes with
+    """Seconds between comparisons with the whole table. By default, a day, or five minutes with
     `realtime`."""
 
     @property

@@ -5,7 +5,7 @@ import { elementOf, type Options, openFrame } from "./frame";
 type ButtonOptions = Options & {
   form: string;
   button: string;
-  /** Where each field is. Unless said, it is the control of that name in the nearest form. */
+  /** Where each field is. By default, it is the control of that name in the nearest form. */
   fields?: Record<string, FieldSource>;
   onFill?: (values: Values) => void;
 };

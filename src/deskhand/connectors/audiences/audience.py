@@ -28,9 +28,9 @@ class Audience(ActionDefinition):
     table: str
     """The table with one row for each customer."""
     key: str | None = None
-    """The field that behaviours refer to; the table's key unless said."""
+    """The field that behaviours refer to; the table's key by default."""
     attributes: Many[str] = ()
-    """The fields that rules and queries may use besides the key; all unless said."""
+    """The fields that rules and queries may use besides the key; all by default."""
     behaviours: dict[str, Behaviour] = {}
     """The tables of what customers did, by name. They are in the source of `table`."""
     folders: Many[Folder] = ()

@@ -15,9 +15,9 @@ class Behaviour(Settings):
     time: str | None = None
     """The field that says when it happened. Rules with a window need it."""
     description: str = ""
-    """What a row stands for; the table's description unless said."""
+    """What a row stands for; the table's description by default."""
     fields: Many[str] = ()
-    """The fields that rules and queries may use besides those two; all unless said."""
+    """The fields that rules and queries may use besides those two; all by default."""
 
     @classmethod
     def keys_that_need_a_value(cls) -> set[str]:
@@ -66,7 +66,7 @@ class Journey(Findable):
     """Stages that customers go through. Each customer stands at the last one that they pass."""
 
     entry: Many[Rule] = ()
-    """Rules that say who is on the journey; everyone unless said."""
+    """Rules that say who is on the journey; everyone by default."""
     stages: Many[JourneyStage]
     """The stages, in order."""
 

@@ -46,14 +46,14 @@ class Paging(Settings):
     next: str | None = None
     """For `next_url` and `cursor`: a JMESPath expression for it, which is null on the last page."""
     parameter: str | None = None
-    """The parameter that takes the cursor, the page or the offset. Unless said, the type's name."""
+    """The parameter that takes the cursor, the page or the offset. By default, the type's name."""
     in_: Literal["query", "body"] = Field("query", alias="in")
     """Where that parameter goes. In the body, it may be a dotted path."""
     start: int | None = Field(None, ge=0)
-    """The first page or offset. Unless said, 1 and 0."""
+    """The first page or offset. By default, 1 and 0."""
     items: str | None = None
     """For `page` and `offset`: a JMESPath expression for all of a page's entries, by which they
-    are counted. Unless said, the list with which `select` begins."""
+    are counted. By default, the list with which `select` begins."""
     more: str | None = None
     """A JMESPath expression that is false on the last page, where the reply tells."""
     max_pages: int = Field(PAGES_UNLESS_SAID, ge=1, le=MOST_PAGES)

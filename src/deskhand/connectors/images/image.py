@@ -34,11 +34,11 @@ class Image(ActionDefinition):
     """One or several image models, of `openai` or `bedrock`. A call goes to the first that can do
     what it asks."""
     operations: Many[Operation] = ()
-    """The operations to offer. Unless said, all that its models have."""
+    """The operations to offer. By default, all that its models have."""
     size: str = "1024x1024"
     """The size of a new image, where a call gives none."""
     quality: Quality | None = None
-    """Higher is slower and dearer. Unless said, the provider's choice. Stability's models have no
+    """Higher is slower and costs more. By default, the provider's choice. Stability's models have no
     such setting."""
 
     @classmethod

@@ -78,7 +78,7 @@ class McpToolset(Definition):
     tools: Many[McpTool]
     """The tools that may be used. The server's others do not exist here."""
     approval: ApprovalSetting = None
-    """The rule for the tools that are not `read_only`. Unless said, `required`."""
+    """The rule for the tools that are not `read_only`. By default, `required`."""
     connect_timeout: float = Field(15, gt=0, le=3600)
     """Seconds that the server may take to start, or to connect, and to list its tools."""
     timeout: float = Field(60, gt=0, le=86_400)

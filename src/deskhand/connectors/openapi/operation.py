@@ -27,7 +27,7 @@ class Operation(Reading):
     inputs: dict[str, Input] = {}
     """Changes to the inputs that the spec gives it, such as a `default`, a `lookup` or `from`."""
     read_only: bool | None = None
-    """Whether it changes nothing, and so may be repeated. Unless said, true for GET and HEAD."""
+    """Whether it changes nothing, and so may be repeated. By default, true for GET and HEAD."""
     paging: Paging | None = None
     """How to get the pages after the first. Its parameter is then no input."""
     approval: ApprovalSetting = None

@@ -48,7 +48,7 @@ class Rest(Reading, Connection, WithInputs):
     """What to send, as a template. It goes as JSON, or as a form where the header Content-Type
     says so."""
     read_only: bool | None = None
-    """Whether it changes nothing, and so may be repeated. Unless said, true for GET and HEAD."""
+    """Whether it changes nothing, and so may be repeated. By default, true for GET and HEAD."""
     paging: Paging | None = None
     """How to get the pages after the first."""
 

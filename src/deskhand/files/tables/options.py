@@ -17,11 +17,11 @@ class ReadOptions(Settings):
     encoding: str = "utf-8"
     """The encoding of a text file, such as `cp1252` or `utf-16`."""
     separator: str | None = None
-    """The character between fields, or `tab`. Found from the file unless said."""
+    """The character between fields, or `tab`. Found from the file by default."""
     sheet: str | None = None
     """The sheet of a workbook, where several hold a table."""
     header_row: int | None = Field(None, ge=0)
-    """The line that holds the column names, or 0 if none does. Found from the file unless said."""
+    """The line that holds the column names, or 0 if none does. Found from the file by default."""
     dates: Literal["day-first", "month-first", "year-first"] | None = None
     """How to read a date such as 01/02/2024."""
     decimal: Literal["point", "comma"] | None = None

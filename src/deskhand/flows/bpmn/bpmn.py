@@ -37,7 +37,7 @@ class Bpmn(Drawn, WithInputs):
     file_suffixes = (".bpmn", ".bpmn2", ".bpmn20.xml", ".bpmn.xml")
 
     inputs: dict[str, Input] = {}
-    """The inputs, by name. Unless said, the variables that the first conditions read."""
+    """The inputs, by name. By default, the variables that the first conditions read."""
     process: str | None = None
     """The id of the process to run, where the file has several."""
     start: str | None = None

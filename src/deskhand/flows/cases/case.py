@@ -45,7 +45,7 @@ class Case(WithInputs):
     intents: Many[Intent] = ()
     """What a case may come to need."""
     orchestrator: str | None = None
-    """The agent whose model, persona and skills decide. Unless said, the model `standard`."""
+    """The agent whose model, persona and skills decide. By default, the model `standard`."""
     allowed: Many[str] | None = None
     """Patterns of the only variables that a model sees, such as `order` or `customer.*`."""
     blocked: Many[str] = ()
@@ -55,7 +55,7 @@ class Case(WithInputs):
     access: Many[Access] = ()
     """Who has access to a case, besides its opener and admin."""
     as_: str | None = Field(None, alias="as")
-    """The user as whom its work runs. Unless said, the user whose event started the work."""
+    """The user as whom its work runs. By default, the user whose event started the work."""
 
     @classmethod
     def keys_that_need_a_value(cls) -> set[str]:

@@ -82,7 +82,7 @@ class Intent(Effects):
     examples: Many[IntentExample] = ()
     """Events to which it applies. A small model needs two or three."""
     on: Many[Literal["message", "document", "evaluate", "change"]] = ()
-    """The events at which it is considered. Unless said, the first three, and for an `automatic`
+    """The events at which it is considered. By default, the first three, and for an `automatic`
     one also `change`: the opening, `NAME.set`, and the end of any work."""
     when: str | None = None
     """A SQL condition that must hold, over the variables and the event."""

@@ -35,7 +35,7 @@ class Notifier(Definition):
     secret: str | None = None
     """The key that signs what the webhook gets. Usually `${env:NAME}`."""
     types: Many[_Type] = ()
-    """The types of notification to send; all unless said."""
+    """The types of notification to send; all by default."""
 
     @classmethod
     def keys_that_need_a_value(cls) -> set[str]:

@@ -79,7 +79,7 @@ class Trigger(Definition):
     schedule: str | None = None
     """A cron expression, such as `30 6 * * MON-FRI`. The day `L` is a month's last."""
     timezone: str | None = None
-    """Of the schedule, `now` and `today`. Unless said, that of the first source that names one."""
+    """Of the schedule, `now` and `today`. By default, that of the first source that names one."""
     missed: Literal["latest", "each"] = "latest"
     """Which of the ticks that passed while no worker ran get a run."""
     file: str | None = None

@@ -51,7 +51,7 @@ class Anomaly(Learner):
     package = "deskhand.ml.anomalies"
 
     fields: Many[str] = ()
-    """The fields to check. Unless said, all but the key and those in `group_by`, `label` and
+    """The fields to check. By default, all but the key and those in `group_by`, `label` and
     `save`."""
     group_by: str | None = None
     """Each value of this field gets its own model. New and tiny groups share a pooled one."""

@@ -53,7 +53,7 @@ class Predictor(Learner):
     """Fields not to learn from, such as those that are not yet known when a prediction is needed.
     The key and the fields in `save` are always left out."""
     task: Literal["classification", "regression"] | None = None
-    """Unless said, it follows from the target's values."""
+    """By default, it follows from the target's values."""
 
     def offers(self, workspace: Workspace) -> Iterable[Action]:
         yield self.main_action(workspace, _OUTPUTS)

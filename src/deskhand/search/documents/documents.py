@@ -59,16 +59,16 @@ class Documents(ActionDefinition):
     folder: str | None = None
     """The folder to read, with those below it: relative to the workspace, or absolute."""
     uploads: bool | None = None
-    """Whether documents can be added, which the state then holds. Unless said, only where there
+    """Whether documents can be added, which the state then holds. By default, only where there
     is no `folder`."""
     access: dict[str, Many[str]] | None = None
     """For each role, patterns for the files that it sees, such as `["*", "!pay/*"]`: the last
-    match wins, and a role that is not listed sees none. Unless said, a grant of the actions shows
+    match wins, and a role that is not listed sees none. By default, a grant of the actions shows
     every file."""
     model: str = "standard"
     """The model or alias that answers."""
     embedding_model: str | None = None
-    """The `model` that embeds the passages; the embedded MiniLM unless said."""
+    """The `model` that embeds the passages; the embedded MiniLM by default."""
 
     @classmethod
     def built_in(cls) -> Iterable[Definition]:

@@ -14,7 +14,7 @@ router = new_router("evals")
 
 class CaseWanted(Body):
     name: str | None = Field(None, max_length=200)
-    """The case's name in reports. Its message or its action unless said."""
+    """The case's name in reports. Its message or its action by default."""
     alone: bool = False
     """Leave out the earlier messages of its conversation."""
 
@@ -28,7 +28,7 @@ class SavedCase(Shape):
 
 class ExampleWanted(Body):
     ask: str | None = None
-    """The example's words. The run's message unless said."""
+    """The example's words. The run's message by default."""
     action: str | None = None
     """Which, where the run called several."""
 

@@ -40,7 +40,7 @@ class Call(Start):
 class Ask(Start):
     message: str = Field(min_length=1, max_length=MAX_MESSAGE)
     agent: str | None = Field(None, examples=[ASSISTANT])
-    """The conversation's own unless said, or else the Assistant."""
+    """The conversation's own by default, or else the Assistant."""
     conversation: str | None = None
     """Without one, a new conversation begins."""
     files: list[Annotated[Json, WithJsonSchema(FILE_SCHEMA)]] = Field(default_factory=list)

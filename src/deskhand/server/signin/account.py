@@ -65,7 +65,7 @@ class NewToken(Body):
     name: str = ""
     """What it is for."""
     expires: str | int | None = None
-    """Such as `30d`, or seconds. Unless said, 90 days or as much of that as the caller may give."""
+    """Such as `30d`, or seconds. By default, 90 days or as much of that as the caller may give."""
 
 
 class NewPassword(Body):
@@ -76,7 +76,7 @@ class NewPassword(Body):
 class NewPasswordLink(Body):
     user: str
     expires: str | int | None = None
-    """Such as `3d`, or seconds. A day unless said."""
+    """Such as `3d`, or seconds. A day by default."""
 
 
 @router.get("/me", response_model=Me)
