@@ -38,8 +38,8 @@ class Image(ActionDefinition):
     size: str = "1024x1024"
     """The size of a new image, where a call gives none."""
     quality: Quality | None = None
-    """Higher is slower and costs more. By default, the provider's choice. Stability's models have no
-    such setting."""
+    """Higher is slower and costs more. By default, the provider's choice. Stability's models have
+    no such setting."""
 
     @classmethod
     def keys_that_need_a_value(cls) -> set[str]:

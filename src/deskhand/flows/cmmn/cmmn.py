@@ -24,7 +24,7 @@ from deskhand.flows.foresight import Foresight
 from deskhand.flows.step import Step
 
 _ITEM = {"item": Input(description="The plan item's name or id.", min=1, max=1000)}
-_STAGE = {"item": Input(description="The stage. Unless said, the whole case.", required=False)}
+_STAGE = {"item": Input(description="The stage. By default, the whole case.", required=False)}
 _BY_HAND = (
     ("start", "Starts an enabled task or stage of", _ITEM, driving.start, False),
     ("occur", "Makes an event occur in", _ITEM, driving.occur, False),

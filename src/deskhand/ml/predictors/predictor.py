@@ -29,7 +29,7 @@ _OUTPUTS = {
 _WITHOUT = Input(
     type="string[]",
     required=False,
-    description="Fields to leave out. Unless said, those that the last training left out.",
+    description="Fields to leave out. By default, those that the last training left out.",
 )
 _TRAIN = {
     "seconds": SECONDS,
