@@ -38,6 +38,12 @@ def test_a_variable_that_is_not_set_is_named_once(shop):
     assert problem.startswith("source.yaml:3: The environment variable SHOP_UNSET is not set.")
 
 
+@pytest.mark.parametrize("url", ["${env:NONE:-${env:SHOP_FILE}}", "${env:SHOP FILE}", "${env:SHOP"])
+def test_a_variable_that_is_misspelt_or_nested_is_not_taken_for_text(shop, url):
+    [problem] = connect(shop, f"sqlite:///{url}").problems()
+    assert "Write a variable as ${env:NAME}" in problem
+
+
 def test_nothing_else_reads_the_environment(shop, monkeypatch):
     monkeypatch.setenv("WORD", "out")
     connect(shop, "sqlite:///${env:SHOP_FILE}").write(

@@ -6,8 +6,8 @@ import { refreshInbox } from "@/inbox/queries";
 export type Case = Shapes["CaseInFull"];
 
 /** Runs an action until it ends or waits. */
-export function useCall(name: string) {
-  const [queries, once] = [useQueryClient(), useOnce(name)];
+export function useCall(name: string, caseId = "") {
+  const [queries, once] = [useQueryClient(), useOnce(`${name} ${caseId}`)];
   const call = useMutation({
     mutationFn: (input: Json) =>
       once(async (header) => {
@@ -20,7 +20,7 @@ export function useCall(name: string) {
 
 /** One of a case's operations, such as `message`. */
 export function useOperation({ kind, case: id, history }: Case, operation: string) {
-  const call = useCall(`${kind}.${operation}`);
+  const call = useCall(`${kind}.${operation}`, id);
   const { run, status } = call.data ?? {};
   return {
     ...call,

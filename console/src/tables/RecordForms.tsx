@@ -36,13 +36,13 @@ type Props = {
 export function UpdateForm({ layout, recordKey: key, record, onDone, onCancel }: Props) {
   const [seen, setSeen] = useState(record);
   const [typed, setTyped] = useState<Json>({});
-  const save = useEdit(layout.name, "update", onDone);
+  const save = useEdit(layout.name, "update", onDone, key);
   const meanwhile = differences(seen.values, record.values);
   const values = changedFrom(record.values, typed);
   const isWarned = record.version !== seen.version && hasCode(save.error, "record_changed");
   const submit = () => {
     if (isWarned) setSeen(record);
-    save.mutate({ key, values, version: (isWarned ? record : seen).version });
+    save.mutate({ values, version: (isWarned ? record : seen).version });
   };
   const shown = { ...record.values, ...typed };
   return (
@@ -89,14 +89,14 @@ function changedFrom(before: Json, after: Json): Json {
 
 export function DeleteForm({ layout, recordKey: key, record, onDone, onCancel }: Props) {
   const [seen] = useState(record);
-  const save = useEdit(layout.name, "delete", onDone);
+  const save = useEdit(layout.name, "delete", onDone, key);
   return (
     <Form
       verb="Delete for good"
       color="red"
       pending={save.isPending}
       disabled={hasCode(save.error, "record_changed")}
-      onSubmit={() => save.mutate({ key, version: seen.version })}
+      onSubmit={() => save.mutate({ version: seen.version })}
       onCancel={onCancel}
     >
       <Text size="sm" fw={600}>

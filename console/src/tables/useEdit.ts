@@ -5,12 +5,17 @@ import { useOnce } from "@/api/useOnce";
 type Operation = "create" | "update" | "delete";
 
 /** One write by hand. */
-export function useEdit(table: string, operation: Operation, onDone: (row: Json) => void) {
-  const [queries, once] = [useQueryClient(), useOnce(`${operation} ${table}`)];
+export function useEdit(
+  table: string,
+  operation: Operation,
+  onDone: (row: Json) => void,
+  key?: Json,
+) {
+  const [queries, once] = [useQueryClient(), useOnce(JSON.stringify([operation, table, key]))];
   const write = async (given: Json) => {
     const { error, output } = await once(async (header) => {
       const params = { path: { name: `TableEditor.${operation}` }, header };
-      const body = { input: { table, ...given }, background: false };
+      const body = { input: { table, key, ...given }, background: false };
       const result = await got(api.POST("/api/actions/{name}", { params, body }));
       if (result.error || result.status === "done") return result;
       throw new Error("This is still being saved. Try again to see.");

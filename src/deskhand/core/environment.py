@@ -23,6 +23,11 @@ _SHORTEST_MASKED_IN_MESSAGES = 4
 
 def resolve(setting: str, *, within_url: bool = False) -> str:
     """The setting with the environment's values filled in. Never store what this returns."""
+    if "${env:" in _REFERENCE.sub("", setting):
+        raise DefinitionError(
+            "Write a variable as ${env:NAME} or ${env:NAME:-DEFAULT}. A name has letters, digits "
+            "and '_', and a default cannot hold another variable."
+        )
     if within_url:
         setting = _PASSWORD.sub(lambda found: quote(resolve(found[0]), safe=""), setting)
     return _REFERENCE.sub(_value_of, setting)
