@@ -4,7 +4,7 @@ import json
 import struct
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from deskhand.core.errors import InputError
 from deskhand.files import pictures
@@ -96,6 +96,16 @@ def test_images_arrive_upright_small_and_without_metadata(office, scripted, tmp_
     assert (turned.size, dict(turned.getexif())) == ((200, 1568), {})
     assert (clear.getpixel((0, 0)), deep.getpixel((0, 0))) == ((255,) * 3, (128,) * 3)
     assert [each.size for each in fax] == [(40, 20), (9, 9)]
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_photo_is_turned_and_mirrored_as_its_camera_says(orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    Image.frombytes("RGB", (3, 2), bytes(range(18))).save(file := io.BytesIO(), "PNG", exif=exif)
+    upright = pictures.upright_image(file.getvalue(), "")
+    expected = ImageOps.exif_transpose(opened(file.getvalue()))
+    assert (upright.size, upright.tobytes()) == (expected.size, expected.tobytes())
 
 
 def test_a_fax_keeps_its_shape_and_odd_metadata_does_no_harm(tmp_path):

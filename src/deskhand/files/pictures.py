@@ -122,7 +122,7 @@ def _upright(frame: Image.Image, name: str) -> Image.Image:
         raise InputError(f"{name} has 32-bit or signed levels. Save it as PNG or JPEG.")
     frame.load()
     image = _with_square_pixels(frame)
-    if turn := _TURNS.get(_orientation_of(frame)):
+    if (turn := _TURNS.get(_orientation_of(frame))) is not None:
         image = image.transpose(turn)
     if image.mode.startswith("I;16"):
         image = image.convert("I").point(lambda level: level / 257)
