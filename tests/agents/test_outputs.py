@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 
 from deskhand import Deskhand
 from deskhand.agents.outputs.chart import figure
+from deskhand.agents.outputs.chart_wishes import without_the_chart
 from deskhand.cli.main import app
 from deskhand.core.errors import InputError
 from deskhand.testing import ScriptedModel, call, say
@@ -128,6 +129,13 @@ def test_a_request_names_its_chart_and_a_second_column_gives_the_series(
 ):
     traces = figure_of(library, library.ask("Painter", wish, call("Visits"), say("So.")))["data"]
     assert ({key: traces[0][key] for key in first}, len(traces)) == (first, count)
+
+
+def test_a_chart_that_is_only_spoken_of_stays_in_the_request():
+    for request in ("Who has a problem with heatmap colours?", "Find notes on histogram bins"):
+        assert without_the_chart(request) == request
+    for wish in ("in a heat map", "as histogram", "in heatmap"):
+        assert without_the_chart(f"Show the visits {wish}") == "Show the visits"
 
 
 @pytest.mark.parametrize(

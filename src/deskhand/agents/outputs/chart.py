@@ -1,13 +1,12 @@
 """Builds a Plotly figure from an action's rows. A model names columns, and never gives numbers."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from deskhand.agents.outputs.chart_traces import TYPES, Chart, grouped, label, tell_rows_apart
 from deskhand.core.conversion import convert_all
 from deskhand.core.errors import InputError, shortened, suggestion
-from deskhand.core.scalars import SCALARS
+from deskhand.core.scalars import ISO_DAY, SCALARS
 from deskhand.core.types import Input
 from deskhand.core.values import Json
 
@@ -32,7 +31,6 @@ INPUTS = {
     ),
     "title": Input(required=False, max=200),
 }
-_A_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _ARRANGED: dict[str, Json] = {
     "stacked_bar": {"barmode": "relative"},
     "histogram": {"barmode": "relative", "bargap": 0.05},
@@ -144,7 +142,7 @@ def _axis_type(chart: Chart, rows: Sequence[Json]) -> str:
     if chart.x is None or chart.type == "heatmap":
         return "category"
     present = [row[chart.x] for row in rows if row.get(chart.x) is not None]
-    if present and all(isinstance(value, str) and _A_DAY.match(value) for value in present):
+    if present and all(isinstance(value, str) and ISO_DAY.match(value) for value in present):
         return "date"
     is_numeric = present and all(type(value) in (int, float) for value in present)
     return "linear" if is_numeric and chart.type in ("line", "area", "scatter") else "category"

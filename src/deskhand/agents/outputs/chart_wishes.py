@@ -19,6 +19,8 @@ _NAMES = {
     **{name: f"{name} {_DRAWING}" for name in ("line", "pie", "scatter")},
 }
 _CHART = rf"(?:an? )?(?:{'|'.join(_NAMES.values())}|{_DRAWING})"
+# As in "a problem with heatmap colours".
+_A_TOPIC = rf"(?:{_NAMES['histogram']}|{_NAMES['heatmap']}) \w"
 _VERB = r"(?:chart|plot|graph|visuali[sz]e)"
 _PLEASE = r"\W*(?:(?:please|now|and|can you|could you)\W+)*"
 _THAT = r"(?:it|that|them|this|these|those)"
@@ -31,7 +33,7 @@ _FORMS = (
         "Show ",
     ),
     (rf"^{_PLEASE}{_VERB} (?!\d)", "Show "),
-    (rf",? (?:as|in|on|with) {_CHART}\b(?! of )", ""),
+    (rf",? (?:as|(?:in|on|with)(?! {_A_TOPIC})) {_CHART}\b(?! of )", ""),
 )
 _KEY_WORDS = {"id", "key", "number", "no", "code"}
 _MOST_SERIES_UNASKED = 12
