@@ -83,6 +83,17 @@ def test_only_someone_who_may_approve_is_shown_the_form(reception, era):
     assert "rita asks to run BookWithLeave" in beas.forms[0].message
 
 
+def test_the_waiting_runs_come_in_parts(reception, monkeypatch):
+    monkeypatch.setattr("deskhand.server.mcp.visit.MOST_WAITING_LISTED", 2)
+    with reception.connect("rita", MODERN) as rita:
+        begun = [rita("BookWithCare", person=1)["run"] for _ in range(3)]
+        first = rita("deskhand_waiting")
+        rest = rita("deskhand_waiting", cursor=first["next"])
+        assert error_of(rita("deskhand_waiting", cursor="more")) == "invalid_input"
+    listed = [[each["run"] for each in part["runs"]] for part in (first, rest)]
+    assert (listed, "next" in rest) == ([begun[:2], begun[2:]], False)
+
+
 def test_a_model_can_withdraw_a_request(reception):
     with reception.connect("rita", MODERN) as rita:
         run = rita("BookWithCare", person=1)["run"]

@@ -64,7 +64,7 @@ class ToolCall:
     async def _about_a_run(self, given: Json) -> Reply:
         visit, in_a_thread = self._visit, self._site.in_a_thread
         if self._name == WAITING:
-            return json_result({"runs": await in_a_thread(visit.waiting)})
+            return json_result(await in_a_thread(partial(visit.waiting, given.get("cursor"))))
         run, answer = given["run"], [given.get("choose"), given.get("text")]
         if self._name == CANCEL:
             cancelled = await self._site.running(visit.asker, partial(visit.cancel, run))

@@ -36,8 +36,9 @@ class RunTool:
 RUN_TOOLS = {
     WAITING: RunTool(
         "List the waiting runs",
-        "Lists the waiting runs that the user began, or may approve.",
-        {},
+        "Lists the waiting runs that the user began, or may approve, the oldest first. "
+        "Where there are more, the result has `next`.",
+        {"cursor": Input(required=False, description="The `next` of the list before.", max=200)},
     ),
     RESULT: RunTool(
         "Get a run's result",

@@ -1,6 +1,7 @@
 """What one MCP request may do with runs, as the user who has signed in."""
 
 import secrets
+from collections.abc import Iterator
 from functools import partial
 
 from deskhand.core.context import Visitor
@@ -8,11 +9,14 @@ from deskhand.core.errors import InputError, Refused
 from deskhand.core.values import Json
 from deskhand.runs.inbox import Inbox
 from deskhand.runs.log import RunRequest, unknown_run
+from deskhand.runs.paging import Page, Place
 from deskhand.runs.request_keys import digest, first_plan
 from deskhand.runs.result import Result
 from deskhand.runs.state import State
 from deskhand.server.mcp.catalog import Catalog
 from deskhand.server.site import Site
+
+MOST_WAITING_LISTED = 50
 
 
 class Visit:
@@ -29,9 +33,9 @@ class Visit:
             action, given, user=self._user, idempotency_key=key, check_first=True
         )
 
-    def waiting(self) -> list[Json]:
-        entries = self._inbox.waiting()
-        return [e for e in entries if self.catalog.covers(self._inbox.request(e["run"]).action)]
+    def waiting(self, cursor: str | None) -> Json:
+        page = Page(MOST_WAITING_LISTED, cursor).oldest_first(self._waiting_after)
+        return {"runs": page["items"]} | ({"next": page["next"]} if page["next"] else {})
 
     def result(self, run: str) -> Result:
         return self._inbox.result(self._request(run).id)
@@ -76,6 +80,11 @@ class Visit:
             return self._kept(request_state, call)(_no_such_state)
         except InputError:
             return _no_such_state()
+
+    def _waiting_after(self, last: Place) -> Iterator[tuple[Place, Json]]:
+        for place, entry in self._inbox.waiting_after(last):
+            if self.catalog.covers(self._inbox.request(entry["run"]).action):
+                yield place, entry
 
     def _kept(self, token: str, call: Json) -> partial[Json]:
         return partial(first_plan, self._state, self._user, f"mcp-form:{digest(token)}", call)
