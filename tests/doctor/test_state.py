@@ -43,8 +43,9 @@ def test_runs_that_no_worker_takes_are_counted(doctor, office):
     assert after_adding(workers, id="live", seen_at=timestamp(600)).startswith("ok")
     assert "for a worker: 1." in after_adding(runs, id="old", started_at=long_ago, **run)
     after_adding(runs, id="asleep", started_at=long_ago, **run | {"status": "waiting"})
-    due = {"run": "asleep", "path": "1", "id": "1", "asked_at": long_ago, "wake_at": long_ago}
-    assert "for a worker: 2." in after_adding(pauses, **due)
+    asked = {"run": "asleep", "asked_at": long_ago}
+    assert "for a worker: 1." in after_adding(pauses, path="1", id="1", wake_at=long_ago, **asked)
+    assert "for a worker: 2." in after_adding(pauses, path="2", id="2", due_at=long_ago, **asked)
 
 
 def test_a_postgres_user_is_told_which_rights_it_lacks(doctor, office, postgres_db, monkeypatch):

@@ -89,9 +89,7 @@ def _of_workers(connection: sa.Connection) -> Finding:
         message = f"Runs that are queued or were cut off: {unfinished:,}. No worker is alive."
         return Finding(AREA, "warning", "workers", f"{message} Start `deskhand worker`.")
     not_begun = count(runs, is_running, runs.c.events.is_(None), runs.c.started_at < late)
-    is_due = sa.exists().where(
-        pauses.c.run == runs.c.id, pauses.c.answered_at.is_(None), pauses.c.wake_at < late
-    )
+    is_due = sa.exists().where(pauses.c.run == runs.c.id, pauses.c.due_at < late)
     if overdue := not_begun + count(runs, runs.c.status == "waiting", is_due):
         message = f"Runs that have waited over a minute for a worker: {overdue:,}."
         return Finding(AREA, "warning", "workers", f"{message} Start another `deskhand worker`.")
