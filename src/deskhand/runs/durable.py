@@ -92,7 +92,7 @@ class Host:
                         DBOS.register_queue(
                             lane, worker_concurrency=most, polling_interval_sec=poll_seconds
                         )
-                yield lambda: _take_over(heartbeat, DEAD_AFTER_SECONDS, give_up)
+                yield lambda: _take_over(state, heartbeat, DEAD_AFTER_SECONDS, give_up)
         finally:
             self._is_serving = False
 
@@ -102,12 +102,12 @@ class Host:
         """Finish the segments of workers that have gone silent, and return their ids."""
         with self._launched_for(state, execute) as heartbeat, state.explaining():
             taken = orphans.needing_no_worker("ENQUEUED")
-            taken += _take_over(heartbeat, silent_for, give_up)
+            taken += _take_over(state, heartbeat, silent_for, give_up)
             # Any live process may take one from the queue, and may die with it too.
             while taken and orphans.needing_no_worker("PENDING", "ENQUEUED", ids=taken):
                 time.sleep(_POLL_SECONDS)
-                taken += _take_over(heartbeat, max(silent_for, DEAD_AFTER_SECONDS), give_up)
-            orphans.end_the_hopeless(give_up)
+                taken += _take_over(state, heartbeat, max(silent_for, DEAD_AFTER_SECONDS), give_up)
+            orphans.end_the_hopeless(state, give_up)
             return list(dict.fromkeys(taken))
 
     def execute(self, segment: Json) -> None:
@@ -214,10 +214,13 @@ class Host:
         return self._heartbeat
 
 
-def _take_over(heartbeat: Heartbeat, silent_for: float, give_up: Execute) -> list[str]:
-    orphans.end_the_hopeless(give_up)
-    alive = heartbeat.alive(silent_for)
-    return [] if heartbeat.has_just_been_cut_off else orphans.requeue(alive)
+def _take_over(
+    state: State, heartbeat: Heartbeat, silent_for: float, give_up: Execute
+) -> list[str]:
+    orphans.end_the_hopeless(state, give_up)
+    # In this order, since a worker beats before it takes its first segment.
+    dead = orphans.owners(state) - heartbeat.alive(silent_for)
+    return [] if heartbeat.has_just_been_cut_off else orphans.requeue(dead)
 
 
 def _start_dbos(state: State, worker_id: str, queues: list[str]) -> None:

@@ -6,15 +6,19 @@ from dbos import DBOS, WorkflowStatus
 
 from deskhand.core.values import Json
 from deskhand.runs.lanes import LANES
-from deskhand.runs.segments import WORKFLOW
+from deskhand.runs.segments import WORKFLOW, SegmentRecords
+from deskhand.runs.state import State
 
-_HOPELESS = ["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
+
+def owners(state: State) -> set[str]:
+    """A worker asks each second, and DBOS's own list would read every segment on SQLite."""
+    with state.transaction() as connection:
+        return set(connection.scalars(SegmentRecords(state).owners()))
 
 
-def requeue(alive: set[str]) -> list[str]:
-    """Put the segments of all other workers back in their queues, and return their ids."""
-    owners = {each.executor_id for each in _workflows("PENDING") if each.executor_id}
-    return [each.workflow_id for each in DBOS.recover_workflows(sorted(owners - alive))]
+def requeue(dead: set[str]) -> list[str]:
+    """Put the segments of these workers back in their queues, and return their ids."""
+    return [each.workflow_id for each in DBOS.recover_workflows(sorted(dead))]
 
 
 def needing_no_worker(*statuses: str, ids: list[str] | None = None) -> list[str]:
@@ -26,9 +30,11 @@ def owner_of(segment: str) -> str | None:
     return next((each.executor_id for each in _workflows("PENDING", ids=[segment])), None)
 
 
-def end_the_hopeless(give_up: Callable[[Json], None]) -> None:
+def end_the_hopeless(state: State, give_up: Callable[[Json], None]) -> None:
     """DBOS hands these out no more, and so their runs would be under way for ever."""
-    for each in DBOS.list_workflows(name=WORKFLOW, status=_HOPELESS, load_output=False):
+    with state.transaction() as connection:
+        ids = [*connection.scalars(SegmentRecords(state).given_up())]
+    for each in DBOS.list_workflows(workflow_ids=ids, load_output=False) if ids else ():
         if each.input:
             give_up(each.input["args"][0])
         DBOS.delete_workflow(each.workflow_id)

@@ -1,4 +1,4 @@
-"""DBOS's records of segments, for a backup and for removal.
+"""DBOS's records of segments, for a backup, for removal, and for a worker's look for orphans.
 
 They are read and deleted in the caller's transaction, which DBOS's own calls cannot join.
 """
@@ -18,6 +18,7 @@ from deskhand.runs.tables import runs
 WORKFLOW = "deskhand.run"
 _RECOVERY_QUEUE = "_dbos_internal_queue"
 _UNFINISHED = ("PENDING", "ENQUEUED", "DELAYED", "SUSPENDED")
+_FAILED = ("ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED")
 _PAYLOADS = ("workflow_input", "workflow_output", "operation_outputs")
 _ABOUT = ("name", "status", "queue_name", "application_name", "application_version")
 _TIMES = ("created_at", "updated_at")
@@ -45,11 +46,16 @@ def run_of(segment_id: str) -> str:
     return segment_id.partition(":")[0]
 
 
+def _spelled_out(status: str) -> sa.ColumnElement[str]:
+    """SQLite uses one of DBOS's partial indexes only for a query with that very condition."""
+    return sa.literal_column(f"'{status}'")
+
+
 class SegmentRecords:
     def __init__(self, state: State) -> None:
         self._url = state.url
         self._schema = None if self._url.get_backend_name() == "sqlite" else "dbos"
-        self._status = self._table("workflow_status", *_ABOUT, *_TIMES)
+        self._status = self._table("workflow_status", "executor_id", *_ABOUT, *_TIMES)
         # Another application may use DBOS on the same database.
         self._is_ours = self._status.c.name == WORKFLOW
         self.id = self._status.c.workflow_uuid
@@ -68,6 +74,16 @@ class SegmentRecords:
 
     def ids(self) -> sa.Select[Any]:
         return sa.select(self.id).where(self._is_ours)
+
+    def owners(self) -> sa.Select[Any]:
+        """The workers that have a segment under way."""
+        owner = self._status.c.executor_id
+        is_under_way = self._status.c.status == _spelled_out("PENDING")
+        return sa.select(owner).where(self._is_ours, is_under_way, owner > "")
+
+    def given_up(self) -> sa.Select[Any]:
+        status = self._status.c.status
+        return self.ids().where(status.in_([*map(_spelled_out, _FAILED)]), status != "CANCELLED")
 
     def finished_before(self, moment: datetime) -> sa.Select[Any]:
         is_old = self._status.c.updated_at < sa.literal(
