@@ -24,7 +24,9 @@ class Heartbeat:
         self._own = workers.c.id == self.worker_id
         self._stopped = threading.Event()
         self._cut_off_at = -math.inf
-        self._beat()
+        self._beat(state.engine)
+        # Behind a crowd of runs that wait for a connection, a live process would pass for dead.
+        self._own_engine = state.unmigrated_engine()
         self._thread = threading.Thread(target=self._keep_beating, daemon=True)
         self._thread.start()
 
@@ -44,24 +46,25 @@ class Heartbeat:
         """Until it takes a write again."""
         while not self._stopped.wait(_SECONDS_BETWEEN_TRIES):
             with suppress(StateError):
-                self._beat()
+                self._beat(self._state.engine)
                 return
 
     def stop(self) -> None:
         self._stopped.set()
         self._thread.join()
+        self._own_engine.dispose()
         with suppress(StateError), self._state.transaction() as connection:
             connection.execute(workers.delete().where(self._own))
 
     def _keep_beating(self) -> None:
         while not self._stopped.wait(BEAT_SECONDS):
             try:
-                self._beat()
+                self._beat(self._own_engine)
             except StateError:
                 self._cut_off_at = time.monotonic()
 
-    def _beat(self) -> None:
+    def _beat(self, engine: sa.Engine) -> None:
         seen = {"seen_at": timestamp()}
-        with self._state.transaction() as connection:
+        with self._state.explaining(), engine.begin() as connection:
             if not connection.execute(workers.update().where(self._own), seen).rowcount:
                 connection.execute(self._state.insert_once(workers), {"id": self.worker_id} | seen)
