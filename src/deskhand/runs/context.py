@@ -228,7 +228,10 @@ class StepContext:
             await self._until_its_turn(step, row["tried_at"])
             soonest = min(filter(None, [frame.deadline, deadline]), default=None)
             frame = replace(frame, now=row["started_at"], deadline=soonest)
-        context = StepContext(self._run, step.path, frame, resumed=row["status"] == "running")
+        # It reads the user's rights, which looks at files and may ask the state.
+        context = await asyncio.to_thread(
+            StepContext, self._run, step.path, frame, resumed=row["status"] == "running"
+        )
         if deadline is None or step.tries.limit is None:
             return await step.work(context)
         return await stages.in_time(partial(step.work, context), step.tries.limit, deadline)
