@@ -186,6 +186,7 @@ LIMITS = {
         "data.scratch.copying:SECONDS_FOR_A_COPY"
     ),
     "Rows of usage": "llm.usage.report:MOST_ROWS",
+    "Waiting runs in one MCP list": "server.mcp.visit:MOST_WAITING_LISTED",
     "MCP sessions of a user": "server.mcp.sessions:MAX_SESSIONS",
     "Seconds that an MCP session may be idle": "server.mcp.sessions:IDLE_SESSION_SECONDS",
     "Conditions in a generated list's `where`": "records.generated.reads:MAX_CONDITIONS",
