@@ -350,6 +350,8 @@ def test_what_is_not_sql_gets_one_clear_message(site):
         ("SELECT id FROM item, staff", "ambiguous"),
         ("SELECT 1 FROM item AS a, item AS b WHERE item.id = 1", "not in the FROM"),
         ("SELECT " + "abs(" * 3000 + "1" + ")" * 3000, "nested too deeply"),
+        ("SELECT 1 FROM item" + " JOIN staff" * 40, "Give each JOIN an ON"),
+        ("SELECT *, * FROM (" * 12 + "SELECT 1 AS one" + ") AS t" * 12, "at most 2,000 columns"),
         ("SELECT 1" + " " * 100_000 + "+ 1", "at most 100,000"),
     ]:
         assert expected in site.failure(sql)[1], sql[:60]

@@ -18,11 +18,13 @@ from sqlglot.parsers.postgres import PostgresParser
 from sqlglot.parsers.sqlite import SQLiteParser
 from sqlglot.tokenizer_core import Token, TokenType
 
+from deskhand.core.errors import QueryError
 from deskhand.data.sql.quoting import in_quotes
 
 MARK = "\x00"
 """Surrounds the number of a bound value in generated text. No SQL that is read may hold it."""
 
+_TOKENS_READ_AGAIN, _REREADINGS = 20_000, 10
 _INTERVAL_FIELDS = ("YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND", "TO")
 _BINDING = re.compile(r":([^\W\d]\w*(?:\.[^\W\d]\w*)*)")
 
@@ -58,7 +60,17 @@ def _with_bindings_as_names(tokens: list[Token], sql: str) -> list[Token]:
 
 class FaithfulParser(Parser):
     def parse(self, raw_tokens: list[Token], sql: str) -> list[exp.Expr | None]:
+        self._may_read_again = _TOKENS_READ_AGAIN + _REREADINGS * len(raw_tokens)
         return super().parse(_with_bindings_as_names(raw_tokens, sql), sql)
+
+    def _retreat(self, index: int) -> None:
+        """sqlglot backtracks, and each join without a condition, for one, doubles its time."""
+        self._may_read_again -= max(self._index - index, 0)
+        if self._may_read_again < 0:
+            raise QueryError(
+                "The SQL is too tangled to read. Give each JOIN an ON, or nest less deeply."
+            )
+        super()._retreat(index)
 
     def _negate_range(self, this: exp.Expr | None = None) -> exp.Expr | None:
         negated = super()._negate_range(this)

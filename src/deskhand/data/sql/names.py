@@ -13,6 +13,7 @@ from sqlglot import exp
 from deskhand.core.errors import QueryError, shortened, suggestion
 from deskhand.data.sql.compounds import sort_by_position
 from deskhand.data.sql.language import Language
+from deskhand.data.sql.syntax import check_width
 
 
 class Visible(Protocol):
@@ -260,6 +261,7 @@ class Names:
                 names += [column for relation in owners for column in relation.columns]
             else:
                 names.append(implied_name(each))
+            check_width(names)
         select.meta["columns"] = names
         return names
 

@@ -1,6 +1,7 @@
 """The syntax that the gate lets through. Whatever is not listed here is refused."""
 
 import re
+from collections.abc import Sized
 from typing import TYPE_CHECKING
 
 from sqlglot import exp
@@ -11,6 +12,8 @@ from deskhand.data.sql.functions import TABLE_FUNCTIONS
 
 if TYPE_CHECKING:
     from deskhand.data.sql.language import Language
+
+MAX_SELECTED = 2_000
 
 _STRUCTURE = """
     Select Union Intersect Except Subquery With CTE From Join Lateral Table TableAlias Values
@@ -71,12 +74,19 @@ def check_syntax(tree: exp.Expr, language: "Language") -> None:
         for part, value in node.args.items():
             if value and allowed_parts is not None and part not in allowed_parts:
                 raise read_only() if part in ("into", "locks") else _not_allowed(node)
+        if isinstance(node, exp.Select):
+            check_width(node.expressions)
         if isinstance(node, exp.Anonymous):
             _check_function(node, language.functions)
         elif isinstance(node, exp.DataType) and language.type_words:
             _check_type(node, language.type_words)
         elif not _is_plain(node):
             raise _not_allowed(node)
+
+
+def check_width(columns: Sized) -> None:
+    if len(columns) > MAX_SELECTED:
+        raise QueryError(f"A SELECT may have at most {MAX_SELECTED:,} columns.")
 
 
 def _check_function(call: exp.Anonymous, functions: frozenset[str]) -> None:
