@@ -85,6 +85,7 @@ def test_values_pass_by_reference_and_a_step_repeats_for_each_row(library):
         (step("x", "Loans", "oslo", member=1), "no input takes ${item.FIELD}"),
         (step("x", "Data.query", sql="SELECT '${oslo.note}'"), "cannot go into SQL"),
         (step("x", "Data.query", sql="DROP TABLE loans"), "Step 'x'"),
+        (step("x", "Data.query", sql=5), "Step 'x'"),
         (step("x", "Pick", "oslo", id="${item.id}"), "shares one value"),
         (step("oslo", "Members"), "An earlier step has this id"),
         ({"id": "x"}, "action' is required"),

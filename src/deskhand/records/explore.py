@@ -124,7 +124,7 @@ class Explore(ActionDefinition):
         return sql_guide(self._gate(caller), request, touched(caller, request))
 
     def _columns(self, caller: Caller, given: Json) -> Columns | None:
-        return query_columns(self._gate(caller), given["sql"])
+        return query_columns(self._gate(caller), str(given["sql"]))
 
     def selection(self, caller: Caller, given: Json) -> Selection:
         gate = Gate(caller, self.source)

@@ -72,7 +72,7 @@ def _guide(
 
 
 def _columns(audience: "Audience", caller: Caller, given: Json) -> Columns | None:
-    return query_columns(Seen(audience, caller).gate, given["sql"])
+    return query_columns(Seen(audience, caller).gate, str(given["sql"]))
 
 
 def _tailored(
