@@ -16,6 +16,7 @@ from benchmarks.limits.bench import ECHO, Bench
 from benchmarks.limits.capped import MOST_BYTES, SECONDS_FOR_A_REFUSAL, Outcome, outcomes_of
 from benchmarks.limits.every import TRIALS
 from benchmarks.limits.trials import Trial, stated
+from benchmarks.limits.untried import UNTRIED
 from deskhand.core.kinds import kinds
 
 _IMPORTED_ONCE = ("deskhand.runs.durable", "deskhand.flows.bpmn.running", "tests.support.hasty")
@@ -36,8 +37,14 @@ def main() -> None:
     tried = {each.limit for each in chosen}
     print(f"{len(chosen)} trials of {len(tried)} of the {len(stated())} limits: {faults} failed")
     if not words:
-        print("Not tried:", "; ".join(each for each in stated() if each not in tried))
+        _list_the_untried()
     raise SystemExit(bool(faults))
+
+
+def _list_the_untried() -> None:
+    print(f"{len(UNTRIED)} limits are not tried:")
+    for limit, (reason, test) in UNTRIED.items():
+        print(f"  {limit}: {reason}; {f'see tests/{test}' if test else 'no test is known'}")
 
 
 def _empty_state(folder: Path) -> Path:

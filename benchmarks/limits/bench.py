@@ -82,7 +82,7 @@ class Bench(Office):
     def padded(self, name: str, head: str, size: int, filler: str = " ") -> Path:
         """A file of this size. The end of a huge one is a hole, which takes no room."""
         written = min(size, _MOST_WRITTEN)
-        path = self.file(name, (head + filler * (written // len(filler)))[:written])
+        path = self.file(name, (head + filler * (written // len(filler) + 1))[:written])
         os.truncate(path, size)
         return path
 
@@ -98,15 +98,18 @@ class Bench(Office):
         desk = self.desk
         return lambda: output_of(desk.call(action, given))
 
-    def sending(self, method: str, path: str, *, expecting: int = 0, **content: Any) -> Work:
+    def sending(
+        self, method: str, path: str, *, expecting: int = 0, **content: Any
+    ) -> Callable[[], httpx2.Response]:
         """`expecting` is the status of a request that passes the limit, and fails after that."""
         client = self._client
 
-        def send() -> None:
+        def send() -> httpx2.Response:
             reply = client.request(method, path, **content)
             if not reply.is_success and reply.status_code != expecting:
                 error = reply.json()["error"]
                 raise DeskhandError(error["message"], code=error["code"])
+            return reply
 
         return send
 

@@ -31,9 +31,9 @@ def gzipped(head: bytes, size: int) -> bytes:
 
 
 def add_spaces(path: Path, name: str, size: int, *, stated: int | None = None) -> None:
-    """Add a member to a zip container. `stated` is the size that the container claims for it."""
+    """Add a member that is no XML to a zip container, which claims the size `stated` for it."""
     with zipfile.ZipFile(path, "a") as container:
-        container.writestr(member := zipfile.ZipInfo(name), deflated(b"", size))
+        container.writestr(member := zipfile.ZipInfo(name), deflated(b".", size))
         # Readers go by the directory, which is written from these as the container is closed.
         member.compress_type, member.file_size = zipfile.ZIP_DEFLATED, stated or size
-        member.CRC = _checksum(b"", member.file_size)
+        member.CRC = _checksum(b".", member.file_size)

@@ -6,6 +6,7 @@ from benchmarks.limits.trials import trial
 
 _EXPLORE = "{kind: explore, name: Data, source: db}"
 _THINGS = "{kind: retrieve, name: Things, table: things, show: [name]}"
+_PREDICTOR = "{kind: predictor, name: P, table: teas, target: name}"
 _CASE = """
 kind: case
 name: Claim
@@ -14,23 +15,6 @@ intents: {name: Never, description: Any., on: document, reply: No.}
 """
 _AROUND_AN_OBJECT = len('{"object": {"a": ""}}')
 _AROUND_THE_NOTES = len('{"notes": ["", ""]}')
-
-
-def _searching(bench: Bench, action: str, **given: object) -> Work:
-    def embeddings(path: str, request: dict) -> Reply:
-        data = [{"index": n, "embedding": [1, len(e) % 7]} for n, e in enumerate(request["input"])]
-        return Reply({"data": data, "model": "any", "usage": {"prompt_tokens": 1}})
-
-    (bench.folder / "papers").mkdir(exist_ok=True)
-    bench.file("papers/teas.md", "".join(f"# Tea {n}\n\nA tea.\n\n" for n in range(60)))
-    model = {"kind": "model", "name": "embedder", "provider": "openai-compatible", "id": "any"}
-    bench.things(200, "'tea ' || id").define(
-        model | {"base_url": bench.service(embeddings)},
-        "{kind: embedding, name: Names, table: things, fields: name, model: embedder}",
-        "{kind: search, name: Find, embedding: Names}",
-        "{kind: documents, name: Papers, folder: papers, embedding_model: embedder}",
-    )
-    return bench.calling(action, **given)
 
 
 @trial("Characters in an input")
@@ -162,21 +146,57 @@ def large_variables(bench: Bench, size: int) -> Work:
     return bench.define(_CASE).calling("Claim", notes=notes)
 
 
-@trial("Characters in a search's text", 1_000)
-def a_long_name(bench: Bench, size: int) -> Work:
-    return _searching(bench, "Find", text="tea " * (size // 4))
+@trial("Runs that each set off the next", 5, is_cut=True)
+def a_chain_of_runs(bench: Bench, size: int) -> Work:
+    steps = [*({"queue": f"W{n + 1}"} for n in range(size)), {"notify": "Hello"}]
+    flows = (
+        {"kind": "workflow", "name": f"W{n}", "steps": {"id": "a", **step}}
+        for n, step in enumerate(steps)
+    )
+    first = bench.define(*flows).calling("W0")
+
+    def is_broken_off() -> bool:
+        first()
+        bench.desk.catch_up()
+        return "Hello" not in str(bench.desk.notifications())
+
+    return is_broken_off
 
 
-@trial("Rows from a search of records", 1_000)
-def many_records(bench: Bench, size: int) -> Work:
-    return _searching(bench, "Find", text="tea", limit=size)
+@trial("Rows that the command line prints", 100, is_cut=True)
+def a_long_table(bench: Bench, size: int) -> Work:
+    bench.things(size, "'tea' || id", max_rows=10**6).define(_THINGS)
+    return lambda: bench.command("call", "Things").stdout.count("tea") in range(1, size)
 
 
-@trial("Characters in a question to documents", 500)
-def a_long_question(bench: Bench, size: int) -> Work:
-    return _searching(bench, "Papers.search", text="tea " * (size // 4))
+@trial("Rows in a page of a detector's models", 1_000, only_beyond=True)
+def many_models(bench: Bench, size: int) -> Work:
+    bench.things(1).define("{kind: anomaly, name: Odd, table: things, fields: name}")
+    return bench.calling("Odd.models", limit=size)
 
 
-@trial("Rows from a search of documents", 1_000)
-def many_passages(bench: Bench, size: int) -> Work:
-    return _searching(bench, "Papers.search", text="tea", limit=size)
+def _predicting(bench: Bench, rows: int, classes: int) -> Bench:
+    bench.things(rows, f"'tea' || (id % {classes})").db.run(
+        "DROP TABLE IF EXISTS teas; CREATE TABLE teas (id INTEGER PRIMARY KEY, name TEXT, g REAL);"
+        "INSERT INTO teas SELECT id, name, id % 7 FROM things;"
+    )
+    return bench.connect(bench.db, "teas").define(_PREDICTOR)
+
+
+@trial("Rows that a predictor's analysis or evaluation reads", 5, is_cut=True)
+def an_analysis(bench: Bench, size: int) -> Work:
+    analyse = _predicting(bench, size, 2).calling("P.analyse")
+    return lambda: not analyse()["read_all"]
+
+
+@trial("Classes of a predictor", only_beyond=True)
+def many_classes(bench: Bench, size: int) -> Work:
+    return _predicting(bench, 4 * size, size).calling("P.train")
+
+
+@trial("Images of one call", 1_000, only_beyond=True)
+def many_images(bench: Bench, size: int) -> Work:
+    model = {"kind": "model", "name": "painter", "provider": "openai", "id": "gpt-image-2.6-flare"}
+    model |= {"base_url": bench.service(lambda *_: Reply({}, 500))}
+    bench.define(model, "{kind: image, name: Studio, model: painter}")
+    return bench.calling("Studio.text_to_image", prompt="Tea", count=size)

@@ -31,7 +31,7 @@ def _with_types(bench: Bench, levels: int, fields: int) -> Work:
 def _with_segments(bench: Bench, *rules: object) -> Work:
     segments = [{"name": f"S{n}", "rules": each} for n, each in enumerate(rules)]
     audience = {"kind": "audience", "name": "Club", "table": "owners"}
-    audience |= {"behaviours": {"has": {"customer": "owner"}}}
+    audience |= {"behaviours": {"things": {"customer": "owner"}}}
     bench.things(1).define(audience | {"folders": {"name": "All", "segments": segments}})
 
     def count() -> None:
@@ -178,7 +178,7 @@ def segments_that_multiply(bench: Bench, size: int) -> Work:
 
 @trial("Tests of behaviour among those", 4)
 def many_behaviours(bench: Bench, size: int) -> Work:
-    return _with_segments(bench, [{"behaviour": "has", "below": n + 2} for n in range(size)])
+    return _with_segments(bench, [{"behaviour": "things", "below": n + 2} for n in range(size)])
 
 
 @trial("Values in a segment or a journey", 3)
@@ -189,10 +189,18 @@ def many_values(bench: Bench, size: int) -> Work:
 @trial("Years in a rule's window", 10**6)
 def a_long_window(bench: Bench, size: int) -> Work:
     where = {"field": "name", "within": f"{size} years"}
-    return _with_segments(bench, {"behaviour": "has", "where": where})
+    return _with_segments(bench, {"behaviour": "things", "where": where})
 
 
 @trial("Characters in a name sought in an audience", 1_000)
 def a_long_name(bench: Bench, size: int) -> Work:
-    _with_segments(bench, {"behaviour": "has"})
+    _with_segments(bench, {"behaviour": "things"})
     return bench.calling("Club.find_segment", text="tea " * (size // 4))
+
+
+@trial("Characters in those names", 15)
+def long_choices(bench: Bench, size: int) -> Work:
+    choices = "{0,1,2,3,4,5,6,7,8,9}" * 3 + "{1,2,3,4,5,6,7,8,9}"
+    pattern = "things, !" + "x" * (size // 9_000 - 10) + choices
+    bench.things(1).define("{kind: explore, name: Data, source: db}")
+    return bench.calling("Data.list_columns", table=pattern)

@@ -109,3 +109,16 @@ def stages(bench: Bench, size: int) -> Work:
     items = [f'<planItem id="i{n}" definitionRef="s{n}"/>' for n in range(size)]
     drawn = (f'<stage id="s{n}">{inner}</stage>' for n, inner in enumerate([*items[1:], ""]))
     return _run(bench, items[0] + "".join(drawn), "cmmn")
+
+
+@trial("Elements that a BPMN run passes", only_beyond=True)
+def an_endless_loop(bench: Bench, _: int) -> Work:
+    flows = _flow(1, "s", "a") + _flow(2, "a", "b") + _flow(3, "b", "a")
+    return _run(bench, f'<startEvent id="s"/><task id="a"/><task id="b"/>{flows}')
+
+
+@trial("CMMN transitions for one event", only_beyond=True)
+def an_endless_repetition(bench: Bench, _: int) -> Work:
+    again = "<itemControl><repetitionRule/></itemControl>"
+    body = f'<planItem id="i" definitionRef="s">{again}</planItem><stage id="s"/>'
+    return _run(bench, body, "cmmn")

@@ -1,6 +1,10 @@
 """All the trials. Importing a module of them lists them."""
 
-from benchmarks.limits import calls, definitions, diagrams, files, models, replies, server
+from importlib import import_module
+
 from benchmarks.limits.trials import TRIALS
 
-__all__ = ["TRIALS", "calls", "definitions", "diagrams", "files", "models", "replies", "server"]
+for _module in "calls searches definitions diagrams files models replies server evals".split():
+    import_module(f"benchmarks.limits.{_module}")
+
+__all__ = ["TRIALS"]

@@ -1,5 +1,6 @@
 """The limits on uploads, tables and documents. The readers are those that every kind uses."""
 
+import io
 import os
 import zipfile
 from functools import partial
@@ -12,6 +13,7 @@ import xlsxwriter
 from benchmarks.limits.bench import ECHO, Bench, Work
 from benchmarks.limits.bombs import add_spaces
 from benchmarks.limits.trials import trial
+from deskhand import DeskhandError
 from deskhand.files.documents.reader import read_document
 from deskhand.files.tables.reader import read_table
 from deskhand.search.documents.folder import documents_in
@@ -146,3 +148,37 @@ def many_documents(bench: Bench, size: int) -> Work:
     for n in range(size):
         (folder / f"{n}.txt").touch()
     return partial(documents_in, folder, "papers")
+
+
+@trial("Bytes of XML in a Word file", 4, only_beyond=True)
+def empty_paragraphs(bench: Bench, size: int) -> Work:
+    docx.Document().save(empty := io.BytesIO())
+    path, body = bench.folder / "teas.docx", b"<w:body>" + b"<w:p/>" * (size // 6)
+    with zipfile.ZipFile(empty) as old, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"<w:body>", body), compresslevel=1)
+    return partial(read_document, path)
+
+
+@trial("Bytes of text in a batch of Parquet rows", only_beyond=True)
+def one_text_in_every_row(bench: Bench, size: int) -> Work:
+    import polars as pl
+
+    names = pl.select(name=pl.repeat("x" * (size // 50_000), 50_000, dtype=pl.Categorical))
+    names.write_parquet(path := bench.folder / "a.parquet", statistics=False)
+    return _table(path)
+
+
+@trial("Cells in a row of a file", 100, is_cut=True)
+def empty_cells(bench: Bench, size: int) -> Work:
+    """The refusal names the limit on columns, which is the one to keep to."""
+    read = columns_without_names(bench, size)
+
+    def is_refused() -> bool:
+        try:
+            read()
+        except DeskhandError as error:
+            return "columns" in error.message
+        return False
+
+    return is_refused

@@ -35,10 +35,10 @@ def _quoted(bench: Bench, reply: Reply) -> Any:
     return message
 
 
-def _with_a_tool(bench: Bench, result: Any) -> Any:
+def _with_a_tool(bench: Bench, result: Any, description: str = "") -> Any:
     """`result` gives the reply to a call of the tool, from what JSON-RPC puts around it."""
     about = {"capabilities": {"tools": {}}, "serverInfo": {"name": "any", "version": "1"}}
-    tool = {"name": "track", "inputSchema": {"type": "object"}}
+    tool = {"name": "track", "description": description, "inputSchema": {"type": "object"}}
     fixed = {
         "initialize": about | {"protocolVersion": "2025-06-18"},
         "tools/list": {"tools": [tool]},
@@ -109,11 +109,11 @@ def rows_with_keys_of_their_own(bench: Bench, size: int) -> Work:
     return _is_truncated(bench, lambda *_: Reply([{f"k{n:05}": 1} for n in range(count)]))
 
 
-@trial("Bytes in an MCP server's reply over HTTP", 100)
-def a_packed_result(bench: Bench, size: int) -> Work:
+@trial("Bytes in an MCP server's reply over HTTP", 10)
+def a_padded_result(bench: Bench, size: int) -> Work:
     def result(around: dict[str, Any]) -> Reply:
         whole = json.dumps(around | {"result": {"content": []}})
-        return Reply(gzipped(whole.encode(), size), headers=_PACKED)
+        return Reply(whole.encode().ljust(size))
 
     return _with_a_tool(bench, result)
 
@@ -138,3 +138,15 @@ def a_packed_stream(bench: Bench, size: int) -> Work:
     model |= {"base_url": bench.service(lambda *_: reply), "retries": 0}
     desk = bench.define(model, "{kind: prompt, name: P, model: far, user: Hello}").open()
     return lambda: output_of(desk.call("P"))
+
+
+@trial("Characters in an external tool's description", 1_000, is_cut=True)
+def a_long_description(bench: Bench, size: int) -> Work:
+    _with_a_tool(bench, _giving(), "Tracks".rjust(size, "o"))
+    desk = bench.open()  # One that has listed the tools remembers them.
+
+    def is_cut() -> bool:
+        [tool] = [each for each in desk.actions() if each["name"] == "Carrier.track"]
+        return "Tracks" not in tool["description"]
+
+    return is_cut

@@ -140,6 +140,8 @@ LIMITS = {
     "Failures that a batch lists": "calls.on_records.batch:MOST_FAILURES_LISTED",
     "Bytes in an imported file or a dataset": "files.archives:MAX_FILE_BYTES",
     "Bytes in a workbook or Word file": "files.archives:MAX_UNPACKED_BYTES",
+    "Bytes of XML in a Word file": "files.documents.word:MAX_XML_BYTES",
+    "Bytes of text in a batch of Parquet rows": "files.tables.parquet:MAX_TEXT_BYTES_AT_ONCE",
     "Columns in a file": "files.tables.grid:MAX_COLUMNS",
     "Cells in a row of a file": "files.tables.grid:MAX_CELLS_IN_A_ROW",
     "Levels in a `select`": "connectors.selection.expression:MAX_LEVELS",

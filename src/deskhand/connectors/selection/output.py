@@ -35,11 +35,13 @@ def _as_a_table(entries: list[Any]) -> Iterator[Json]:
     """Each row gets every column, so rows with keys of their own could grow without bound."""
     rows = [each if isinstance(each, dict) else {"value": each} for each in entries]
     columns, size = dict.fromkeys(key for row in rows for key in row), 0
+    gaps = {name: len(to_text({name: None})) for name in columns}
+    all_gaps = sum(gaps.values())
     for row in rows:
-        size += len(to_text(whole := columns | row))
+        size += len(to_text(row)) + all_gaps - sum(gaps[name] for name in row)
         if size > MAX_ROWS_CHARACTERS:
             break
-        yield whole
+        yield columns | row
 
 
 def _storable(value: Any) -> Any:

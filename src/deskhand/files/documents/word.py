@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import docx
 from docx.opc.exceptions import OpcError
@@ -24,6 +24,8 @@ from deskhand.files.documents.blocks import (
 )
 from deskhand.files.documents.word_numbering import NAMESPACES, Numbering, find, setting
 
+MAX_XML_BYTES = 50_000_000
+
 _W = f"{{{NAMESPACES['w']}}}"
 # Word keeps an encrypted document in the container of its older format.
 _OLD_CONTAINER = b"\xd0\xcf\x11\xe0"
@@ -38,6 +40,8 @@ _NOT_SHOWN = (
 )
 _MARKS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "p": "\n"}
 _MOST_SPANNED = 63
+_BEFORE_XML = b"\xef\xbb\xbf\xfe\xff\0 \t\r\n"
+"""Byte order marks, the other bytes of a wide character, and white space."""
 
 
 def word_blocks(path: Path) -> list[Block]:
@@ -47,9 +51,26 @@ def word_blocks(path: Path) -> list[Block]:
                 "is encrypted, or in the older .doc format. Save it as .docx, without a password."
             )
         try:
+            _refuse_much_xml(file)
             return list(_Reading(docx.Document(file)).blocks())
         except _DAMAGE:
             raise Unreadable("is damaged, or is not a Word document. Save it again.") from None
+
+
+def _refuse_much_xml(file: BinaryIO) -> None:
+    """It is parsed whole, into a tree of many times its size. Pictures are not."""
+    with zipfile.ZipFile(file) as container:
+        size = sum(each.file_size for each in container.infolist() if _may_be_xml(container, each))
+    if size > MAX_XML_BYTES:
+        raise Unreadable(
+            f"unpacks to {size:,} bytes of XML, and the limit is {MAX_XML_BYTES:,}. Split it."
+        )
+
+
+def _may_be_xml(container: zipfile.ZipFile, member: zipfile.ZipInfo) -> bool:
+    """By how it begins, since a part can have any name."""
+    with container.open(member) as content:
+        return content.read(100).lstrip(_BEFORE_XML)[:1] in (b"<", b"")
 
 
 class _Reading:

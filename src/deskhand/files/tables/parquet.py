@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 MAX_ROWS = 100_000_000
+MAX_TEXT_BYTES_AT_ONCE = 500_000_000
 _ROWS_AT_ONCE = 50_000
 
 
@@ -31,7 +32,9 @@ def parquet_grid(path: Path, options: ReadOptions, remedies: Remedies) -> Grid:
     def rows() -> Iterator[Row]:
         for start in range(0, count, _ROWS_AT_ONCE):
             with _naming_damage(path):
-                columns = list(map(_cells, frame.slice(start, _ROWS_AT_ONCE).collect()))
+                batch = frame.slice(start, _ROWS_AT_ONCE).collect()
+                _refuse_much_text(path, batch)
+                columns = list(map(_cells, batch))
             yield from enumerate(map(list, zip(*columns, strict=True)), start + 1)
 
     types = {name: _type_of(stored) for name, stored in schema.items()}
@@ -40,6 +43,34 @@ def parquet_grid(path: Path, options: ReadOptions, remedies: Remedies) -> Grid:
         name: each for name, each in types.items() if schema[name] not in (pl.UInt64, pl.Int128)
     }
     return Grid(path.name, rows, "row", names=list(schema), types=types)
+
+
+def _refuse_much_text(path: Path, batch: "pl.DataFrame") -> None:
+    """The file and Polars keep a repeated text once, and Python makes a copy for each cell."""
+    if sum(map(_bytes_of_text, batch)) > MAX_TEXT_BYTES_AT_ONCE:
+        raise InputError(
+            f"{path.name} has over {MAX_TEXT_BYTES_AT_ONCE:,} bytes of text in "
+            f"{_ROWS_AT_ONCE:,} rows. Split it."
+        )
+
+
+def _bytes_of_text(column: "pl.Series") -> int:
+    import polars as pl
+
+    match column.dtype:
+        case pl.List() | pl.Array():
+            return _bytes_of_text(column.explode())
+        case pl.Struct():
+            return sum(map(_bytes_of_text, column.struct.unnest()))
+        case pl.String():
+            sizes = column.str.len_bytes()
+        case pl.Categorical() | pl.Enum():
+            sizes = column.cat.len_bytes()
+        case pl.Binary():
+            sizes = column.bin.size()
+        case _:
+            return 0
+    return int(sizes.cast(pl.Int64).sum())
 
 
 @contextmanager

@@ -100,13 +100,16 @@ class _Place:
 
     def _meet_arrivals(self) -> None:
         for token, node in self._tokens.arrivals():
-            if len(self._tokens) > MAX_TOKENS:
-                cause = f"Over {MAX_TOKENS} paths are open at once. Does a loop lack a join?"
-                raise DeskhandError(f"{label(node.element)}: {cause}", code="stopped")
+            self._refuse_too_many_paths(node)
             has_come = node in self._have_come
             if has_come:
                 self._have_come.remove(node)
             self._strand.begin(partial(self._leave if has_come else self._visit, token, node))
+
+    def _refuse_too_many_paths(self, node: Node) -> None:
+        if len(self._tokens) > MAX_TOKENS:
+            cause = f"Over {MAX_TOKENS} paths are open at once. Does a loop lack a join?"
+            raise DeskhandError(f"{label(node.element)}: {cause}", code="stopped")
 
     def _go_on_from(self, event: Node) -> None:
         self._have_come.append(event)
@@ -140,6 +143,8 @@ class _Place:
             self._end_all_but(strand)
         else:
             self._tokens.move(token, ways)
+            # Before they arrive: moving one token takes time for every other.
+            self._refuse_too_many_paths(node)
             self._meet_arrivals()
 
     def _watch(self, event: Node, strand: Strand) -> Behaviour:

@@ -75,12 +75,14 @@ async def _payloads(body: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
 
 
 async def _lines(body: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
-    pending = b""
+    pending: list[bytes] = []
     async for piece in body:
-        *lines, pending = (pending + piece).split(b"\n")
-        for line in lines:
-            yield line + b"\n"
-    yield pending
+        *endings, rest = piece.split(b"\n")
+        for ending in endings:
+            yield b"".join([*pending, ending, b"\n"])
+            pending = []
+        pending.append(rest)
+    yield b"".join(pending)
 
 
 def _is_whole(data_line: bytes) -> bool:
