@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from benchmarks.limits.bench import Bench, Work
+from benchmarks.limits.service import Crowd
 from benchmarks.limits.trials import trial
 from deskhand.flows.bpmn.model import NAMESPACE as BPMN
 from deskhand.flows.cmmn.model import NAMESPACE as CMMN
@@ -122,3 +123,16 @@ def an_endless_repetition(bench: Bench, _: int) -> Work:
     again = "<itemControl><repetitionRule/></itemControl>"
     body = f'<planItem id="i" definitionRef="s">{again}</planItem><stage id="s"/>'
     return _run(bench, body, "cmmn")
+
+
+@trial("BPMN tasks at work at once", 5, is_cut=True)
+def many_tasks(bench: Bench, size: int) -> Work:
+    names = [f"t{n}" for n in range(size)]
+    drawn = "".join(f'<serviceTask id="{name}"/>{_flow(name, "fork", name)}' for name in names)
+    bench.file("drawn.bpmn", _process(f'<parallelGateway id="fork"/>{drawn}'))
+    tasks = [{"id": name, "call": "Get"} for name in names]
+    run = bench.define(
+        {"kind": "rest", "name": "Get", "url": bench.service(crowd := Crowd())},
+        {"kind": "bpmn", "name": "Drawn", "file": "drawn.bpmn", "tasks": tasks},
+    ).calling("Drawn")
+    return lambda: run() and crowd.most in range(1, size)

@@ -9,6 +9,7 @@ from operator import add
 from PIL import Image
 
 from benchmarks.limits.bench import ECHO, TALKER, Bench, Work, output_of
+from benchmarks.limits.service import Crowd
 from benchmarks.limits.trials import trial
 from deskhand import DeskhandError
 from deskhand.testing import Turn, call, say
@@ -231,3 +232,13 @@ def a_failing_batch(bench: Bench, size: int) -> Work:
     bench.model.begin(*[say("No.")] * 4 * size)
     batch = bench.things(size, "NULL").define(prompt).calling("P.batch")
     return lambda: len(batch()["failures"]) < size
+
+
+@trial("Reads of a plan at once", 5, is_cut=True)
+def many_reads(bench: Bench, size: int) -> Work:
+    url = bench.service(crowd := Crowd()) + "/${n}"
+    get = {"kind": "rest", "name": "Get", "url": url, "inputs": {"n": {"type": "integer"}}}
+    steps = [{"id": f"s{n}", "action": "Get", "input": {"n": n}} for n in range(size)]
+    bench.define(get, _talker(reasoning="plan", max_steps=200, tools="Get"))
+    ask = _deciding(bench, call("run_plan", {"steps": steps}))
+    return lambda: ask() or crowd.most in range(1, size)

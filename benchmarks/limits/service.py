@@ -2,11 +2,14 @@
 
 import json
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
+
+_SECONDS_HELD = 1
 
 
 @dataclass(frozen=True)
@@ -21,8 +24,27 @@ Answer = Callable[[str, Any], Reply]
 """From a request's path, and its JSON."""
 
 
+class Crowd:
+    """A slow answer, which notes the most requests that it has held at once."""
+
+    def __init__(self) -> None:
+        self.most, self._held, self._lock = 0, 0, threading.Lock()
+
+    def __call__(self, *_: object) -> Reply:
+        self._count(1)
+        time.sleep(_SECONDS_HELD)
+        self._count(-1)
+        return Reply([1])
+
+    def _count(self, change: int) -> None:
+        with self._lock:
+            self._held += change
+            self.most = max(self.most, self._held)
+
+
 class Service(ThreadingHTTPServer):
     answer: Answer
+    request_queue_size = 100
 
     def __init__(self) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)

@@ -29,9 +29,6 @@ UNTRIED = {
     "Rows of a table searched for a value that a request names": Untried(_SMALL_MODEL),
     "Values of a field among which a misspelt filter is looked for": Untried(_SMALL_MODEL),
     "Values of a field among which a small model looks for a synonym": Untried(_SMALL_MODEL),
-    "Reads of a plan at once": Untried(
-        _AT_ONCE, "agents/test_plans.py::test_independent_reads_run_side_by_side"
-    ),
     "Characters of a message that decide its scenario": Untried("needs the embedded encoder"),
     "Tokens in an embedded model's reply": Untried(
         _REAL_MODEL,
@@ -62,7 +59,6 @@ UNTRIED = {
     "Seconds that a call waits in a case's line": Untried(
         _CLOCK, "flows/cases/test_order.py::test_an_event_whose_process_is_killed_keeps_its_place"
     ),
-    "BPMN tasks at work at once": Untried(_AT_ONCE),
     "Seconds to connect to a web service": Untried(_CLOCK),
     "Images in one MCP result": Untried(_PAINTER),
     "Bytes in an image sent whole over MCP": Untried(_PAINTER),
