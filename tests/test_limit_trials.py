@@ -25,7 +25,7 @@ from tests.support.workspaces import rows_of
 
 BOMBS = """
     elements_in_elements a_sentry_that_all_use an_understated_size columns_without_names
-    merged_cells steps_in_a_row a_wide_fork
+    merged_cells steps_in_a_row a_wide_fork empty_pages packed_pages
 """.split()
 
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 _PIECE = 1_000_000
 _GZIP_HEADER = b"\x1f\x8b\x08" + bytes(7)
+_ZLIB_HEADER = b"\x78\x9c"
+_A_STREAM = 500_000_000
 
 
 def deflated(head: bytes, size: int) -> bytes:
@@ -28,6 +30,19 @@ def _checksum(head: bytes, size: int) -> int:
 
 def gzipped(head: bytes, size: int) -> bytes:
     return _GZIP_HEADER + deflated(head, size) + struct.pack("<II", _checksum(head, size), size)
+
+
+def pdf_of_spaces(size: int) -> bytes:
+    """One page, in streams of 500 MB. PDFium does without an index and checksums."""
+    stream = _ZLIB_HEADER + deflated(b"", _A_STREAM)
+    objects = [
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        b"<</Type/Page/Parent 2 0 R/Contents[%s]>>" % (b"4 0 R " * (size // _A_STREAM)),
+        b"<</Filter/FlateDecode/Length %d>>stream\n%s\nendstream" % (len(stream), stream),
+    ]
+    body = b"".join(b"%d 0 obj\n%s\nendobj\n" % each for each in enumerate(objects, 1))
+    return b"%PDF-1.4\n" + body + b"trailer<</Root 1 0 R>>\n%%EOF"
 
 
 def add_spaces(path: Path, name: str, size: int, *, stated: int | None = None) -> None:

@@ -46,6 +46,13 @@ def a_long_query(bench: Bench, size: int) -> Work:
     return bench.things(1).define(_EXPLORE).calling("Data.query", sql=query)
 
 
+@trial("Columns in a `SELECT`", 10**9, only_beyond=True)
+def stars_that_multiply(bench: Bench, size: int) -> Work:
+    levels = size.bit_length()
+    query = "SELECT *, * FROM (" * levels + "SELECT 1 AS one" + ") AS t" * levels
+    return bench.things(1).define(_EXPLORE).calling("Data.query", sql=query)
+
+
 @trial("Values bound in a statement", 2)
 def long_lists(bench: Bench, size: int) -> Work:
     lists = {name: list(range(size // 8)) for name in "abcdefgh"}

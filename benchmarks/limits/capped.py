@@ -6,7 +6,6 @@ import re
 import resource
 import shutil
 import tempfile
-import time
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -21,6 +20,7 @@ MOST_SECONDS = 60
 SECONDS_FOR_A_REFUSAL = 10
 
 _MOST_SECONDS_ON_THE_CLOCK = 10 * MOST_SECONDS
+_ITSELF_AND_CHILDREN = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
 _processes = multiprocessing.get_context("fork")
 
 
@@ -62,7 +62,7 @@ def _in_the_child(trial: Trial, folder: Path, parent: Connection) -> None:
 
 def tried(trial: Trial, bench: Bench, *, is_beyond: bool) -> Outcome:
     work = trial.prepare(bench, trial.figure * (trial.times if is_beyond else 1))
-    began = time.process_time()
+    began = _processor_seconds()
     try:
         was_cut = bool(work()) and trial.is_cut
         fault = None if was_cut == is_beyond else "it was cut" if was_cut else "it was taken whole"
@@ -71,8 +71,13 @@ def tried(trial: Trial, bench: Bench, *, is_beyond: bool) -> Outcome:
         fault = None if is_due and _names(error.message, trial.figure) else error.message[:400]
     except MemoryError:
         fault = "it ran out of memory"
-    seconds = time.process_time() - began
-    return Outcome(fault, seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1_000)
+    most = max(resource.getrusage(whose).ru_maxrss for whose in _ITSELF_AND_CHILDREN)
+    return Outcome(fault, _processor_seconds() - began, most // 1_000)
+
+
+def _processor_seconds() -> float:
+    used = map(resource.getrusage, _ITSELF_AND_CHILDREN)
+    return sum(each.ru_utime + each.ru_stime for each in used)
 
 
 def _names(message: str, figure: int) -> bool:

@@ -11,7 +11,7 @@ import pypdfium2 as pdfium
 import xlsxwriter
 
 from benchmarks.limits.bench import ECHO, Bench, Work
-from benchmarks.limits.bombs import add_spaces
+from benchmarks.limits.bombs import add_spaces, pdf_of_spaces
 from benchmarks.limits.trials import trial
 from deskhand import DeskhandError
 from deskhand.files.documents.reader import read_document
@@ -117,12 +117,17 @@ def a_large_pdf(bench: Bench, size: int) -> Work:
 
 
 @trial("Pages in a PDF", 4)
-def many_pages(bench: Bench, size: int) -> Work:
+def empty_pages(bench: Bench, size: int) -> Work:
     pdf = pdfium.PdfDocument(_PDF)
     for _ in range(size - len(pdf)):
         pdf.new_page(600, 800, 0).close()
     pdf.save(path := bench.folder / "terms.pdf")
     return partial(read_document, path)
+
+
+@trial("Bytes of memory to read or draw a PDF", 2, only_beyond=True)
+def packed_pages(bench: Bench, size: int) -> Work:
+    return partial(read_document, bench.file("terms.pdf", pdf_of_spaces(size)))
 
 
 @trial(_CHARACTERS, 50)

@@ -8,7 +8,6 @@ from fpdf import FPDF
 
 from deskhand import DeskhandError
 from deskhand.files import archives
-from deskhand.files.documents import pdf as pdf_reader
 from deskhand.files.documents import reader
 from deskhand.files.documents.reader import read_document
 from tests.support.documents import Handbook, write_pdf
@@ -288,12 +287,10 @@ def test_other_documents_that_cannot_be_read_are_named_too(saved, name, content,
 def test_documents_beyond_a_limit_are_refused(tmp_path, saved, monkeypatch):
     monkeypatch.setattr(reader, "MAX_TEXT_BYTES", 10)
     monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 1000)
-    monkeypatch.setattr(pdf_reader, "MAX_PAGES", 1)
     with zipfile.ZipFile(tmp_path / "a.docx", "w", zipfile.ZIP_DEFLATED) as packed:
         packed.writestr("word/document.xml", " " * 2000)
     assert refusal(saved("a.txt", "x" * 11)).startswith("a.txt has 11 bytes, and the limit is 10.")
     assert refusal(tmp_path / "a.docx").startswith("a.docx unpacks to 2,000 bytes")
-    assert refusal(write_pdf(tmp_path / "a.pdf", RETURNS, DELIVERY)).startswith("a.pdf has 2 pages")
 
 
 def test_pdfs_can_be_read_on_several_threads(tmp_path):

@@ -6,11 +6,13 @@ import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 import pypdfium2 as pdfium
 from PIL import ExifTags, Image, ImageSequence
 
 from deskhand.core.errors import InputError
+from deskhand.files.documents.apart import apart
 from deskhand.files.documents.blocks import Unreadable
 from deskhand.files.documents.pdf import opened_pdf
 
@@ -91,11 +93,16 @@ def _reading(content: bytes, name: str) -> Iterator[Image.Image]:
 
 def pictures_of_pdf(content: bytes, name: str, most: int) -> list[Picture]:
     try:
-        with opened_pdf(io.BytesIO(content)) as pdf:
-            _refuse_many(name, len(pdf), most)
-            return list(_rendered(pdf))
+        return apart(partial(_pages_drawn, content, name, most))
     except Unreadable as reason:
         raise InputError(f"{name} {reason}") from None
+
+
+def _pages_drawn(content: bytes, name: str, most: int) -> list[Picture]:
+    try:
+        with closing(opened_pdf(io.BytesIO(content))) as pdf:
+            _refuse_many(name, len(pdf), most)
+            return list(_rendered(pdf))
     except pdfium.PdfiumError:
         raise InputError(f"{name} is damaged: a page cannot be drawn. Save it again.") from None
 

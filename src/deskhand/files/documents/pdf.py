@@ -3,9 +3,9 @@
 import ctypes
 import math
 import re
-import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
+from functools import partial
 from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -13,14 +13,13 @@ from typing import Any, BinaryIO, NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from deskhand.files.documents.apart import apart
 from deskhand.files.documents.blocks import Block, NoText, Unreadable, one_line
 from deskhand.files.documents.pdf_layout import laid_out
 from deskhand.files.documents.pdf_margins import BROKEN_WORD, Line, without_running_lines
 
 MAX_PAGES = 5_000
 
-# PDFium must not be entered by two threads at once, even for different documents.
-_PDFIUM = threading.Lock()
 _LINE = re.compile(f"[^\r\n{BROKEN_WORD}]+{BROKEN_WORD}?")
 _WORD = re.compile(r"\S+")
 _BOLD = re.compile(rb"bold|black|heavy|cmbx", re.IGNORECASE)
@@ -36,16 +35,14 @@ class PdfText(NamedTuple):
     has_scans: bool
 
 
-@contextmanager
-def opened_pdf(file: BinaryIO) -> Iterator[Any]:
-    with _PDFIUM, closing(_opened(file)) as pdf:
-        yield pdf
-
-
 def read_pdf(path: Path, *, keep_margins: bool = False) -> PdfText:
+    return apart(partial(_read_pdf, path, keep_margins))
+
+
+def _read_pdf(path: Path, keep_margins: bool) -> PdfText:
     pages: list[list[Line]] = []
     scanned, damaged = [], []
-    with path.open("rb") as file, opened_pdf(file) as pdf:
+    with path.open("rb") as file, closing(opened_pdf(file)) as pdf:
         if len(pdf) > MAX_PAGES:
             raise Unreadable(f"has {len(pdf):,} pages, and the limit is {MAX_PAGES:,}. Split it.")
         for number in range(1, len(pdf) + 1):
@@ -66,7 +63,8 @@ def read_pdf(path: Path, *, keep_margins: bool = False) -> PdfText:
     return PdfText(blocks, len(pages), _warning(scanned, damaged), bool(scanned))
 
 
-def _opened(file: Any) -> Any:
+def opened_pdf(file: BinaryIO) -> Any:
+    """Only for work that is done `apart`. PDFium must not be entered by two threads either."""
     try:
         return pdfium.PdfDocument(file)
     except pdfium.PdfiumError as error:
