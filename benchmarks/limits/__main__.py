@@ -69,7 +69,9 @@ def _report(trial: Trial, outcomes: list[Outcome]) -> bool:
     sides = dict(zip((f"{trial.times:,} times", "inside"), outcomes, strict=False))
     figures = (f"{side} {each.seconds:.2f} s, {each.megabytes} MB" for side, each in sides.items())
     faults = [f"{side}: {each.fault}" for side, each in sides.items() if each.fault]
-    faults += ["the refusal was slow"] * (outcomes[0].seconds > SECONDS_FOR_A_REFUSAL)
+    # Some limits show only as the input is read, which takes as long as for one inside them.
+    allowed = max([SECONDS_FOR_A_REFUSAL, *(each.seconds for each in outcomes[1:])])
+    faults += ["the refusal was slow"] * (outcomes[0].seconds > allowed)
     print(f"{trial.name}: {'; '.join(figures)}", *faults, sep="\n  FAULT ", flush=True)
     return bool(faults)
 
