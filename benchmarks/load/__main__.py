@@ -15,14 +15,14 @@ from pathlib import Path
 from benchmarks.crashes.databases import on_postgres, on_sqlite
 from benchmarks.load import bulk, measures
 from benchmarks.load.client import Client
-from benchmarks.load.company import Company, founded
+from benchmarks.load.company import LOG, Company, founded
 from benchmarks.load.copies import Copier
 from benchmarks.load.gauges import Gauges
 from benchmarks.load.talking import Talk
 from deskhand.server.settings import QUEUED_CHATS
 
 PRODUCTS = {"postgres": on_postgres, "sqlite": on_sqlite}
-PEOPLE, WAITING_RUNS, JOURNAL_ROWS, FLOOD_A_SECOND = 200, 100_000, 1_000_000, 200
+PEOPLE, WAITING_RUNS, JOURNAL_ROWS, FLOOD_A_SECOND = 200, 100_000, 1_000_000, 50
 SIZES = {"empty": 0, "a tenth": 0.1, "full": 1}
 MEAN_PAUSE_SECONDS = 30
 
@@ -33,7 +33,7 @@ class Trial:
         self._figures: dict[str, dict[str, float]] = defaultdict(dict)
 
     async def play(self) -> None:
-        """Each size has a new server, so that its memory is its own."""
+        """Each size has new processes, so that its memory is its own."""
         with self._company.served() as (client, gauges):
             self._copier = Copier(self._company.databases.state, len(self._company.clerks))
             await self._at_rest("empty", client, gauges)
@@ -67,7 +67,8 @@ class Trial:
         self, size: str, client: Client, gauges: Gauges, sample: bulk.Sample
     ) -> None:
         rows = {"waiting runs": bulk.WAITING_RUNS, "journal rows": bulk.JOURNAL_ROWS}
-        self._note(size, "State", {name: self._copier.count(each) for name, each in rows.items()})
+        counts = {name: self._copier.count(each) for name, each in rows.items()}
+        self._note(size, "State", counts | {"MB": self._copier.megabytes()})
         answer = {"an answer, ms": 1000 * await bulk.resume(client, self._company, sample)}
         await self._at_rest(size, client, gauges)
         self._note(size, "Pages", await measures.pages(client) | answer)
@@ -77,9 +78,9 @@ class Trial:
         everyone, flood = len(self._company.clerks), FLOOD_A_SECOND * self._scale
         await self._talk("full", client, gauges, everyone, 30, MEAN_PAUSE_SECONDS)
         await self._talk("full", client, gauges, everyone, 30)
-        figures = await measures.overload(client, self._company, self._copier, flood, 10)
+        figures = await measures.overload(client, self._company, self._copier, flood, 20)
         [figures["a message afterwards, s"]] = await Talk(client, self._company, 0).held_by(1, 0.1)
-        self._note("full", "Overload", figures | {"most memory, MB": gauges.megabytes()})
+        self._note("full", "Overload", figures | gauges.memory())
 
     async def _talk(
         self, size: str, client: Client, gauges: Gauges, people: int, seconds: int, pause: int = 0
@@ -95,6 +96,10 @@ class Trial:
         print(f"{size}: {heading}:", *(f"{each:,.2f}" for each in figures.values()), flush=True)
         for name, figure in figures.items():
             self._figures[f"{heading}: {name}"][size] = figure
+
+
+def _is_routine(line: str) -> bool:
+    return " info " in line or line.startswith(("Working", "Stopping"))
 
 
 def main() -> None:
@@ -116,8 +121,8 @@ def main() -> None:
             asyncio.run(trial.play())
         finally:
             trial.report()
-            log = (it.folder / "server.log").read_text().splitlines()
-            print(*[each for each in log if " info " not in each][-20:], sep="\n")
+            log = (it.folder / LOG).read_text().splitlines()
+            print(*[each for each in log if not _is_routine(each)][-20:], sep="\n")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""A workspace with its books and its staff, and real `deskhand serve` processes on it."""
+"""A workspace with its books and its staff, and a real server and worker on it."""
 
 import multiprocessing
 import os
@@ -20,6 +20,7 @@ from deskhand import Deskhand
 
 MANAGER, AUTHOR = "max", "author"
 """The second begins the real runs that are copied."""
+LOG = "processes.log"
 _ORDERS_A_CLERK = 20
 
 
@@ -32,17 +33,24 @@ class Company:
 
     @contextmanager
     def served(self) -> Iterator[tuple[Client, Gauges]]:
-        command = [Path(sys.executable).with_name("deskhand"), "-C", self.folder, "serve"]
+        with self._running("serve", "--port", "0", "--no-worker") as server:
+            if not (port := re.search(rb":(\d+)$", server.stdout.readline().strip())):
+                raise SystemExit((self.folder / LOG).read_text()[-5000:])
+            with self._running("worker") as worker:
+                processes = {"server": server.pid, "worker": worker.pid}
+                yield Client(int(port[1]), self.tokens), Gauges(processes, self.databases.state)
+
+    @contextmanager
+    def _running(self, *arguments: str) -> Iterator[subprocess.Popen]:
+        command = [Path(sys.executable).with_name("deskhand"), "-C", self.folder, *arguments]
         with (
-            (self.folder / "server.log").open("a") as log,
-            subprocess.Popen([*command, "--port", "0"], stdout=subprocess.PIPE, stderr=log) as it,
+            (self.folder / LOG).open("a") as log,
+            subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log) as process,
         ):
             try:
-                if not (port := re.search(rb":(\d+)$", it.stdout.readline().strip())):
-                    raise SystemExit(Path(log.name).read_text()[-5000:])
-                yield Client(int(port[1]), self.tokens), Gauges(it.pid, self.databases.state)
+                yield process
             finally:
-                it.terminate()
+                process.terminate()
 
     def notes(self, like: str) -> list[str]:
         found = execute(self.databases.books, "SELECT words FROM notes")

@@ -57,6 +57,13 @@ class Copier:
         with self._engine.connect() as connection:
             return connection.exec_driver_sql(f"SELECT count(*) FROM {rows}").scalar_one()
 
+    def megabytes(self) -> float:
+        """Of the whole state."""
+        pages = "page_count * page_size FROM pragma_page_count, pragma_page_size"
+        size = "pg_database_size(current_database())" if self._is_postgres else pages
+        with self._engine.connect() as connection:
+            return connection.exec_driver_sql(f"SELECT {size}").scalar_one() / 1e6
+
     def _reflected(self, name: str, schema: str | None = None) -> sa.Table:
         return sa.Table(name, sa.MetaData(), schema=schema, autoload_with=self._engine)
 

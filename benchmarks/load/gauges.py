@@ -1,4 +1,4 @@
-"""What the server and its database use, as Linux counts it."""
+"""What the processes and their database use, as Linux counts it."""
 
 import os
 import re
@@ -11,19 +11,23 @@ _PARENT, _OWN_TIMES, _WITH_ENDED_CHILDREN = 1, slice(11, 13), slice(11, 15)
 
 
 class Gauges:
-    def __init__(self, server: int, state: str) -> None:
-        self._server, self._postgres = Path(f"/proc/{server}"), None
+    def __init__(self, processes: dict[str, int], state: str) -> None:
+        self._processes = {name: Path(f"/proc/{each}") for name, each in processes.items()}
+        self._postgres = None
         if state.startswith("postgresql"):
             [(about,)] = execute(state, "SELECT pg_read_file('postmaster.pid')")
             self._postgres = about.split()[0]
 
-    def processor_seconds(self) -> tuple[float, float]:
-        """So far: the server's, and those of all of PostgreSQL's processes."""
-        return _seconds(_figures(self._server)[_OWN_TIMES]), self._of_postgres()
+    def processor_seconds(self) -> dict[str, float]:
+        own = {name: _seconds(_figures(e)[_OWN_TIMES]) for name, e in self._processes.items()}
+        return own | {"PostgreSQL": self._of_postgres()}
 
-    def megabytes(self) -> float:
-        """The most that the server has held in memory."""
-        return int(re.search(r"VmHWM:\s*(\d+)", (self._server / "status").read_text())[1]) / 1024
+    def used_since(self, before: dict[str, float]) -> dict[str, float]:
+        return {name: now - before[name] for name, now in self.processor_seconds().items()}
+
+    def memory(self) -> dict[str, float]:
+        """The most that each has held so far."""
+        return {f"{name}'s memory, MB": _peak(each) for name, each in self._processes.items()}
 
     def _of_postgres(self) -> float:
         seconds = 0.0
@@ -37,6 +41,10 @@ class Gauges:
 
 def _figures(process: Path) -> list[str]:
     return (process / "stat").read_text().rpartition(")")[2].split()
+
+
+def _peak(process: Path) -> float:
+    return int(re.search(r"VmHWM:\s*(\d+)", (process / "status").read_text())[1]) / 1024
 
 
 def _seconds(ticks: list[str]) -> float:

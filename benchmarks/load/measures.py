@@ -30,12 +30,8 @@ _TIMES_A_PAGE = 9
 async def at_rest(gauges: Gauges, seconds: float) -> Figures:
     before = gauges.processor_seconds()
     await asyncio.sleep(seconds)
-    server, postgres = _used_since(before, gauges)
-    return {
-        "server, % of a core": 100 * server / seconds,
-        "PostgreSQL, % of a core": 100 * postgres / seconds,
-        "memory, MB": gauges.megabytes(),
-    }
+    used = gauges.used_since(before).items()
+    return {f"{name}, % of a core": 100 * each / seconds for name, each in used} | gauges.memory()
 
 
 async def pages(client: Client) -> Figures:
@@ -49,15 +45,14 @@ async def pages(client: Client) -> Figures:
 async def conversations(talk: Talk, gauges: Gauges, people: int, seconds: float) -> Figures:
     before, began = gauges.processor_seconds(), time.perf_counter()
     times = await talk.held_by(people, seconds) or [math.nan]
-    took, (server, postgres) = time.perf_counter() - began, _used_since(before, gauges)
+    took, used = time.perf_counter() - began, gauges.used_since(before).items()
     return {
         "messages": len(times),
         "messages a second": len(times) / took,
         "median, s": statistics.median(times),
         "95th percentile, s": _95th_percentile(times),
-        "server's processor time for each, ms": 1000 * server / len(times),
-        "PostgreSQL's for each, ms": 1000 * postgres / len(times),
-        "most memory, MB": gauges.megabytes(),
+        **{f"{name}'s time for each, ms": 1000 * each / len(times) for name, each in used},
+        **gauges.memory(),
     }
 
 
@@ -85,10 +80,6 @@ async def overload(
         "95th percentile of refusals, ms": 1000 * _95th_percentile([e.seconds for e in refused]),
         "queue empty after its end, s": time.perf_counter() - began - seconds,
     }
-
-
-def _used_since(before: tuple[float, float], gauges: Gauges) -> list[float]:
-    return [now - then for now, then in zip(gauges.processor_seconds(), before, strict=True)]
 
 
 def _95th_percentile(values: list[float]) -> float:

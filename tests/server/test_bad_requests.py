@@ -133,8 +133,27 @@ def test_everyones_chats_and_jobs_have_a_limit_each(firm, monkeypatch):
         assert key in reply.json()["error"]["message"]
     assert firm.desk.runs(user="sam") == firm.desk.conversations(user="sam") == []
     firm.desk.cancel(begun[1].json()["run"])
-    monkeypatch.setattr(backlog, "_SECONDS_TAKEN_AS_FULL", 0)
+    monkeypatch.setattr(backlog, "_SECONDS_A_COUNT_HOLDS", 0)
     assert say("sam").status_code == 202
+
+
+def test_a_request_that_is_being_taken_in_counts_towards_the_limit(firm, monkeypatch):
+    firm.office.write("{kind: server, name: main, queued_jobs: 1}", "server.yaml")
+    start, has_come, may_go_on = firm.desk.start, threading.Event(), threading.Event()
+
+    def slowly(*given, user, **settings):
+        if user == "rita":
+            has_come.set()
+            may_go_on.wait()
+        return start(*given, user=user, **settings)
+
+    monkeypatch.setattr(firm.desk, "start", slowly)
+    with ThreadPoolExecutor(1) as pool:
+        first = pool.submit(firm.call, "Customers", background=True)
+        has_come.wait()
+        second = firm.call("Customers", background=True, user="sam")
+        may_go_on.set()
+    assert (first.result().status_code, refusal_of(second)) == (202, (429, "too_many_runs"))
 
 
 def test_requests_do_not_pile_up_before_sign_in(firm, monkeypatch):

@@ -74,7 +74,7 @@ class Credentials:
         return secret
 
     def find(self, kind: Kind, secret: str) -> Credential | None:
-        with self._state.transaction() as connection:
+        with self._state.reading() as connection:
             query = _live(kind).where(credentials.c.hash == _hash(secret))
             row = connection.execute(query).first()
         return Credential(**row._asdict()) if row else None

@@ -82,7 +82,7 @@ class Conversations:
 
     def last_run(self, conversation: str, user: str) -> str | None:
         query = sa.select(runs.c.id).filter_by(conversation=conversation, user_name=user)
-        with self._state.transaction() as connection:
+        with self._state.reading() as connection:
             run: str | None = connection.scalar(query.order_by(runs.c.started_at.desc()).limit(1))
         return run
 
@@ -109,7 +109,7 @@ class Conversations:
 
     def summary(self, conversation: str, user: str) -> Json:
         query = _summaries(user).where(conversations.c.id == conversation)
-        with self._state.transaction() as connection:
+        with self._state.reading() as connection:
             found = connection.execute(query).first() if conversation.isprintable() else None
         if found is None:
             raise _unknown(conversation, user)
@@ -130,7 +130,7 @@ class Conversations:
         query = sa.select(exchanges.c.messages).where(
             _before_the_run(context), exchanges.c.agent == agent
         )
-        with self._state.transaction() as connection:
+        with self._state.reading() as connection:
             stored = list(
                 connection.scalars(query.order_by(exchanges.c.ended_at.desc()).limit(most))
             )
@@ -152,7 +152,7 @@ class Conversations:
             return []
         earlier = sa.select(exchanges.c.run).where(_before_the_run(context))
         query = sa.select(runs.c.input).where(runs.c.id.in_(earlier))
-        with self._state.transaction() as connection:
+        with self._state.reading() as connection:
             inputs = connection.scalars(query.order_by(runs.c.started_at.desc())).all()
         return next((each["files"] for each in inputs if each.get("files")), [])
 

@@ -48,7 +48,7 @@ class Feedback:
     def own(self, run: str) -> Json | None:
         query = sa.select(feedback.c.thumb, feedback.c.comment).where(feedback.c.run == run)
         query = query.where(runs.c.id == feedback.c.run, runs.c.user_name == self._user.name)
-        with self._state.transaction() as connection:
+        with self._state.reading() as connection:
             found = connection.execute(query).first()
         return found._asdict() if found else None
 

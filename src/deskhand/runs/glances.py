@@ -51,7 +51,7 @@ class Glances:
             reading.add_done_callback(partial(_hand_out, waiters))
 
     def _read(self, waiters: Waiters) -> dict[str, Glance]:
-        with self._state.transaction() as connection:
+        with self._state.reading() as connection:
             rows = connection.execute(_GLANCES, {"ids": [*waiters.values()]})
             return {run: Glance(*rest) for run, *rest in rows}
 

@@ -125,7 +125,7 @@ class Journal:
 
     def usage(self) -> Json:
         query = sa.select(steps.c.input_tokens, steps.c.output_tokens, steps.c.error)
-        with self._state.transaction() as connection:
+        with self._state.reading() as connection:
             asked = connection.execute(query.where(self._own, steps.c.kind == MODEL))
             return _usage_of([each._asdict() for each in asked])
 
@@ -163,7 +163,7 @@ class Journal:
         connection.execute(_CHANGE, values | {"of_run": self._run_id, "at_path": path})
 
     def _in_order(self, query: sa.Executable) -> list[Json]:
-        with self._state.transaction() as connection:
+        with self._state.reading() as connection:
             rows = [row._asdict() for row in connection.execute(query)]
         return sorted(rows, key=lambda row: [*map(_position, row["path"].split("."))])
 

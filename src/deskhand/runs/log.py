@@ -85,7 +85,7 @@ class RunLog:
 
     def snapshot(self, snapshot_hash: str) -> list[Json]:
         query = sa.select(snapshots.c.documents).where(snapshots.c.hash == snapshot_hash)
-        with self._state.transaction() as connection:
+        with self._state.reading() as connection:
             return list(connection.execute(query).scalar_one())
 
     def begin(self, segment: Segment, claim: Claim | None = None) -> bool:
@@ -135,13 +135,13 @@ class RunLog:
         return self._cancel(run_id, _may_be_answered() | _IS_RUNNING, why, timestamp())
 
     def status(self, run_id: str) -> Status:
-        with self._state.transaction() as connection:
+        with self._state.reading() as connection:
             status: Status = connection.scalar(sa.select(runs.c.status).filter_by(id=run_id))
         return status
 
     def unfinished(self) -> int:
         """How many runs are under way or queued."""
-        with self._state.transaction() as connection:
+        with self._state.reading() as connection:
             return connection.execute(sa.select(sa.func.count()).where(_IS_RUNNING)).scalar_one()
 
     def backlog(self, user: str, lane: str) -> tuple[int, int]:
@@ -150,20 +150,20 @@ class RunLog:
         is_in_the_lane = is_in_a_chat if lane == ATTENDED else ~is_in_a_chat
         count = sa.func.count()
         query = sa.select(count.filter(runs.c.user_name == user), count.filter(is_in_the_lane))
-        with self._state.transaction() as connection:
+        with self._state.reading() as connection:
             of_the_user, in_the_lane = connection.execute(query.where(_IS_RUNNING)).one()
         return of_the_user, in_the_lane
 
     def progress(self) -> tuple[int, int]:
         """Figures that change whenever a run begins, or takes a step."""
         query = sa.select(sa.func.count(), sa.func.coalesce(sa.func.sum(runs.c.events), 0))
-        with self._state.transaction() as connection:
+        with self._state.reading() as connection:
             begun, steps_taken = connection.execute(query).one()
         return begun, steps_taken
 
     def expire(self) -> None:
         """Whoever reads runs does this first, so an expiry needs no worker."""
-        with self._state.transaction() as connection:
+        with self._state.reading() as connection:
             overdue = connection.scalars(sa.select(runs.c.id).where(_is_overdue())).all()
         for run_id in overdue:
             self._cancel(run_id, _is_overdue(), EXPIRED, runs.c.expires_at)
@@ -211,7 +211,7 @@ class RunLog:
     def find(self, run_id: str, viewer: str) -> Any:
         overdue = _is_overdue().label("is_overdue")
         query = sa.select(runs, overdue).where(runs.c.id == run_id, _visible_to(viewer))
-        with self._state.transaction() as connection:
+        with self._state.reading() as connection:
             run = connection.execute(query).first() if run_id.isprintable() else None
         if run is None:
             raise unknown_run(run_id)

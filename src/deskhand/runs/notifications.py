@@ -149,7 +149,7 @@ class Notifications:
         """Without those that call for an answer, since the waiting list has them."""
         is_news = notifications.c.type.in_(["message", *_ENDINGS])
         counted = sa.select(sa.func.count(notifications.c.id.distinct()))
-        with self._state.transaction() as connection:
+        with self._state.reading() as connection:
             return connection.scalar(counted.where(self._own, is_news, ~self._is_read)) or 0
 
     def mark_all_read(self, run: str | None, up_to: str | None) -> None:

@@ -33,7 +33,7 @@ def first_plan(state: State, user: str, key: str, asked: Any, make: Callable[[],
         raise InputError(f"An idempotency key is text of 1 to {MAX_KEY_CHARACTERS} characters.")
     row = {"id": digest([user, key]), "user_name": user, "fingerprint": digest(asked)}
     kept = _kept(user, key)
-    with state.transaction() as connection:
+    with state.reading() as connection:
         first = connection.execute(kept).first()
     if first is None:
         planned = row | {"plan": make(), "made_at": timestamp()}
@@ -50,7 +50,7 @@ def first_plan(state: State, user: str, key: str, asked: Any, make: Callable[[],
 
 
 def is_known(state: State, user: str, key: str | None) -> bool:
-    with state.transaction() as connection:
+    with state.reading() as connection:
         return connection.execute(_kept(user, key)).first() is not None
 
 

@@ -1,6 +1,8 @@
 """The state database: SQLite in `.deskhand/`, or the one that DESKHAND_STATE_URL names."""
 
+import math
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
@@ -20,6 +22,7 @@ MOVED_MARK = "moved"
 IDLE_SECONDS = 15
 """After this, PostgreSQL ends a frozen process's transaction, and so frees its locks."""
 _CONNECTIONS = 15
+_SECONDS_TAKEN_AS_ALIVE = 0.25
 # Lost connections, conflicts, lack of resources, a shutdown, an idle transaction, a standby.
 _PASSING_TROUBLES = ("08", "40", "53", "57P", "25P03", "25006")
 
@@ -74,6 +77,14 @@ class State:
     @contextmanager
     def transaction(self) -> Iterator[sa.Connection]:
         with self.explaining(), self.engine.begin() as connection:
+            yield connection
+
+    @contextmanager
+    def reading(self) -> Iterator[sa.Connection]:
+        """For a single query, which needs no round trips to begin and end a transaction."""
+        with self.explaining(), self.engine.connect() as connection:
+            if connection.dialect.name == "postgresql":
+                connection.execution_options(isolation_level="AUTOCOMMIT")
             yield connection
 
     @contextmanager
@@ -155,12 +166,29 @@ def _limit_idling(connection: Any, _record: Any) -> None:
     connection.commit()
 
 
+def _ping_after_a_rest(engine: sa.Engine) -> None:
+    """`pool_pre_ping` would add a round trip to every use, and a run makes dozens a second."""
+
+    @sa.event.listens_for(engine, "checkin")
+    def _note_the_time(_connection: Any, record: Any) -> None:
+        record.info["used_at"] = time.monotonic()
+
+    @sa.event.listens_for(engine, "checkout")
+    def _ping(connection: Any, record: Any, _proxy: Any) -> None:
+        if time.monotonic() - record.info.get("used_at", math.inf) > _SECONDS_TAKEN_AS_ALIVE:
+            try:
+                engine.dialect.do_ping(connection)
+            except engine.dialect.loaded_dbapi.Error as error:
+                raise sa.exc.InvalidatePoolError from error
+
+
 def _create_engine(url: sa.URL) -> sa.Engine:
     if url.get_backend_name() != "sqlite":
         # An overflow would be closed after each use, and a new connection is a new process there.
-        pool = {"pool_size": _CONNECTIONS, "max_overflow": 0, "pool_pre_ping": True}
+        pool = {"pool_size": _CONNECTIONS, "max_overflow": 0}
         engine = sa.create_engine(url, connect_args={"connect_timeout": 10}, **pool)
         sa.event.listen(engine, "connect", _limit_idling)
+        _ping_after_a_rest(engine)
         return engine
     engine = sa.create_engine(url, connect_args={"timeout": 30, "isolation_level": "IMMEDIATE"})
 

@@ -60,7 +60,7 @@ class WaitingList:
     def count_to_answer(self) -> int:
         asked = sa.select(_ROW.run).where(_ROW.recipient.in_(self._recipients), self._is_asked())
         query = sa.select(sa.func.count()).select_from(asked.distinct().subquery())
-        with self._state.transaction() as connection:
+        with self._state.reading() as connection:
             return connection.execute(query).scalar_one()
 
     def batches(self, after: Place, asked: bool | None) -> Iterator[list[Place]]:

@@ -1,6 +1,9 @@
 """Refuses a background run where the queue would only grow."""
 
 import time
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 import anyio
 
@@ -10,31 +13,39 @@ from deskhand.runs.lanes import ATTENDED
 from deskhand.runs.log import RunLog
 from deskhand.server.settings import Server
 
-TAKEN_IN_AT_ONCE = 32
-"""These have all counted before any has begun, so a burst can pass a limit by as many."""
-_SECONDS_TAKEN_AS_FULL = 1.0
+_TAKEN_IN_AT_ONCE = 8
+_SECONDS_A_COUNT_HOLDS = 1.0
 
 
 class Backlog:
     def __init__(self) -> None:
-        self.intake = anyio.CapacityLimiter(TAKEN_IN_AT_ONCE)
-        self._found_full: dict[str, tuple[int, float]] = {}
-        """By lane: at which limit, and when."""
+        self._intake = anyio.CapacityLimiter(_TAKEN_IN_AT_ONCE)
+        self._in_line: Counter[str] = Counter()
+        self._counted: dict[str, tuple[int, float]] = {}
+        """By lane: how many runs were unfinished, and when."""
 
-    def refuse_if_just_found_full(self, asker: Visitor, lane: str) -> None:
-        """It does not ask the state, so a flood takes little from the runs that were let in."""
-        most, found_at = self._found_full.get(lane, (None, 0.0))
-        if most == _limit(asker, lane) and time.monotonic() - found_at < _SECONDS_TAKEN_AS_FULL:
+    @asynccontextmanager
+    async def turn_of(self, asker: Visitor, lane: str) -> AsyncIterator[None]:
+        """Whoever would find the queue full at the end of the line is refused at its start."""
+        unfinished, counted_at = self._counted.get(lane, (0, 0.0))
+        is_recent = time.monotonic() - counted_at < _SECONDS_A_COUNT_HOLDS
+        if self._in_line[lane] + unfinished * is_recent >= _limit(asker, lane):
             raise _full(asker, lane)
+        self._in_line[lane] += 1
+        try:
+            async with self._intake:
+                yield
+        finally:
+            self._in_line[lane] -= 1
 
     def insist_on_room(self, asker: Visitor, lane: str) -> None:
         user, most = asker.principal.name, Server.of(asker.workspace).queued_runs
         of_the_user, in_the_lane = asker.services[RunLog].backlog(user, lane)
+        self._counted[lane] = in_the_lane, time.monotonic()
         if of_the_user >= most:
             cause = f"{user} has {most:,} unfinished runs already. Try again when one has ended."
             raise Refused(cause, code="too_many_runs")
         if in_the_lane >= _limit(asker, lane):
-            self._found_full[lane] = _limit(asker, lane), time.monotonic()
             raise _full(asker, lane)
 
 

@@ -77,5 +77,5 @@ class Meter:
 def _agents_above(step: Context) -> tuple[str, ...]:
     """From the journal, which knows them through tools, plans and Python functions alike."""
     above = [*accumulate(step.path.split("."), "{}.{}".format)]
-    with step.services[State].transaction() as connection:
+    with step.services[State].reading() as connection:
         return tuple(connection.scalars(_AGENTS_AT, {"run": step.run_id, "paths": above}))

@@ -111,6 +111,5 @@ async def started(
     if not body.background:
         return await site.running(asker, run)
     with site.runs.taken_by(asker):
-        async with site.backlog.intake:
-            site.backlog.refuse_if_just_found_full(asker, lane)
+        async with site.backlog.turn_of(asker, lane):
             return await site.in_a_thread(within_the_limits)
