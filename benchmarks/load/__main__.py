@@ -35,8 +35,8 @@ class Trial:
     async def play(self) -> None:
         """Each size has new processes, so that its memory is its own."""
         with self._company.served() as (client, gauges):
-            self._copier = Copier(self._company.databases.state, len(self._company.clerks))
             await self._at_rest("empty", client, gauges)
+            self._copier = Copier(self._company.databases.state, len(self._company.clerks))
             sample = await self._fill("a tenth", client)
         with self._company.served() as (client, gauges):
             await self._measure("a tenth", client, gauges, sample)
