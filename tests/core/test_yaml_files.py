@@ -56,6 +56,7 @@ def test_text_that_looks_like_something_else_stays_as_typed(office, typed):
         (AGENT + 'persona: "\\ud800"\n', 4, "not a character"),
         (AGENT + 'persona: "\\0"\n', 4, "not a character"),
         ('{"kind": "agent", "name": "Helper",\n "memory" 1}', 2, "not valid YAML"),
+        (AGENT + "persona: |\n \n  Be brief\n", 6, "block scalar"),
         (AGENT + "persona: \x07\n", 4, "unacceptable character"),
         (AGENT + "persona: {{ name }}\n", 4, "A key must be plain text."),
         ("kind: user\nname: ann\n" + AGENT, 3, "Put a line of `---` between two definitions."),

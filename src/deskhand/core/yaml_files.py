@@ -144,6 +144,7 @@ def _syntax_error(error: MarkedYAMLError, chunk: str) -> Unreadable:
     problem = str(error.problem)
     began_earlier = "expected ':'" in problem or ("end" in problem and "block" not in problem)
     mark = (error.context_mark if began_earlier else None) or error.problem_mark
+    mark = mark or error.context_mark
     line = "".join(chunk.split("\n")[mark.line : mark.line + 1])[:1000]
     hint = next((f" {hint}" for pattern, hint in _HINTS if pattern.search(line)), "")
     cause = ", ".join(str(part) for part in (error.context, error.problem) if part)

@@ -352,6 +352,7 @@ def test_what_is_not_sql_gets_one_clear_message(site):
         ("SELECT " + "abs(" * 3000 + "1" + ")" * 3000, "nested too deeply"),
         ("SELECT 1 FROM item" + " JOIN staff" * 40, "Give each JOIN an ON"),
         ("SELECT *, * FROM (" * 12 + "SELECT 1 AS one" + ") AS t" * 12, "at most 2,000 columns"),
+        ("SELECT {{:}}", "syntax error"),
         ("SELECT 1" + " " * 100_000 + "+ 1", "at most 100,000"),
     ]:
         assert expected in site.failure(sql)[1], sql[:60]

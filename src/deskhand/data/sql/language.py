@@ -92,6 +92,9 @@ def _statements(language: Language, text: str) -> list[exp.Expr]:
         raise QueryError(f"The SQL has a syntax error{place}.") from None
     except SqlglotError:
         raise QueryError("The SQL has a syntax error. Is a quote left open?") from None
+    except (AttributeError, LookupError, TypeError, ValueError):
+        # sqlglot's parser trips over some malformed text, such as `{:}`.
+        raise QueryError("The SQL has a syntax error.") from None
     return [each for each in parsed if each and not isinstance(each, exp.Semicolon)]
 
 
