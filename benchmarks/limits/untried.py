@@ -59,7 +59,7 @@ UNTRIED = {
     "Seconds that a call waits in a case's line": Untried(
         _CLOCK, "flows/cases/test_order.py::test_an_event_whose_process_is_killed_keeps_its_place"
     ),
-    "Seconds of processor time for that": Untried(_SLOW),
+    "Seconds to read or draw a PDF": Untried(_CLOCK),
     "Seconds to connect to a web service": Untried(_CLOCK),
     "Images in one MCP result": Untried(_PAINTER),
     "Bytes in an image sent whole over MCP": Untried(_PAINTER),

@@ -153,7 +153,7 @@ LIMITS = {
     "Bytes in any other document": "files.documents.reader:MAX_TEXT_BYTES",
     "Pages in a PDF": "files.documents.pdf:MAX_PAGES",
     "Bytes of memory to read or draw a PDF": "files.documents.apart:MAX_MEMORY_BYTES",
-    "Seconds of processor time for that": "files.documents.apart:MAX_SECONDS",
+    "Seconds to read or draw a PDF": "files.documents.apart:MAX_SECONDS",
     "Columns in a `SELECT`": "data.sql.syntax:MAX_SELECTED",
     "Documents in a folder": "search.documents.folder:MAX_FILES",
     "Characters in a question to documents": "search.documents.documents:MAX_QUESTION_CHARACTERS",

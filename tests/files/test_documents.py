@@ -1,3 +1,4 @@
+import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
@@ -291,6 +292,21 @@ def test_documents_beyond_a_limit_are_refused(tmp_path, saved, monkeypatch):
         packed.writestr("word/document.xml", " " * 2000)
     assert refusal(saved("a.txt", "x" * 11)).startswith("a.txt has 11 bytes, and the limit is 10.")
     assert refusal(tmp_path / "a.docx").startswith("a.docx unpacks to 2,000 bytes")
+
+
+def test_a_pdf_is_not_blamed_where_its_reader_cannot_start(tmp_path, monkeypatch):
+    path = write_pdf(tmp_path / "terms.pdf", RETURNS)
+    for program in ("false", str(tmp_path / "gone")):
+        monkeypatch.setattr(sys, "executable", program)
+        with pytest.raises(DeskhandError, match="did not start") as raised:
+            read_document(path)
+        assert raised.value.code == "failed"
+
+
+def test_a_python_that_prints_as_it_starts_reads_pdfs_too(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("print('Hello')")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert read_document(write_pdf(tmp_path / "terms.pdf", RETURNS)).pages == 1
 
 
 def test_pdfs_can_be_read_on_several_threads(tmp_path):

@@ -11,6 +11,7 @@ from alembic.migration import MigrationContext
 
 import deskhand
 from deskhand import DeskhandError
+from deskhand.runs import state
 from deskhand.runs.migrations.history import VERSION_TABLE
 from deskhand.runs.state import metadata
 from tests.runs.processes import started
@@ -98,6 +99,18 @@ def test_a_wrong_state_url_is_explained(notes, monkeypatch, url, said):
     code, message = failure_of(notes.open().call("Notes"))
     assert code == "state_unavailable"
     assert said in message
+
+
+def test_a_connection_that_was_ended_at_rest_is_replaced(office, postgres_db, monkeypatch):
+    monkeypatch.setenv("DESKHAND_STATE_URL", postgres_db.url)
+    monkeypatch.setattr(state, "_SECONDS_TAKEN_AS_ALIVE", 0)
+    desk = office.write("{kind: user, name: ann}").open()
+    assert desk.runs() == []
+    postgres_db.run(
+        "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity "
+        "WHERE datname = current_database() AND pid <> pg_backend_pid()"
+    )
+    assert desk.runs() == []
 
 
 def test_a_state_database_that_goes_away_fails_the_next_call(notes, postgres_db, monkeypatch):

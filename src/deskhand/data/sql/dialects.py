@@ -59,6 +59,8 @@ def _with_bindings_as_names(tokens: list[Token], sql: str) -> list[Token]:
 
 
 class FaithfulParser(Parser):
+    _may_read_again = _TOKENS_READ_AGAIN
+
     def parse(self, raw_tokens: list[Token], sql: str) -> list[exp.Expr | None]:
         self._may_read_again = _TOKENS_READ_AGAIN + _REREADINGS * len(raw_tokens)
         return super().parse(_with_bindings_as_names(raw_tokens, sql), sql)

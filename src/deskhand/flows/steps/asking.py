@@ -1,6 +1,6 @@
 """`ask`."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -112,7 +112,7 @@ def reader_for(workspace: Workspace, agent: str) -> str:
     return str(getattr(workspace.named(ACTION, agent), "model", "standard"))
 
 
-def sendings_of(steps: Iterable[Step], workspace: Workspace) -> Iterator[Sending]:
+def sendings_of(steps: Sequence[Step], workspace: Workspace) -> Iterator[Sending]:
     for step in every_step(steps):
         if step.ask and step.fields:
             models = models_for(workspace, reader_for(workspace, step.ask))
