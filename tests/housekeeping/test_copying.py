@@ -17,6 +17,7 @@ from deskhand.server.serving import serving
 from tests.flows.triggers.store import noting
 from tests.housekeeping.looking import everything_in
 from tests.runs.test_state import connected
+from tests.support.postgres import has_pgvector
 from tests.support.workspaces import failure_of
 
 VECTORS = {"a": [0.1, 1 / 3, -7e-9], "b": [0.9, 0.2, 0.4]}
@@ -81,7 +82,8 @@ def test_a_state_moves_to_postgresql_and_back_and_all_its_runs_go_on(
     assert "has been moved" in office.command("doctor", "--json").stdout
     monkeypatch.setenv("DESKHAND_STATE_URL", postgres_db.url)
     assert code_of(Deskhand.move_state, folder, replace=True) == "invalid_input"
-    assert postgres_db.rows("SELECT count(*) FROM deskhand_pgvectors") == [(2,)]
+    kept_in = "deskhand_pgvectors" if has_pgvector(postgres_db) else "deskhand_vectors"
+    assert postgres_db.rows(f"SELECT count(*) FROM {kept_in}") == [(2,)]
     assert Deskhand.backup(folder, after)["in_flight"] == 2
     assert rows_in(after) == rows_in(before)
 

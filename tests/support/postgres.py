@@ -25,8 +25,12 @@ def server():
         yield url
 
 
+def has_pgvector(db):
+    return bool(db.rows("SELECT 1 FROM pg_available_extensions WHERE name = 'vector'"))
+
+
 def require_pgvector(db):
-    if not db.rows("SELECT 1 FROM pg_available_extensions WHERE name = 'vector'"):
+    if not has_pgvector(db):
         do_without("The server lacks pgvector. Name one that has it in DESKHAND_TEST_POSTGRES.")
 
 
