@@ -77,22 +77,21 @@ def a_large_delete(bench: Bench, size: int) -> Work:
     return bench.things(size).define(write).calling("Clear")
 
 
+def _workflow_over_things(bench: Bench, rows: int, steps: str) -> Work:
+    workflow = f"{{kind: workflow, name: W, steps: {steps}}}"
+    return bench.things(rows, max_rows=10**6).define(_THINGS, workflow).calling("W")
+
+
 @trial("Rows that a workflow's step is repeated for", 5, only_beyond=True)
 def a_repeated_step(bench: Bench, size: int) -> Work:
     steps = '[{id: all, call: Things}, {id: told, each: "${all}", notify: Hello}]'
-    bench.things(size, max_rows=10**6).define(
-        _THINGS, f"{{kind: workflow, name: W, steps: {steps}}}"
-    )
-    return bench.calling("W")
+    return _workflow_over_things(bench, size, steps)
 
 
 @trial("Rows that a step saves", 2, only_beyond=True)
 def a_large_save(bench: Bench, size: int) -> Work:
     steps = "[{id: all, call: Things}, {id: saved, save: things}]"
-    bench.things(size, max_rows=10**6).define(
-        _THINGS, f"{{kind: workflow, name: W, steps: {steps}}}"
-    )
-    return bench.calling("W")
+    return _workflow_over_things(bench, size, steps)
 
 
 def _is_truncated(bench: Bench) -> Work:

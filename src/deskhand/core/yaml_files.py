@@ -143,8 +143,8 @@ def _syntax_error(error: MarkedYAMLError, chunk: str) -> Unreadable:
         return Unreadable(chunk[: space.end()].count("\n") + 1, message)
     problem = str(error.problem)
     began_earlier = "expected ':'" in problem or ("end" in problem and "block" not in problem)
-    mark = (error.context_mark if began_earlier else None) or error.problem_mark
-    mark = mark or error.context_mark
+    context, at_fault = error.context_mark, error.problem_mark
+    mark = (context or at_fault) if began_earlier else (at_fault or context)
     line = "".join(chunk.split("\n")[mark.line : mark.line + 1])[:1000]
     hint = next((f" {hint}" for pattern, hint in _HINTS if pattern.search(line)), "")
     cause = ", ".join(str(part) for part in (error.context, error.problem) if part)

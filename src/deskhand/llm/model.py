@@ -11,6 +11,7 @@ from pydantic import Field
 from deskhand.core import environment
 from deskhand.core.context import Caller
 from deskhand.core.definition import Definition
+from deskhand.core.extras import how_to_install
 from deskhand.core.problems import Report
 from deskhand.core.workspace import Workspace
 from deskhand.llm.messages import Decoding
@@ -29,7 +30,7 @@ KEY_VARIABLES = {
     "openai-compatible": ("DESKHAND_MODEL_KEY",),
 }
 AZURE_ADDRESS = "AZURE_OPENAI_ENDPOINT"
-NO_AWS_SDK = 'Bedrock needs the AWS SDK. In Deskhand\'s folder, run: pip install ".[bedrock]"'
+NO_AWS_SDK = f"Bedrock needs the AWS SDK. {how_to_install('bedrock')}"
 
 _OTHER_SECRETS = (
     "DESKHAND_MODEL_URL",

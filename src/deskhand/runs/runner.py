@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from deskhand.core.clock_shift import ClockShift
 from deskhand.core.context import Services, Visitor
 from deskhand.core.durations import Duration, seconds_in
+from deskhand.core.environment import Secrets
 from deskhand.core.errors import DeskhandError, InputError, Refused
 from deskhand.core.loader import LiveWorkspace, restore_workspace
 from deskhand.core.pause import Paused
@@ -195,7 +196,7 @@ class Runner:
         secrets = today.secrets()
         end = partial(self._log.end, segment, claim=claim)
         try:
-            run = partial(self._run_of, today, segment, claim, listeners)
+            run = partial(self._run_of, today, secrets, segment, claim, listeners)
             context = await asyncio.to_thread(lambda: StepContext(run()))
             async with self._interrupter.watching(request.id, claim):
                 output = await context.call(request.action, request.input)
@@ -213,7 +214,12 @@ class Runner:
         return trial.principal(find) if trial else find(user)
 
     def _run_of(
-        self, today: Workspace, segment: Segment, claim: Claim, listeners: list[Listener]
+        self,
+        today: Workspace,
+        secrets: Secrets,
+        segment: Segment,
+        claim: Claim,
+        listeners: list[Listener],
     ) -> Run:
         workspace, request = today, segment.request
         if workspace.hash != request.snapshot:
@@ -226,7 +232,7 @@ class Runner:
             claim=claim,
             journal=journal,
             pauses=Pauses(self._state, request.id, request.expires),
-            secrets=today.secrets(),
+            secrets=secrets,
             dispatch=self._dispatch,
             read_principal=partial(self._principal, Trial.of(request.origin)),
             listeners=[

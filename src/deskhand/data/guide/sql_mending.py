@@ -10,6 +10,7 @@ from sqlglot import exp
 from deskhand.core.errors import QueryError
 from deskhand.core.figures import NUMBER_WORDS
 from deskhand.core.periods import Period
+from deskhand.core.scalars import ISO_DAY
 from deskhand.core.words import stems, words
 from deskhand.data.guide.schema_map import SchemaMap, join_condition, sql_name
 from deskhand.data.guide.sql_examples import MADE_UP
@@ -23,7 +24,6 @@ _DATE_PART = re.compile(
 )
 _DATE_PARTS = {"y": ("%Y", "YEAR"), "m": ("%m", "MONTH"), "d": ("%d", "DAY")}
 _IN_EVERY_TABLE = ("id", "name", "title")
-_A_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _A_NUMBER = rf"\d|\b({'|'.join(NUMBER_WORDS)})\b"
 _A_NAME = re.compile(r"(?<=\w )[A-Z]\w+")
 
@@ -87,7 +87,7 @@ def _drop_invented_end(query: exp.Select, period: Period | None) -> None:
         return
     closing = (exp.GT, exp.GTE) if period.last else (exp.LT, exp.LTE)
     _drop_tests(
-        query, lambda test: isinstance(test, closing) and bool(_A_DAY.match(test.right.name))
+        query, lambda test: isinstance(test, closing) and bool(ISO_DAY.match(test.right.name))
     )
 
 

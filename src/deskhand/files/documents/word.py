@@ -2,7 +2,6 @@
 
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -13,6 +12,7 @@ from docx.oxml.exceptions import XmlchemyError
 from docx.oxml.parser import parse_xml
 from lxml import etree
 
+from deskhand.files.archives import DAMAGE
 from deskhand.files.documents.blocks import (
     LOWEST_LEVEL,
     Block,
@@ -29,10 +29,7 @@ MAX_XML_BYTES = 50_000_000
 _W = f"{{{NAMESPACES['w']}}}"
 # Word keeps an encrypted document in the container of its older format.
 _OLD_CONTAINER = b"\xd0\xcf\x11\xe0"
-_DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, etree.LxmlError),
-    *(OpcError, XmlchemyError, KeyError, ValueError, TypeError, AttributeError),
-)
+_DAMAGE = (*DAMAGE, etree.LxmlError, OpcError, XmlchemyError, KeyError, TypeError, AttributeError)
 _ON = "[not(@w:val='0' or @w:val='false')]"
 _NOT_SHOWN = (
     f".//w:del[not(parent::w:trPr)] | .//w:tr[w:trPr/w:del] | .//w:moveFrom | .//mc:Fallback"
